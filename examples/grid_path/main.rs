@@ -1,0 +1,73 @@
+//! The best path across a grid of numbers. The game is in `rules.rs`.
+//!
+//!     cargo run --release --example grid_path -- examples/grid_path/sample.txt
+
+mod input;
+#[path = "../common/numbers.rs"]
+mod numbers;
+mod picture;
+mod rules;
+#[path = "../common/sheet.rs"]
+mod sheet;
+
+use perfect_play::Need;
+use perfect_play::cli::{App, InputError, Options, Program, Style};
+use rules::{Direction, End, GridPath, Start};
+
+const STARTS: &[(&str, Start)] = &[
+    ("first-row", Start::FirstRow),
+    ("anywhere", Start::Anywhere),
+    ("top-left", Start::TopLeft),
+    ("first-column", Start::FirstColumn),
+];
+const ENDS: &[(&str, End)] = &[
+    ("off-board", End::OffBoard),
+    ("bottom-right", End::BottomRight),
+    ("last-column", End::LastColumn),
+];
+const DIRECTIONS: &[(&str, Direction)] = &[
+    ("right", Direction::Right),
+    ("down", Direction::Down),
+    ("left", Direction::Left),
+    ("up", Direction::Up),
+];
+
+fn main() -> std::process::ExitCode {
+    App::new("Moves a token across a grid of numbers. Prints the best total, and the path.")
+        .input("The grid, a row on each line")
+        .option("start", "first-row", "first-row, anywhere, top-left or first-column")
+        .option("end", "off-board", "off-board, bottom-right or last-column")
+        .option("directions", "right,down", "Any of right, down, left and up")
+        .flag("minimize", "Seek the least total")
+        .run(|options| {
+            let directions = options.choices("directions", DIRECTIONS)?;
+            let allowed = Direction::ALL.map(|direction| directions.contains(&direction));
+            match directions.contains(&Direction::Left) || directions.contains(&Direction::Up) {
+                true => program::<false>(options, allowed),
+                false => program::<true>(options, allowed),
+            }
+        })
+}
+
+fn program<const FORWARD: bool>(
+    options: &Options,
+    directions: [bool; 4],
+) -> Result<Program, InputError> {
+    let (start, end) = (options.choice("start", STARTS)?, options.choice("end", ENDS)?);
+    let (mut grid, places) = input::grid(&options.input()?)?;
+    let minimize = options.flag("minimize")?;
+    if minimize {
+        for square in &mut grid.squares {
+            *square = square
+                .checked_neg()
+                .ok_or("overflow: the least 64-bit number cannot be minimized")?;
+        }
+    }
+    let style = Style::new()
+        .decimals(places)
+        .costs(minimize)
+        .needs(if picture::fits(&grid) { Need::Line } else { Need::Value })
+        .score(|answer| answer.total)
+        .summary(picture::summary);
+    Ok(Program::styled(GridPath::<FORWARD> { grid, start, end, directions }, style))
+}

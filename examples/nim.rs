@@ -1,0 +1,35 @@
+//! Nim: take any number of counters from one heap. Whoever takes the last counter wins.
+//!
+//! * Recurrence: a position is won if some move leaves a lost one.
+//! * Base case: with every heap empty, the player to move has lost.
+//! * Order: depth first, each position once.
+//! * Cost: memory for the product of the heap sizes, each plus one; time for that many positions
+//!   times the number of counters.
+
+use perfect_play::{Game, Outcome, Step};
+
+struct Nim([u8; 3]);
+
+impl Game for Nim {
+    type State = [u8; 3];
+    type Move = (usize, u8);
+    type Payoff = Outcome;
+
+    fn start(&self) -> [u8; 3] {
+        self.0
+    }
+    fn payoff(&self, heaps: &[u8; 3]) -> Option<Outcome> {
+        (*heaps == [0; 3]).then_some(Outcome::Loss)
+    }
+    fn moves(&self, heaps: &[u8; 3]) -> impl IntoIterator<Item = (usize, u8)> {
+        (0..3).flat_map(|heap| (1..=heaps[heap]).map(move |take| (heap, take)))
+    }
+    fn play(&self, &(mut heaps): &[u8; 3], &(heap, take): &(usize, u8)) -> Step<Self> {
+        heaps[heap] -= take;
+        Step::to(heaps)
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    perfect_play::cli::run(Nim([3, 4, 5]))
+}

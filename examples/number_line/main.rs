@@ -1,0 +1,29 @@
+//! Who wins on the number line. The game is in `rules.rs`.
+//!
+//!     cargo run --release --example number_line -- --pos 4 --moves 1,3
+
+mod rules;
+
+use perfect_play::cli::{App, Program, Style};
+use rules::{MAX_POSITION, NumberLine, TwoWay};
+
+fn main() -> std::process::ExitCode {
+    App::new("Players move a token along the number line. Whoever lands on 0 wins; whoever cannot move loses.")
+        .option("pos", "4", "Where the token stands")
+        .option("moves", "1,3", "The allowed steps")
+        .flag("bidirectional", "Steps may also go right")
+        .optional("max", "The right end of the line [default: none]")
+        .run(|options| {
+            let endless = !options.has("max")?;
+            let max = if endless { MAX_POSITION } else { options.number("max", 0..=MAX_POSITION)? };
+            let pos = options.number("pos", 0..=max)?;
+            let mut steps = options.numbers("moves", 1..=MAX_POSITION)?;
+            steps.sort_unstable();
+            steps.dedup();
+            let line = NumberLine { pos, last: if endless { pos } else { max }, endless, steps };
+            Ok(match options.flag("bidirectional")? {
+                true => Program::styled(TwoWay::new(line), Style::new().extend(TwoWay::reaching)),
+                false => Program::styled(line, Style::new().extend(NumberLine::reaching)),
+            })
+        })
+}

@@ -1,0 +1,115 @@
+//! A game's own options, and the way in to the command line.
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, value_parser};
+
+use super::arguments::{self, Arguments, Command};
+use super::failure::Failure;
+use super::session::Session;
+use super::{InputError, Options, Program, answer, progress, stats};
+
+/// The command line of a game that has options or input of its own.
+///
+/// ```no_run
+/// # use perfect_play::{Game, Outcome, Step};
+/// # struct Matches(u32);
+/// # impl Game for Matches {
+/// #     type State = u32;
+/// #     type Move = u32;
+/// #     type Payoff = Outcome;
+/// #     fn start(&self) -> u32 { self.0 }
+/// #     fn payoff(&self, _: &u32) -> Option<Outcome> { None }
+/// #     fn moves(&self, &left: &u32) -> impl IntoIterator<Item = u32> { 1..=left.min(2) }
+/// #     fn play(&self, left: &u32, taken: &u32) -> Step<Self> { Step::to(left - taken) }
+/// # }
+/// use perfect_play::cli::{App, Program};
+///
+/// fn main() -> std::process::ExitCode {
+///     App::new("Take one or two matches.")
+///         .option("matches", "21", "How many matches there are")
+///         .run(|options| Ok(Program::new(Matches(options.get("matches")?))))
+/// }
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct App {
+    about: String,
+    options: Vec<Arg>,
+    input: Option<Arg>,
+}
+
+impl App {
+    /// A program that `--help` describes with `about`.
+    pub fn new(about: &str) -> Self {
+        Self { about: about.into(), options: Vec::new(), input: None }
+    }
+
+    /// Adds `--name VALUE`, with a default.
+    pub fn option(self, name: &str, default: &str, help: &str) -> Self {
+        self.add(valued(name, help).default_value(default.to_owned()))
+    }
+
+    /// Adds `--name VALUE`, which may be absent.
+    pub fn optional(self, name: &str, help: &str) -> Self {
+        self.add(valued(name, help))
+    }
+
+    /// Adds the switch `--name`.
+    pub fn flag(self, name: &str, help: &str) -> Self {
+        self.add(named(name, help).action(ArgAction::SetTrue))
+    }
+
+    /// Adds `[FILE]`, which [`Options::input`] reads. Without it, that reads standard input.
+    pub fn input(mut self, help: &str) -> Self {
+        let help = format!("{help} [default: standard input]");
+        let file = Arg::new(arguments::INPUT).value_name("FILE").help(help);
+        self.input = Some(file.value_parser(value_parser!(std::path::PathBuf)));
+        self
+    }
+
+    fn add(mut self, option: Arg) -> Self {
+        self.options.push(option.global(true).help_heading("Options of this game"));
+        self
+    }
+
+    /// Reads the process's arguments, makes the game with `build`, and carries out the command.
+    /// Return the result from `main`.
+    pub fn run(self, build: impl Fn(&Options) -> Result<Program, InputError>) -> ExitCode {
+        self.run_erased(&build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    fn run_erased(
+        self,
+        build: &dyn Fn(&Options) -> Result<Program, InputError>,
+    ) -> Result<(), Failure> {
+        let cancel = progress::cancel_on_ctrl_c();
+        let (mut arguments, matches) = Arguments::parse(&self.about, &self.options, self.input)?;
+        arguments.settings.limits.cancel = cancel;
+        let program = build(&Options::new(&self.options, &matches)).map_err(Failure::input)?;
+        let mut session = Session::new(program, &arguments)?;
+
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        match arguments.command {
+            Command::Solve { line } => answer::solve(&mut session, line, &mut out)?,
+            Command::Analyze => answer::analyze(&mut session, &mut out)?,
+            Command::Stats => stats::stats(&mut session, &mut out)?,
+            Command::Export(format) => {
+                let solution = session.solve(crate::Need::Table)?;
+                solution.export(format, &mut out)?;
+            }
+        }
+        out.flush()?;
+        session.finish();
+        Ok(())
+    }
+}
+
+fn named(name: &str, help: &str) -> Arg {
+    Arg::new(name.to_owned()).long(name.to_owned()).help(help.to_owned())
+}
+
+fn valued(name: &str, help: &str) -> Arg {
+    named(name, help).value_name(name.to_uppercase()).allow_negative_numbers(true)
+}

@@ -1,0 +1,218 @@
+//! The commands, and the options that every game has.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, arg, value_parser};
+
+use super::failure::Failure;
+use super::options::choose;
+use crate::engine::{Need, Settings};
+use crate::solution::Format;
+
+/// The id of the game's input file.
+pub const INPUT: &str = "input file";
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Solve { line: bool },
+    Analyze,
+    Stats,
+    Export(Format),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EngineName {
+    Auto,
+    Minimax,
+    Retrograde,
+    Path,
+}
+
+const ENGINES: &[(&str, EngineName)] = &[
+    ("auto", EngineName::Auto),
+    ("minimax", EngineName::Minimax),
+    ("retrograde", EngineName::Retrograde),
+    ("path", EngineName::Path),
+];
+
+const FORMATS: &[(&str, Format)] = &[
+    ("csv", Format::Csv),
+    ("jsonl", Format::JsonLines),
+    ("dot", Format::Dot),
+    ("edges", Format::Edges),
+];
+
+pub struct Arguments {
+    pub command: Command,
+    pub position: Option<String>,
+    pub after: Option<String>,
+    pub positions: Option<PathBuf>,
+    pub engine: EngineName,
+    pub settings: Settings,
+    pub json: bool,
+    pub quiet: bool,
+}
+
+impl Arguments {
+    /// Also returns the matches, which hold the values of the game's own options.
+    pub fn parse(
+        about: &str,
+        own: &[Arg],
+        input: Option<Arg>,
+    ) -> Result<(Self, ArgMatches), Failure> {
+        let mut top = grammar(about, own, input).try_get_matches().map_err(Failure::Usage)?;
+        let line_first = top.get_flag("line");
+        let (name, matches) = match top.remove_subcommand() {
+            Some(_) if top.try_contains_id(INPUT).unwrap_or(false) => {
+                return Err(Failure::input("the command must come before the file"));
+            }
+            Some(command) => command,
+            None => ("solve".to_owned(), top),
+        };
+        let command = match name.as_str() {
+            "solve" => Command::Solve { line: line_first || matches.get_flag("line") },
+            _ if line_first => return Err(Failure::input("--line goes with solve")),
+            "analyze" => Command::Analyze,
+            "stats" => Command::Stats,
+            _ => Command::Export(match matches.get_one("format") {
+                Some(&format) => format,
+                None if matches.get_flag("json") => Format::JsonLines,
+                None => Format::Csv,
+            }),
+        };
+        let mut settings = Settings::new(Need::Value);
+        settings.symmetry = !matches.get_flag("no-symmetry");
+        settings.outcome_only = matches.get_flag("outcome-only");
+        settings.threads = matches.get_one::<u16>("threads").map(|&count| count.into());
+        settings.limits.states = matches.get_one("max-states").copied();
+        settings.limits.memory = matches.get_one("max-memory").copied();
+        settings.limits.time = matches.get_one("timeout").copied();
+        let arguments = Self {
+            command,
+            position: matches.get_one("position").cloned(),
+            after: matches.get_one("after").cloned(),
+            positions: matches.get_one("positions").cloned(),
+            engine: matches.get_one("engine").copied().unwrap_or(EngineName::Auto),
+            settings,
+            json: matches.get_flag("json"),
+            quiet: matches.get_flag("quiet"),
+        };
+        if arguments.positions.is_some()
+            && !matches!(command, Command::Solve { .. } | Command::Analyze)
+        {
+            return Err(Failure::input("--positions goes with solve or analyze"));
+        }
+        Ok((arguments, matches))
+    }
+}
+
+fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
+    let line = arg!(--line "Also tell best play, move by move");
+    let format = arg!(--format <FORMAT> "csv and jsonl: the table; dot: the graph; edges: the rules [default: csv]");
+    let command = |name: &'static str, about: &'static str| {
+        clap::Command::new(name).about(about).args(&input)
+    };
+    let commands = [
+        command("solve", "The value of a position, and a best move (the default)").arg(&line),
+        command("analyze", "Every legal move, best first"),
+        command("stats", "The whole game in figures"),
+        command("export", "The whole game as text").arg(one_of(format, FORMATS)),
+    ];
+    let groups = [
+        ("Position", vec![
+            arg!(--position <TEXT> "Ask about this position instead of the start").allow_hyphen_values(true),
+            arg!(--after <MOVES> "First play these moves, separated by spaces").allow_hyphen_values(true),
+            arg!(--positions <FILE> "Ask about each line of this file")
+                .value_parser(value_parser!(PathBuf))
+                .conflicts_with("position"),
+        ]),
+        ("Solving", vec![
+            one_of(arg!(--engine <ENGINE> "The engine [default: auto]"), ENGINES),
+            arg!(--"outcome-only" "Skip the distance, where that is faster"),
+            arg!(--"no-symmetry" "Keep symmetric positions apart"),
+            arg!(--threads <N> "How many threads may work [default: one for each core]")
+                .value_parser(value_parser!(u16).range(1..=1024)),
+        ]),
+        ("Limits", vec![
+            arg!(--"max-states" <N> "Stop past this many states").value_parser(count),
+            arg!(--"max-memory" <SIZE> "Stop short of this much memory, such as 200MB or 4GB [default: what is free]")
+                .value_parser(size),
+            arg!(--timeout <SECONDS> "Stop after this long").value_parser(seconds),
+        ]),
+        ("Output", vec![
+            arg!(--json "Answer in JSON"),
+            arg!(--quiet "Print no progress and no timings"),
+        ]),
+    ];
+    let common = groups.into_iter().flat_map(|(heading, options)| {
+        options.into_iter().map(move |option| option.global(true).help_heading(heading))
+    });
+    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let (program, file) = (
+        program.file_stem().unwrap_or_default().display(),
+        if input.is_some() { " [FILE]" } else { "" },
+    );
+    clap::Command::new("game")
+        .override_usage(format!("{program} [COMMAND] [OPTIONS]{file}"))
+        .about(about.to_owned())
+        .args_override_self(true)
+        .max_term_width(100)
+        .args(&input)
+        .arg(line)
+        .args(own)
+        .args(common)
+        .subcommands(commands)
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    option: Arg,
+    choices: &'static [(&'static str, T)],
+) -> Arg {
+    let words = PossibleValuesParser::new(choices.iter().map(|&(word, _)| word));
+    option.ignore_case(true).value_parser(words.try_map(move |word| choose(&word, choices)))
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace([',', '_'], "");
+    let scientific =
+        || text.parse::<f64>().ok().filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| n as u64);
+    text.parse().ok().or_else(scientific).ok_or("write a whole number, such as 5000000 or 5e6")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    const ADVICE: &str = "write a size with its unit, such as 200MB, 4GB or 512MiB";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).ok_or(ADVICE)?);
+    let unit = unit.to_ascii_lowercase();
+    let unit = unit.strip_suffix('b').unwrap_or(&unit);
+    let (base, prefix) =
+        unit.strip_suffix('i').map_or((1000.0_f64, unit), |prefix| (1024.0, prefix));
+    let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix).ok_or(ADVICE)?;
+    let number = number.trim().parse::<f64>().ok().filter(|&n| n > 0.0).ok_or(ADVICE)?;
+    Ok((number * base.powi(power as i32)) as u64)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    seconds
+        .and_then(|s| Duration::try_from_secs_f64(s).ok())
+        .ok_or("write a number of seconds, such as 60 or 0.5")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn limits_are_read_as_people_write_them() {
+        assert_eq!(
+            ["200MB", "1.5 gb", "2G", "1KiB"].map(size),
+            [200_000_000, 1_500_000_000, 2_000_000_000, 1024].map(Ok)
+        );
+        assert!(["200", "MB", "-1GB", "3 parsecs"].iter().all(|text| size(text).is_err()));
+        assert_eq!(["1,000", "5e6"].map(count), [Ok(1000), Ok(5_000_000)]);
+        assert!(["-1", "0.5", "nan"].iter().all(|text| count(text).is_err()));
+        assert!(["-1", "inf", "soon"].iter().all(|text| seconds(text).is_err()));
+    }
+}

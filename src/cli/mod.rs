@@ -1,0 +1,45 @@
+//! A command line for any game, in one call.
+//!
+//! A game without options of its own needs only [`run`]:
+//!
+//! ```text
+//! fn main() -> ExitCode {
+//!     perfect_play::cli::run(TicTacToe)
+//! }
+//! ```
+//!
+//! One with options or input declares them on an [`App`]. Either way the program has every
+//! command and common option; `--help` lists them.
+
+mod answer;
+mod app;
+mod arguments;
+mod failure;
+mod input;
+mod options;
+mod progress;
+mod session;
+mod spot;
+mod stats;
+mod style;
+mod view;
+mod words;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+pub use app::App;
+pub use options::Options;
+pub use style::{Answer, Style};
+pub use view::Program;
+
+use crate::game::Game;
+
+/// Any error in a game's options or input. It is printed, and the program ends with status 2.
+pub type InputError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Runs the command line on a game that has no options of its own.
+pub fn run<G: Game>(game: G) -> ExitCode {
+    let game = Arc::new(game);
+    App::new("Solves a game exactly.").run(|_| Ok(Program::shared(Arc::clone(&game), Style::new())))
+}

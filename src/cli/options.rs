@@ -1,0 +1,126 @@
+//! The values of a game's own options.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Arg, ArgMatches};
+
+use super::{InputError, arguments, input};
+
+/// The values of the options that an [`App`](super::App) declared.
+///
+/// Every error names the option and its value, so it can be passed on with `?`.
+#[derive(Clone, Debug)]
+pub struct Options {
+    values: BTreeMap<String, Option<String>>,
+    input: Option<PathBuf>,
+}
+
+impl Options {
+    pub(super) fn new(declared: &[Arg], matches: &ArgMatches) -> Self {
+        let value = |option: &Arg| {
+            let name = option.get_id().as_str();
+            let raw = matches.get_raw(name).and_then(|mut values| values.next_back());
+            (name.to_owned(), raw.map(|raw| raw.to_string_lossy().into_owned()))
+        };
+        let input = matches.try_get_one(arguments::INPUT).ok().flatten().cloned();
+        Self { values: declared.iter().map(value).collect(), input }
+    }
+
+    /// The value of an [option](super::App::option).
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T, InputError> {
+        self.get_with(name, str::parse)
+    }
+
+    /// The value of an option that is a whole number within `range`.
+    pub fn number<T>(&self, name: &str, range: RangeInclusive<T>) -> Result<T, InputError>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        self.get_with(name, |text| within(text, &range))
+    }
+
+    /// The value of an option, read by `parse`.
+    pub fn get_with<T, E: Display>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, InputError> {
+        let text = self.text(name)?.ok_or_else(|| format!("--{name} is required"))?;
+        parse(text.replace('\u{2212}', "-").trim())
+            .map_err(|problem| format!("invalid value '{text}' for --{name}: {problem}").into())
+    }
+
+    /// Whether an [optional](super::App::optional) option was given.
+    pub fn has(&self, name: &str) -> Result<bool, InputError> {
+        Ok(self.text(name)?.is_some())
+    }
+
+    /// One or more [numbers](Self::number), separated by commas or spaces.
+    pub fn numbers<T>(&self, name: &str, range: RangeInclusive<T>) -> Result<Vec<T>, InputError>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        self.get_with(name, |text| split(text, |item| within(item, &range)))
+    }
+
+    /// The value that goes with the option's word, in any letter case.
+    pub fn choice<T: Clone>(&self, name: &str, choices: &[(&str, T)]) -> Result<T, InputError> {
+        self.get_with(name, |word| choose(word, choices))
+    }
+
+    /// One or more [choices](Self::choice), separated by commas or spaces.
+    pub fn choices<T: Clone>(
+        &self,
+        name: &str,
+        choices: &[(&str, T)],
+    ) -> Result<Vec<T>, InputError> {
+        self.get_with(name, |text| split(text, |word| choose(word, choices)))
+    }
+
+    /// Whether a [flag](super::App::flag) was given.
+    pub fn flag(&self, name: &str) -> Result<bool, InputError> {
+        self.get(name)
+    }
+
+    /// The text of the [input](super::App::input) file, or of standard input, with `\n` for every
+    /// kind of line ending. It may be UTF-8, UTF-16 or Windows-1252, and up to 2 GB.
+    pub fn input(&self) -> Result<String, InputError> {
+        Ok(input::read_text(self.input.as_deref())?)
+    }
+
+    fn text(&self, name: &str) -> Result<Option<&str>, InputError> {
+        let value =
+            self.values.get(name).ok_or_else(|| format!("the program declares no --{name}"))?;
+        Ok(value.as_deref())
+    }
+}
+
+fn split<T, E: Display>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<Vec<T>, String> {
+    let items = text.split([',', ';', ' ']).filter(|item| !item.is_empty());
+    let list: Vec<T> = items.map(parse).collect::<Result<_, _>>().map_err(|why| why.to_string())?;
+    if list.is_empty() { Err("the list is empty".into()) } else { Ok(list) }
+}
+
+pub(super) fn choose<T: Clone>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let chosen = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
+    chosen.map(|(_, value)| value.clone()).ok_or_else(|| {
+        let words: Vec<_> = choices.iter().map(|&(word, _)| word).collect();
+        format!("the choices are {}", words.join(", "))
+    })
+}
+
+fn within<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: &RangeInclusive<T>,
+) -> Result<T, String> {
+    let number = text.replace('_', "").parse().ok().filter(|number| range.contains(number));
+    number
+        .ok_or_else(|| format!("it takes whole numbers from {} to {}", range.start(), range.end()))
+}

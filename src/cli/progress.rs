@@ -1,0 +1,90 @@
+//! The progress bar, and Ctrl-C.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use super::failure::INTERRUPTED;
+use crate::runtime::{Cancel, Progress};
+use crate::text::{Bytes, Count};
+
+/// Whether an engine is watching the switch.
+static WORKING: AtomicBool = AtomicBool::new(false);
+
+/// Ctrl-C stops an engine through the returned switch, so that it can say how far it came.
+/// At any other time, or the second time, it ends the process at once.
+pub fn cancel_on_ctrl_c() -> Cancel {
+    let cancel = Cancel::new();
+    let switch = cancel.clone();
+    // A program that has a handler of its own keeps it.
+    let _ = ctrlc::set_handler(move || {
+        if switch.is_cancelled() || !WORKING.load(Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+        switch.cancel();
+    });
+    cancel
+}
+
+pub fn set_working(working: bool) {
+    WORKING.store(working, Relaxed);
+}
+
+/// A bar on standard error that appears once the work has proved long.
+#[derive(Clone)]
+pub struct Bar {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+const PATIENCE: Duration = Duration::from_millis(500);
+
+impl Bar {
+    /// `None` unless a person is watching.
+    pub fn new() -> Option<Self> {
+        let bar = || ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
+        io::stderr().is_terminal().then(|| Self { bar: bar(), started: Instant::now() })
+    }
+
+    pub fn show(&self, progress: &Progress) {
+        if self.started.elapsed() < PATIENCE {
+            return;
+        }
+        let template = match progress.total {
+            Some(_) => "{prefix} [{bar:12}] {wide_msg}",
+            None => "{prefix} {spinner} {wide_msg}",
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            self.bar.set_style(style.progress_chars("=> "));
+        }
+        let left = progress.time_left().map(|left| format!(", {:#} left", HumanDuration(left)));
+        self.bar.set_prefix(progress.stage);
+        self.bar.set_length(progress.total.unwrap_or(0));
+        self.bar.set_position(progress.done);
+        self.bar.set_message(format!(
+            "{} states, {:.1}M/s, {}{}",
+            Count(progress.done),
+            progress.rate() / 1e6,
+            Bytes(progress.memory),
+            left.unwrap_or_default()
+        ));
+        if self.bar.is_hidden() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.tick();
+    }
+
+    /// Erases the bar until the next report.
+    pub fn hide(&self) {
+        if !self.bar.is_hidden() {
+            self.bar.set_style(
+                ProgressStyle::with_template("")
+                    .unwrap_or_else(|_| ProgressStyle::default_spinner()),
+            );
+            self.bar.force_draw();
+            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A position, and the moves that led to it.
+
+use super::view::{AnyGame, AnyState, Ply};
+
+#[derive(Clone)]
+pub struct Spot {
+    origin: AnyState,
+    pub played: Vec<Ply>,
+    /// Whether the origin is the game's own start.
+    pub from_start: bool,
+}
+
+impl Spot {
+    /// The position that `--position` and `--after` name.
+    pub fn parse(
+        game: &mut dyn AnyGame,
+        position: Option<&str>,
+        after: &str,
+    ) -> Result<Self, String> {
+        let origin = match position.map(str::trim) {
+            Some(text) => {
+                game.parse_state(text).map_err(|why| format!("bad position '{text}': {why}"))?
+            }
+            None => game.start(),
+        };
+        game.extend_to(&origin);
+        let mut spot = Self { origin, played: Vec::new(), from_start: position.is_none() };
+        for (number, name) in (1..).zip(after.split_whitespace()) {
+            spot.play(game, name)
+                .map_err(|why| format!("move {number}, '{name}', is not legal: {why}"))?;
+        }
+        Ok(spot)
+    }
+
+    pub fn play(&mut self, game: &mut dyn AnyGame, name: &str) -> Result<(), String> {
+        let ply = game.parse_move(self.state(), name)?;
+        game.extend_to(&ply.state);
+        self.played.push(ply);
+        Ok(())
+    }
+
+    pub fn state(&self) -> &AnyState {
+        self.played.last().map_or(&self.origin, |ply| &ply.state)
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &AnyState> {
+        std::iter::once(&self.origin).chain(self.played.iter().map(|ply| &ply.state))
+    }
+
+    /// Whether it is the turn of the player who was to move at the origin.
+    pub fn is_first_players_turn(&self) -> bool {
+        self.played.iter().filter(|ply| !ply.keeps_turn).count() % 2 == 0
+    }
+
+    /// The value of the origin if play goes this way, given the value of this position.
+    pub fn total(&self, value: i64) -> i128 {
+        self.played.iter().rev().fold(value.into(), |value: i128, ply| {
+            i128::from(ply.reward) + if ply.keeps_turn { value } else { -value }
+        })
+    }
+}

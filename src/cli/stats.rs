@@ -1,0 +1,121 @@
+//! `stats`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use serde::{Serialize, Serializer};
+
+use super::failure::Failure;
+use super::session::Session;
+use super::view::Traits;
+use super::words::{Json, columns, counted};
+use crate::engine::Need;
+use crate::solution::Stats;
+use crate::text::Count;
+use crate::value::{Outcome, Value};
+
+pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
+    let solution = session.solve(Need::Table)?;
+    let (stats, traits) = (solution.stats()?, session.traits);
+    let entry = solution.entry(session.spots[0].state())?;
+    let text = if session.arguments.json {
+        let distances = |outcome| distances(&stats, outcome).clone();
+        serde_json::to_string(&StatsJson {
+            states: stats.states,
+            values: values(&stats)
+                .map(|(value, count)| (value.map_or("null".into(), |_| traits.word(value)), count))
+                .collect(),
+            distances: traits.outcomes.then(|| Distances {
+                win: distances(Outcome::Win),
+                loss: distances(Outcome::Loss),
+            }),
+            value: traits.json(entry.value),
+            distance: entry.distance.moves(),
+            engine: solution.engine(),
+        })?
+    } else {
+        let reduced = traits.symmetric && session.arguments.settings.symmetry;
+        let states = counted(stats.states, "state") + if reduced { ", up to symmetry" } else { "" };
+        let (name, value) = (session.game.name(session.spots[0].state()), traits.brief(entry));
+        format!(
+            "{states}\nPosition {name}: {value}\n\n{}\n{}",
+            value_table(&stats, traits),
+            distance_table(&stats)
+        )
+    };
+    Ok(session.print(out, &text)?)
+}
+
+#[derive(Serialize)]
+struct StatsJson<'a> {
+    states: u64,
+    #[serde(serialize_with = "as_map")]
+    values: Vec<(String, u64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distances: Option<Distances>,
+    value: Json,
+    distance: Option<u64>,
+    engine: &'a str,
+}
+
+#[derive(Serialize)]
+struct Distances {
+    win: BTreeMap<u64, u64>,
+    loss: BTreeMap<u64, u64>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, u64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, count)| (key, count)))
+}
+
+/// Best first.
+fn values(stats: &Stats<Value>) -> impl Iterator<Item = (Option<Value>, u64)> {
+    let no_path = (stats.no_path > 0).then_some((None, stats.no_path));
+    stats.values.iter().rev().map(|(&value, &count)| (Some(value), count)).chain(no_path)
+}
+
+fn distances(stats: &Stats<Value>, outcome: Outcome) -> &BTreeMap<u64, u64> {
+    static NONE: BTreeMap<u64, u64> = BTreeMap::new();
+    stats.distances.get(&Value::Outcome(outcome)).unwrap_or(&NONE)
+}
+
+fn value_table(stats: &Stats<Value>, traits: Traits) -> String {
+    let row = |(value, count)| {
+        let share = 100.0 * count as f64 / stats.states as f64;
+        [traits.word(value), Count(count).to_string(), format!("{share:.1}%")]
+    };
+    table(["value", "states", "share"], values(stats).collect(), row)
+}
+
+fn distance_table(stats: &Stats<Value>) -> String {
+    let (wins, losses) = (distances(stats, Outcome::Win), distances(stats, Outcome::Loss));
+    let mut all: Vec<_> = wins.keys().chain(losses.keys()).copied().collect();
+    all.sort_unstable();
+    all.dedup();
+    let row = |distance| {
+        let count = |counts: &BTreeMap<u64, u64>| {
+            counts.get(&distance).map_or("-".into(), |&n| Count(n).to_string())
+        };
+        [distance.to_string(), count(wins), count(losses)]
+    };
+    table(["distance", "wins", "losses"], all, row)
+}
+
+/// A long table loses its middle.
+fn table<T: Copy>(header: [&str; 3], items: Vec<T>, row: impl Fn(T) -> [String; 3]) -> String {
+    const MOST: usize = 300;
+    const ENDS: usize = 20;
+    let mut rows = vec![header.map(String::from)];
+    let mut note = String::new();
+    if items.is_empty() {
+        return note;
+    } else if items.len() <= MOST {
+        rows.extend(items.into_iter().map(row));
+    } else {
+        rows.extend(items[..ENDS].iter().copied().map(&row));
+        rows.push(["...", "...", "..."].map(String::from));
+        rows.extend(items[items.len() - ENDS..].iter().copied().map(&row));
+        note = format!("  (--json lists all {})\n", counted(items.len() as u64, "row"));
+    }
+    columns(&rows, b">>>") + &note
+}

@@ -1,0 +1,267 @@
+//! Games and solutions without their types, so that the commands are compiled just once.
+
+use std::any::Any;
+use std::fmt;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::arguments::EngineName;
+use super::spot::Spot;
+use super::style::{Answer, Style, Units};
+use crate::engine::{Engine, Minimax, Need, Path, Request, Retrograde, Settings};
+use crate::error::Error;
+use crate::game::{Game, Rules, Step};
+use crate::solution::{Choice, Format, Position, Solution, Stats};
+use crate::value::{Entry, Points, Value};
+
+/// A game of any type, ready for the command line.
+pub struct Program(pub(super) Box<dyn AnyGame>);
+
+impl Program {
+    /// The game, with its answers put in the usual way.
+    pub fn new<G: Game>(game: G) -> Self {
+        Self::styled(game, Style::new())
+    }
+
+    /// The game, with changes to how it is treated.
+    pub fn styled<G: Game>(game: G, style: Style<G>) -> Self {
+        Self::shared(Arc::new(game), style)
+    }
+
+    pub(super) fn shared<G: Game>(game: Arc<G>, style: Style<G>) -> Self {
+        Self(Box::new(Styled { game, style: Arc::new(style) }))
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct AnyState(Arc<dyn Any + Send + Sync>);
+
+impl AnyState {
+    fn of<G: Game>(&self) -> &G::State {
+        self.0.downcast_ref().expect("a state goes back only to the game that made it")
+    }
+}
+
+/// A move that has been made.
+#[derive(Clone)]
+pub(super) struct Ply {
+    pub name: String,
+    pub state: AnyState,
+    pub reward: i64,
+    pub keeps_turn: bool,
+}
+
+/// A move, and what it is worth to the player who makes it.
+pub(super) type Rated = (Ply, Entry<Value>);
+
+/// What holds throughout a game.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub lone: bool,
+    pub outcomes: bool,
+    pub symmetric: bool,
+    pub units: Units,
+    pub need: Need,
+}
+
+pub(super) trait AnyGame: Send + Sync {
+    fn traits(&self) -> Traits;
+    fn start(&self) -> AnyState;
+    fn name(&self, state: &AnyState) -> String;
+    fn diagram(&self, state: &AnyState) -> Option<String>;
+    fn is_over(&self, state: &AnyState) -> bool;
+    fn parse_state(&self, text: &str) -> Result<AnyState, String>;
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String>;
+    /// See [`Style::extend`].
+    fn extend_to(&mut self, state: &AnyState);
+    fn solve(
+        &self,
+        settings: Settings,
+        engine: EngineName,
+        positions: &[&AnyState],
+    ) -> Result<Box<dyn AnySolution>, Error>;
+}
+
+pub(super) trait AnySolution: Send + Sync {
+    fn engine(&self) -> &str;
+    fn states_visited(&self) -> u64;
+    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error>;
+    fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error>;
+    fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error>;
+    /// Tells whether the line ends the game.
+    fn follow_line(&self, state: &AnyState, take: &mut dyn FnMut(Ply)) -> Result<bool, Error>;
+    fn stats(&self) -> Result<Stats<Value>, Error>;
+    fn export(&self, format: Format, out: &mut dyn Write) -> Result<(), Error>;
+    /// The style's score, if it has one. The inner `None` is no path.
+    fn score(&self, spot: &Spot) -> Result<Option<Option<String>>, Error>;
+    /// The style's summary, if it has one.
+    fn summary(&self, spot: &Spot) -> Result<Option<String>, Error>;
+}
+
+struct Styled<G: Game> {
+    game: Arc<G>,
+    style: Arc<Style<G>>,
+}
+
+impl<G: Game> Styled<G> {
+    fn rules(&self) -> Rules<'_, G> {
+        Rules::new(&self.game, true)
+    }
+}
+
+fn ply<G: Game>(rules: Rules<'_, G>, from: &G::State, mv: &G::Move, step: Step<G>) -> Ply {
+    Ply {
+        name: rules.move_name(from, mv),
+        state: AnyState(Arc::new(step.state)),
+        reward: step.reward.points(),
+        keeps_turn: step.keeps_turn,
+    }
+}
+
+impl<G: Game> AnyGame for Styled<G> {
+    fn traits(&self) -> Traits {
+        Traits {
+            lone: self.rules().is_lone(),
+            outcomes: Rules::<G>::OUTCOMES,
+            symmetric: self.rules().uses_symmetry(),
+            units: self.style.units,
+            need: self.style.need,
+        }
+    }
+
+    fn start(&self) -> AnyState {
+        AnyState(Arc::new(self.game.start()))
+    }
+
+    fn name(&self, state: &AnyState) -> String {
+        self.rules().state_name(state.of::<G>())
+    }
+
+    fn diagram(&self, state: &AnyState) -> Option<String> {
+        self.rules().diagram(state.of::<G>())
+    }
+
+    fn is_over(&self, state: &AnyState) -> bool {
+        self.rules().legal_moves(state.of::<G>()).next().is_none()
+    }
+
+    fn parse_state(&self, text: &str) -> Result<AnyState, String> {
+        Ok(AnyState(Arc::new(self.rules().parse_state(text)?)))
+    }
+
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String> {
+        let (rules, state) = (self.rules(), state.of::<G>());
+        let mv = rules.parse_move(state, text)?;
+        Ok(ply(rules, state, &mv, rules.play(state, &mv)))
+    }
+
+    fn extend_to(&mut self, state: &AnyState) {
+        if let Some(larger) =
+            self.style.extend.as_ref().and_then(|extend| extend(&self.game, state.of::<G>()))
+        {
+            self.game = Arc::new(larger);
+        }
+    }
+
+    fn solve(
+        &self,
+        settings: Settings,
+        engine: EngineName,
+        positions: &[&AnyState],
+    ) -> Result<Box<dyn AnySolution>, Error> {
+        let engine: Option<&dyn Engine<G>> = match engine {
+            EngineName::Auto => None,
+            EngineName::Minimax => Some(&Minimax),
+            EngineName::Retrograde => Some(&Retrograde),
+            EngineName::Path => Some(&Path),
+        };
+        let positions = positions.iter().map(|state| state.of::<G>().clone());
+        let solution = positions
+            .fold(Request::with_settings(settings), Request::at)
+            .run(Arc::clone(&self.game), engine)?;
+        Ok(Box::new(Solved { solution, style: Arc::clone(&self.style) }))
+    }
+}
+
+struct Solved<G: Game> {
+    solution: Solution<G>,
+    style: Arc<Style<G>>,
+}
+
+impl<G: Game> Solved<G> {
+    fn at(&self, state: &AnyState) -> Result<Position<'_, G>, Error> {
+        self.solution.at(state.of::<G>())
+    }
+
+    fn rated(&self, from: &AnyState, choice: Choice<G>) -> Rated {
+        (ply(self.solution.rules(), from.of::<G>(), &choice.mv, choice.step), choice.entry.erased())
+    }
+
+    fn answer(&self, spot: &Spot) -> Result<Answer<'_, G>, Error> {
+        let position = self.at(spot.state())?;
+        let mut answer = Answer {
+            game: self.solution.game(),
+            states: spot.states().map(|state| state.of::<G>().clone()).collect(),
+            total: position.value().map(|value| spot.total(value.points())),
+            position,
+            score: None,
+            units: self.style.units,
+        };
+        let score = self.style.score.as_ref().and_then(|score| score(&answer));
+        answer.score = score.map(|score| self.style.units.show(score));
+        Ok(answer)
+    }
+}
+
+impl<G: Game> AnySolution for Solved<G> {
+    fn engine(&self) -> &str {
+        self.solution.engine()
+    }
+
+    fn states_visited(&self) -> u64 {
+        self.solution.states_visited()
+    }
+
+    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error> {
+        Ok(self.at(state)?.entry().erased())
+    }
+
+    fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error> {
+        Ok(self.at(state)?.best_move()?.map(|choice| self.rated(state, choice)))
+    }
+
+    fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error> {
+        Ok(self.at(state)?.moves()?.into_iter().map(|choice| self.rated(state, choice)).collect())
+    }
+
+    fn follow_line(&self, state: &AnyState, take: &mut dyn FnMut(Ply)) -> Result<bool, Error> {
+        let mut from = state.clone();
+        self.at(state)?.follow_line(|choice| {
+            let (ply, _) = self.rated(&from, choice);
+            from = ply.state.clone();
+            take(ply);
+        })
+    }
+
+    fn stats(&self) -> Result<Stats<Value>, Error> {
+        Ok(self.solution.stats()?.erased())
+    }
+
+    fn export(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        self.solution.export_with(format, out, &|score| self.style.units.show(score))
+    }
+
+    fn score(&self, spot: &Spot) -> Result<Option<Option<String>>, Error> {
+        self.style.score.as_ref().map(|_| Ok(self.answer(spot)?.score)).transpose()
+    }
+
+    fn summary(&self, spot: &Spot) -> Result<Option<String>, Error> {
+        self.style.summary.as_ref().map(|summary| summary(&self.answer(spot)?)).transpose()
+    }
+}

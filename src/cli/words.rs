@@ -1,0 +1,121 @@
+//! Values in words, in columns and in JSON.
+
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::view::Traits;
+use crate::text::Count;
+use crate::value::{Entry, Outcome, Value};
+
+/// A value for JSON. A score keeps every digit, which a float would not.
+pub enum Json {
+    Null,
+    Word(String),
+    Number(String),
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_none(),
+            Self::Word(word) => word.serialize(serializer),
+            Self::Number(number) => RawValue::from_string(number.clone())
+                .map_err(serde::ser::Error::custom)?
+                .serialize(serializer),
+        }
+    }
+}
+
+impl Traits {
+    pub fn json(self, value: Option<Value>) -> Json {
+        match value {
+            None => Json::Null,
+            Some(Value::Outcome(outcome)) => Json::Word(outcome.to_string()),
+            Some(Value::Score(score)) => Json::Number(self.units.show(score)),
+        }
+    }
+
+    /// `win`, `12` or `no path`.
+    pub fn word(self, value: Option<Value>) -> String {
+        match self.json(value) {
+            Json::Null => "no path".into(),
+            Json::Word(text) | Json::Number(text) => text,
+        }
+    }
+
+    /// `win in 3`, `12` or `no path`.
+    pub fn brief(self, entry: Entry<Value>) -> String {
+        if self.outcomes { entry.to_string() } else { self.word(entry.value) }
+    }
+
+    /// A sentence on how the game goes for `player`, whose turn it is.
+    pub fn verdict(self, player: &str, entry: Entry<Value>, is_over: bool) -> String {
+        let within =
+            entry.distance.moves().map_or(String::new(), |n| format!(" in {}", counted(n, "move")));
+        let sentence = match (entry.value, is_over) {
+            (None, _) => "no end can be reached".into(),
+            (Some(Value::Outcome(Outcome::Draw)), true) => "the game is over: it is a draw".into(),
+            (Some(Value::Outcome(Outcome::Win)), true) => {
+                format!("the game is over: {player} has won")
+            }
+            (Some(Value::Outcome(Outcome::Loss)), true) => {
+                format!("the game is over: {player} has lost")
+            }
+            (Some(Value::Outcome(Outcome::Draw)), _) => {
+                "the game is a draw: nobody can force a win".into()
+            }
+            (Some(Value::Outcome(Outcome::Win)), _) => format!("{player} wins{within}"),
+            (Some(Value::Outcome(Outcome::Loss)), _) => format!("{player} loses{within}"),
+            (Some(Value::Score(score)), true) => {
+                format!(
+                    "the game is over, with a payoff of {} for {player}",
+                    self.units.show(score)
+                )
+            }
+            (Some(Value::Score(score)), _) if self.lone => {
+                format!("the best total is {}{within}", self.units.show(score))
+            }
+            (Some(Value::Score(score)), _) => format!("{player} {}", self.margin(score.into())),
+        };
+        capitalised(&sentence) + "."
+    }
+
+    /// `wins by 3`, `loses by 3` or `ends level`.
+    pub fn margin(self, score: i128) -> String {
+        let size = self.units.show(score);
+        match (score, size.trim_start_matches('-')) {
+            (0, _) => "ends level".into(),
+            (1.., size) => format!("wins by {size}"),
+            (..0, size) => format!("loses by {size}"),
+        }
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(char::to_uppercase).into_iter().flatten().chain(letters).collect()
+}
+
+/// `1 move`, `1,200 moves`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
+}
+
+/// Lines up rows. `alignment` has a `<` or a `>` for each column. Empty columns are left out.
+pub fn columns<const N: usize>(rows: &[[String; N]], alignment: &[u8; N]) -> String {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let mut text = String::new();
+    for row in rows {
+        for column in (0..N).filter(|&column| widths[column] > 0) {
+            let padding = " ".repeat(widths[column] - row[column].chars().count());
+            let (left, right) =
+                if alignment[column] == b'>' { (&*padding, "") } else { ("", &*padding) };
+            text.extend(["  ", left, &row[column], right]);
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    text
+}

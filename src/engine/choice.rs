@@ -1,0 +1,138 @@
+//! The engines by name, the forms that each takes, and the automatic choice.
+//!
+//! Conditions on facts are constants, so a game compiles only the forms that it can use.
+
+use super::graph::Graph;
+use super::{Attempt, Engine, Halt, Job, Solved, bellman_ford, memo, retrograde, sweep};
+use crate::error::Error;
+use crate::game::{Game, Rules};
+use crate::table::Table;
+
+/// Memoized minimax: two players and no cycles, with outcomes or scores, rewards and extra turns.
+///
+/// Each state is evaluated once, after its children. Time is linear in the moves.
+/// It refuses a cycle, with [`Error::Cycle`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Minimax;
+
+/// Retrograde analysis: games that may have cycles, with outcomes or, for two players, final scores.
+///
+/// Values spread backwards from the ends of the game, nearest first, and whatever they never reach
+/// is a draw. Time is linear in the moves. It refuses rewards in a game with a cycle, with
+/// [`Error::RewardsWithCycle`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Retrograde;
+
+/// The best path for a lone player, with any rewards.
+///
+/// Without cycles it takes one pass. With cycles it is Dijkstra's algorithm, repeated as in
+/// Bellman–Ford where moves gain. It refuses a gaining cycle from which an end can be reached, with
+/// [`Error::GainingCycle`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Path;
+
+const MINIMAX: &str = "minimax";
+const RETROGRADE: &str = "retrograde";
+const PATH: &str = "path";
+
+impl<G: Game> Engine<G> for Minimax {
+    fn name(&self) -> &str {
+        MINIMAX
+    }
+
+    fn solve(&self, job: &Job<G>) -> Solved<G> {
+        require(!job.rules().is_lone(), MINIMAX, "needs two players. Use the path engine")?;
+        acyclic(job)
+    }
+}
+
+impl<G: Game> Engine<G> for Retrograde {
+    fn name(&self) -> &str {
+        RETROGRADE
+    }
+
+    fn solve(&self, job: &Job<G>) -> Solved<G> {
+        if Rules::<G>::OUTCOMES {
+            return cyclic(job, Vec::new());
+        }
+        require(
+            !job.rules().is_lone(),
+            RETROGRADE,
+            "needs outcomes or two players. Use the path engine",
+        )?;
+        // Rewards are sound where there is no cycle.
+        with_or_without_cycles(job).map(|(_, table)| table)
+    }
+}
+
+impl<G: Game> Engine<G> for Path {
+    fn name(&self) -> &str {
+        PATH
+    }
+
+    fn solve(&self, job: &Job<G>) -> Solved<G> {
+        require(job.rules().is_lone(), PATH, "needs a lone player. Use minimax or retrograde")?;
+        with_or_without_cycles(job).map(|(_, table)| table)
+    }
+}
+
+/// The table, and the name of the engine that made it.
+pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<(&'static str, Box<dyn Table<G>>), Error> {
+    let (cycles, table) = with_or_without_cycles(job)?;
+    let name = match cycles {
+        _ if job.rules().is_lone() => PATH,
+        Cycles::Absent => MINIMAX,
+        Cycles::Allowed => RETROGRADE,
+    };
+    Ok((name, table))
+}
+
+fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
+    condition
+        .then_some(())
+        .ok_or_else(|| Error::Unsupported { engine: engine.into(), reason: reason.into() })
+}
+
+enum Cycles {
+    Absent,
+    Allowed,
+}
+
+/// Hopes that there is no cycle. Depth-first search tends to meet one early, so little is lost.
+fn with_or_without_cycles<G: Game>(job: &Job<G>) -> Result<(Cycles, Box<dyn Table<G>>), Error> {
+    match acyclic(job) {
+        Err(Error::Cycle { cycle }) => Ok((Cycles::Allowed, cyclic(job, cycle)?)),
+        result => Ok((Cycles::Absent, result?)),
+    }
+}
+
+fn acyclic<G: Game>(job: &Job<G>) -> Solved<G> {
+    if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED }
+        && let Some(table) = fitting(sweep::solve(job))?
+    {
+        return Ok(table);
+    }
+    memo::solve(job)
+}
+
+/// `cycle` is the evidence in case a scored game turns out to have rewards.
+fn cyclic<G: Game>(job: &Job<G>, cycle: Vec<String>) -> Solved<G> {
+    let graph = Graph::explore(job)?;
+    if const { !Rules::<G>::OUTCOMES } {
+        if job.rules().is_lone() {
+            return bellman_ford::solve(job, graph);
+        }
+        if graph.has_rewards() {
+            return Err(Error::RewardsWithCycle { cycle });
+        }
+    }
+    retrograde::solve(job, graph)
+}
+
+fn fitting<G: Game>(attempt: Attempt<G>) -> Result<Option<Box<dyn Table<G>>>, Error> {
+    match attempt {
+        Ok(table) => Ok(Some(table)),
+        Err(Halt::Unfit) => Ok(None),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}

@@ -1,0 +1,131 @@
+//! A request, as an engine sees it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Need;
+use crate::error::Error;
+use crate::game::{Game, Rules, SharedRules};
+use crate::runtime::{Monitor, Workers};
+use crate::table::Numbering;
+
+/// The game, the question and the limits that an [`Engine`](super::Engine) is given.
+///
+/// A clone shares the limits and the count of states, so a lazy table may keep one.
+pub struct Job<G: Game> {
+    pub(super) shared: SharedRules<G>,
+    pub(super) positions: Vec<G::State>,
+    pub(super) need: Need,
+    pub(super) outcome_only: bool,
+    pub(super) monitor: Arc<Monitor>,
+    pub(super) workers: Arc<Workers>,
+}
+
+impl<G: Game> Job<G> {
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.shared.game
+    }
+
+    /// How much the table must answer.
+    pub fn need(&self) -> Need {
+        self.need
+    }
+
+    /// Whether distances may be skipped.
+    pub fn outcome_only(&self) -> bool {
+        self.outcome_only
+    }
+
+    /// The positions that were asked about: at least one.
+    pub fn positions(&self) -> &[G::State] {
+        &self.positions
+    }
+
+    /// The canonical states to solve from: the positions and, if the whole table is needed, the
+    /// game's start and roots. They may repeat.
+    pub fn roots(&self) -> impl Iterator<Item = G::State> {
+        let whole = (self.need == Need::Table).then(|| self.rules().roots()).into_iter().flatten();
+        whole.chain(self.positions.iter().cloned()).map(|state| self.canonical(state))
+    }
+
+    /// The state's canonical form, or the state itself if symmetry is off or was never stated.
+    pub fn canonical(&self, state: G::State) -> G::State {
+        self.rules().canonical(state)
+    }
+
+    /// Counts `states` as newly met, reports progress, and checks every limit. Call it at least
+    /// every few milliseconds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`], which the engine should return.
+    pub fn advance(&self, states: u64) -> Result<(), Error> {
+        self.monitor.found(states)
+    }
+
+    #[inline(always)]
+    pub(super) fn rules(&self) -> Rules<'_, G> {
+        self.shared.get()
+    }
+
+    /// Whether the game has an index that holds every position that was asked about.
+    pub(super) fn is_indexed(&self) -> bool {
+        let held = |state: &G::State| self.rules().locate(&self.canonical(state.clone())).is_some();
+        Rules::<G>::INDEXED && self.positions.iter().all(held)
+    }
+
+    /// How many layers, counted from 0, the question involves.
+    pub(super) fn layers(&self) -> usize {
+        let rules = self.rules();
+        let highest = self.positions.iter().map(|state| rules.layer(state)).max().unwrap_or(0);
+        if self.need == Need::Table { rules.layers() } else { highest + 1 }
+    }
+
+    /// Whether answering needs a layer of this range once those above it are solved.
+    pub(super) fn keeps(&self) -> impl Fn(std::ops::Range<usize>) -> bool + use<G> {
+        let rules = self.rules();
+        let below = match self.need {
+            Need::Value => 0,
+            Need::Moves => rules.reach(),
+            Need::Line | Need::Table => usize::MAX,
+        };
+        let mut asked: Vec<_> = self.positions.iter().map(|state| rules.layer(state)).collect();
+        asked.sort_unstable();
+        let whole = self.need == Need::Table;
+        move |layers| {
+            let next = asked.get(asked.partition_point(|&layer| layer < layers.start));
+            whole || next.is_some_and(|layer| layer.saturating_sub(below) < layers.end)
+        }
+    }
+
+    /// Numbers states by the game's index if all of them are wanted, and otherwise as they are met.
+    pub(super) fn numbering(&self) -> Result<Numbering<G>, Error> {
+        let dense = match self.need == Need::Table && self.is_indexed() {
+            true => Numbering::dense(self.rules(), &self.monitor)?,
+            false => None,
+        };
+        Ok(dense.unwrap_or_else(Numbering::hashed))
+    }
+}
+
+impl<G: Game> Clone for Job<G> {
+    fn clone(&self) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            positions: self.positions.clone(),
+            monitor: Arc::clone(&self.monitor),
+            workers: Arc::clone(&self.workers),
+            ..*self
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Job<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job")
+            .field("need", &self.need)
+            .field("positions", &self.positions)
+            .finish_non_exhaustive()
+    }
+}

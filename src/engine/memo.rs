@@ -1,0 +1,142 @@
+//! Depth-first search with a memo, on a stack of its own: any game without cycles.
+
+use super::{Job, Solved};
+use crate::error::Error;
+use crate::game::{Game, Rules};
+use crate::runtime::Monitor;
+use crate::runtime::cpu::tuned;
+use crate::table::{Entries, NumberedTable, Numbering, mark};
+use crate::value::{Payoff, worth};
+
+pub(super) fn solve<G: Game>(job: &Job<G>) -> Solved<G> {
+    job.monitor.begin_afresh("searching", None);
+    let mut search = Search {
+        rules: job.rules(),
+        monitor: &job.monitor,
+        numbering: job.numbering()?,
+        entries: Entries::new(0),
+        path: Vec::new(),
+        waiting: Vec::new(),
+        uncounted: 0,
+        until_poll: POLL_EVERY,
+    };
+    search.poll()?;
+    for root in job.roots() {
+        let root = search.number(root)?;
+        if search.entries.marks.get(root as usize) == mark::ABSENT {
+            descend(&mut search, root)?;
+        }
+    }
+    search.poll()?;
+    let Search { numbering, entries, .. } = search;
+    Ok(Box::new(NumberedTable { rules: job.shared.clone(), numbering, entries }))
+}
+
+/// In moves.
+const POLL_EVERY: u32 = 1024;
+
+struct Search<'a, G: Game> {
+    rules: Rules<'a, G>,
+    monitor: &'a Monitor,
+    numbering: Numbering<G>,
+    /// A state is `ABSENT` until it is entered, and `BUSY` while it is on the path.
+    entries: Entries,
+    path: Vec<Frame>,
+    /// The moves of the path's states that are still to be weighed.
+    waiting: Vec<Edge<G::Payoff>>,
+    uncounted: u64,
+    until_poll: u32,
+}
+
+struct Frame {
+    state: u32,
+    /// Where this state's moves begin in `waiting`.
+    first_move: usize,
+    best: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Edge<P: Payoff> {
+    child: u32,
+    keeps_turn: bool,
+    reward: P::Reward,
+}
+
+tuned! {
+    /// Solves `root` and all that it reaches.
+    fn descend<G: Game>(search: &mut Search<'_, G>, root: u32) -> Result<(), Error> {
+        search.enter(root)?;
+        while let Some(frame) = search.path.last_mut() {
+            let rules = search.rules;
+            let Some(&edge) = search.waiting[frame.first_move..].last() else {
+                let state = frame.state as usize;
+                let worth = worth::conclude::<G::Payoff>(frame.best);
+                search.entries.set_worth::<G::Payoff>(state, worth, search.monitor)?;
+                search.path.pop();
+                continue;
+            };
+            match search.entries.marks.get(edge.child as usize) {
+                mark::ABSENT => search.enter(edge.child)?,
+                mark::BUSY => return Err(search.cycle(edge.child)),
+                mark => {
+                    let child = search.entries.decode_worth::<G::Payoff>(mark, edge.child as usize);
+                    let Some(worth) = worth::across::<G::Payoff>(child, edge.reward, edge.keeps_turn) else {
+                        return Err(rules.overflow(&search.numbering.state(rules, frame.state)));
+                    };
+                    frame.best = frame.best.max(worth);
+                    search.waiting.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Settles a finished state, or puts an unfinished one on the path.
+    #[inline(always)]
+    fn enter(&mut self, number: u32) -> Result<(), Error> {
+        let rules = self.rules;
+        let state = self.numbering.state(rules, number);
+        self.uncounted += 1;
+        if let Some(worth) = rules.final_worth(&state)? {
+            return self.entries.set_worth::<G::Payoff>(number as usize, worth, self.monitor);
+        }
+        // Looking all children up together lets their cache misses overlap.
+        let first_move = self.waiting.len();
+        for mv in rules.game.moves(&state) {
+            let step = rules.step(&state, &mv);
+            let child = self.number(step.state)?;
+            self.waiting.push(Edge { child, keeps_turn: step.keeps_turn, reward: step.reward });
+        }
+        if self.waiting.len() == first_move {
+            rules.conclude(&state, worth::NO_PATH)?;
+        }
+        self.path.push(Frame { state: number, first_move, best: worth::NO_PATH });
+        self.entries.marks.set(number as usize, mark::BUSY, self.monitor)
+    }
+
+    #[inline(always)]
+    fn number(&mut self, state: G::State) -> Result<u32, Error> {
+        self.until_poll -= 1;
+        if self.until_poll == 0 {
+            self.poll()?;
+        }
+        self.numbering.number(self.rules, state, self.monitor)
+    }
+
+    /// Checks the limits, and makes room for the states that can be met before the next call.
+    #[cold]
+    fn poll(&mut self) -> Result<(), Error> {
+        self.until_poll = POLL_EVERY;
+        self.entries.grow(self.numbering.len() + POLL_EVERY as usize);
+        self.monitor.found(std::mem::take(&mut self.uncounted))
+    }
+
+    #[cold]
+    fn cycle(&self, first: u32) -> Error {
+        let cycle = self.path.iter().map(|frame| frame.state).skip_while(|&state| state != first);
+        let name = |state| self.rules.state_name(&self.numbering.state(self.rules, state));
+        Error::Cycle { cycle: cycle.map(name).collect() }
+    }
+}

@@ -1,0 +1,214 @@
+//! What a caller asks for.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Engine, Job, choice};
+use crate::error::Error;
+use crate::game::{Game, SharedRules};
+use crate::runtime::{Cancel, Limits, Monitor, Progress, Workers};
+use crate::solution::{Solution, Source};
+use crate::table::Table;
+
+/// Solves the start of a game: its value, its moves and its best line.
+///
+/// # Errors
+///
+/// Why the game has no exact answer, or that memory ran out.
+pub fn solve<G: Game>(game: G) -> Result<Solution<G>, Error> {
+    Request::new(Need::Line).solve(game)
+}
+
+/// Solves every state of a game, for statistics, exports and questions about any position.
+///
+/// # Errors
+///
+/// As for [`solve`].
+pub fn solve_all<G: Game>(game: G) -> Result<Solution<G>, Error> {
+    Request::new(Need::Table).solve(game)
+}
+
+/// How much a solution must be able to answer. Each includes those before it, and the less is
+/// needed, the less an engine must compute and keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Need {
+    /// The value and distance of the position.
+    Value,
+    /// Also those of its moves.
+    Moves,
+    /// Also best play to the end, and any other state that the position leads to.
+    Line,
+    /// Every state of the whole game.
+    Table,
+}
+
+/// A question for the engines, with its limits.
+///
+/// ```
+/// # use perfect_play::petgraph::graph::DiGraph;
+/// # use perfect_play::{GraphEdge, GraphGame, GraphNode, Outcome, Players};
+/// # let graph = DiGraph::<(), ()>::from_edges([(0, 1), (1, 0), (1, 2)])
+/// #     .map(|_, ()| GraphNode::<Outcome>::new("", None), |_, ()| GraphEdge::default());
+/// # let game = GraphGame::new(graph, 0.into(), Players::Two).unwrap();
+/// # let position = 1.into();
+/// use perfect_play::{Need, Request, Retrograde};
+/// use std::time::Duration;
+///
+/// let solution = Request::new(Need::Moves)
+///     .at(position)
+///     .timeout(Duration::from_secs(60))
+///     .on_progress(|progress| eprintln!("{} states", progress.done))
+///     .solve_with(&Retrograde, game)?;
+/// assert_eq!(solution.value(), Some(Outcome::Win));
+/// # Ok::<(), perfect_play::Error>(())
+/// ```
+#[must_use]
+pub struct Request<G: Game> {
+    positions: Vec<G::State>,
+    settings: Settings,
+}
+
+/// The part of a request that is the same for any game.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub need: Need,
+    pub symmetry: bool,
+    pub outcome_only: bool,
+    pub threads: Option<usize>,
+    pub limits: Limits,
+}
+
+impl Settings {
+    pub fn new(need: Need) -> Self {
+        Self { need, symmetry: true, outcome_only: false, threads: None, limits: Limits::default() }
+    }
+}
+
+impl<G: Game> Request<G> {
+    /// A request about the start, with no limit but the machine's memory.
+    pub fn new(need: Need) -> Self {
+        Self::with_settings(Settings::new(need))
+    }
+
+    pub(crate) fn with_settings(settings: Settings) -> Self {
+        Self { positions: Vec::new(), settings }
+    }
+
+    /// Asks about `position` instead of the start. Call it again to ask about several: the
+    /// solution speaks of the first, and [`Solution::at`] of the others.
+    pub fn at(mut self, position: G::State) -> Self {
+        self.positions.push(position);
+        self
+    }
+
+    /// Whether to use the game's [symmetry](crate::Symmetric). On by default.
+    pub fn symmetry(mut self, on: bool) -> Self {
+        self.settings.symmetry = on;
+        self
+    }
+
+    /// Whether an engine may skip distances where that is faster. Off by default.
+    pub fn outcome_only(mut self, on: bool) -> Self {
+        self.settings.outcome_only = on;
+        self
+    }
+
+    /// How many threads may work. 0, the default, is one for each core. Answers never depend on it.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.settings.threads = Some(count).filter(|&count| count > 0);
+        self
+    }
+
+    /// Stops once more than `limit` states have been met.
+    pub fn max_states(mut self, limit: u64) -> Self {
+        self.settings.limits.states = Some(limit);
+        self
+    }
+
+    /// Stops before the whole process holds more than `bytes`. The limit is never above nine tenths
+    /// of what the machine, or its container, has free.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.settings.limits.memory = Some(bytes);
+        self
+    }
+
+    /// Stops once `limit` has passed since the solve began.
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.settings.limits.time = Some(limit);
+        self
+    }
+
+    /// Stops when `cancel` is triggered.
+    pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
+        self.settings.limits.cancel = cancel.clone();
+        self
+    }
+
+    /// Calls `observer` about ten times a second, from any of the working threads.
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.settings.limits.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// Solves with the fastest engine that can answer this request for this game.
+    ///
+    /// # Errors
+    ///
+    /// Why the game has no exact answer, or which limit was reached.
+    pub fn solve(self, game: G) -> Result<Solution<G>, Error> {
+        self.run(Arc::new(game), None)
+    }
+
+    /// Solves with the given engine.
+    ///
+    /// # Errors
+    ///
+    /// Why that engine has no exact answer, or which limit was reached.
+    pub fn solve_with(self, engine: &dyn Engine<G>, game: G) -> Result<Solution<G>, Error> {
+        self.run(Arc::new(game), Some(engine))
+    }
+
+    pub(crate) fn run(
+        mut self,
+        game: Arc<G>,
+        engine: Option<&dyn Engine<G>>,
+    ) -> Result<Solution<G>, Error> {
+        if self.positions.is_empty() {
+            self.positions.push(game.start());
+        }
+        let job = Job {
+            shared: SharedRules { game, symmetry: self.settings.symmetry },
+            positions: self.positions,
+            need: self.settings.need,
+            outcome_only: self.settings.outcome_only,
+            monitor: Arc::new(Monitor::new(self.settings.limits)),
+            workers: Arc::new(Workers::new(self.settings.threads)),
+        };
+        job.monitor.poll()?;
+        let (name, table): (&str, Box<dyn Table<G>>) = match engine {
+            Some(engine) => (engine.name(), engine.solve(&job)?),
+            None => choice::automatic(&job)?,
+        };
+        let Job { shared: rules, mut positions, need, monitor, .. } = job;
+        let source =
+            Source { rules, table, engine: name.into(), is_whole: need == Need::Table, monitor };
+        Solution::new(source, positions.swap_remove(0))
+    }
+}
+
+impl<G: Game> Clone for Request<G> {
+    fn clone(&self) -> Self {
+        Self { positions: self.positions.clone(), settings: self.settings.clone() }
+    }
+}
+
+impl<G: Game> fmt::Debug for Request<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request")
+            .field("need", &self.settings.need)
+            .field("positions", &self.positions)
+            .finish_non_exhaustive()
+    }
+}

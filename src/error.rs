@@ -1,0 +1,196 @@
+//! Why there is no answer.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use crate::text::{Bytes, Count};
+
+/// Why a game was not solved, or a question not answered.
+///
+/// States are named in the game's [`Notation`](crate::Notation), or else by `Debug`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An engine for games without cycles met one.
+    #[error("play can go round a cycle: {}. The retrograde engine solves such games", Loop(.cycle))]
+    #[non_exhaustive]
+    Cycle {
+        /// Each state leads to the next, and the last to the first.
+        cycle: Vec<String>,
+    },
+
+    /// A game for two has both cycles and rewards, so endless play has no score.
+    #[error(
+        "moves earn rewards and play can go round a cycle, {}, so the game has no exact score. \
+         Limit the number of moves, or pay at the end only",
+        Loop(.cycle)
+    )]
+    #[non_exhaustive]
+    RewardsWithCycle {
+        /// Each state leads to the next, and the last to the first.
+        cycle: Vec<String>,
+    },
+
+    /// A lone player can gain without limit and still finish.
+    #[error("there is no best score: every turn round the cycle {} improves it", Loop(.cycle))]
+    #[non_exhaustive]
+    GainingCycle {
+        /// Each state leads to the next, and the last to the first.
+        cycle: Vec<String>,
+    },
+
+    /// A state of a scored game for two has neither a move nor a payoff.
+    #[error("the state {state} has no move and no payoff. Give it a final score")]
+    #[non_exhaustive]
+    Stuck {
+        /// The state.
+        state: String,
+    },
+
+    /// A score left the range of its type.
+    #[error("overflow: a score at {state} lies outside -{max} to {max}")]
+    #[non_exhaustive]
+    Overflow {
+        /// Where it happened.
+        state: String,
+        /// The greatest score that the payoff type holds.
+        max: i64,
+    },
+
+    /// A limit was reached, or the work was cancelled.
+    #[error("{reason}, after {} states{}", Count(*.states), .reason.advice())]
+    #[non_exhaustive]
+    Stopped {
+        /// Which limit.
+        reason: Stop,
+        /// How many states had been met.
+        states: u64,
+    },
+
+    /// The work is known beforehand to exceed a limit, so it was not begun.
+    #[error("{}{}", TooLarge(.reason, *.needed), .reason.advice())]
+    #[non_exhaustive]
+    TooLarge {
+        /// Which limit.
+        reason: Stop,
+        /// The states, or bytes of memory, that it would take.
+        needed: u64,
+    },
+
+    /// The chosen engine does not solve this kind of game.
+    #[error("the {engine} engine {reason}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The engine's name.
+        engine: String,
+        /// What it needs.
+        reason: String,
+    },
+
+    /// The game broke the contract of a fact that it states.
+    #[error("the game breaks the contract of `{fact}` at {state}: {problem}")]
+    #[non_exhaustive]
+    Contract {
+        /// The trait whose contract is broken.
+        fact: &'static str,
+        /// Where.
+        state: String,
+        /// How.
+        problem: String,
+    },
+
+    /// The request did not need this part of the table, so it was dropped or never built.
+    #[error("the solution did not keep that. Ask for more, with `solve_all` or a greater `Need`")]
+    NotKept,
+
+    /// The state is not part of the game that was solved.
+    #[error("play never reaches the state {state}")]
+    #[non_exhaustive]
+    Unreachable {
+        /// The state.
+        state: String,
+    },
+
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+
+    /// Any other failure, such as one of a user's own engine.
+    #[error(transparent)]
+    Other(#[from] Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// What ends a solve early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The limit on states.
+    States(u64),
+    /// The limit on time.
+    Time(Duration),
+    /// The limit on memory, in bytes.
+    Memory(u64),
+    /// A [`Cancel`](crate::Cancel) was triggered.
+    Cancelled,
+}
+
+impl Stop {
+    fn advice(&self) -> &'static str {
+        match self {
+            Self::Memory(_) => {
+                ". Raise the limit, ask about one position rather than the whole game, \
+                 or state more facts about the game (symmetry, layers, an index)"
+            }
+            Self::States(_) | Self::Time(_) | Self::Cancelled => "",
+        }
+    }
+}
+
+impl Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::States(limit) => write!(f, "reached the limit of {} states", Count(limit)),
+            Self::Time(limit) => write!(f, "reached the time limit of {} s", limit.as_secs_f64()),
+            Self::Memory(limit) => write!(f, "reached the memory limit of {}", Bytes(limit)),
+            Self::Cancelled => f.write_str("interrupted"),
+        }
+    }
+}
+
+struct TooLarge<'a>(&'a Stop, u64);
+
+impl Display for TooLarge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (*self.0, self.1) {
+            (Stop::Memory(limit), needed) => write!(
+                f,
+                "the table needs at least {} of memory, and the limit is {}",
+                Bytes(needed),
+                Bytes(limit)
+            ),
+            (Stop::States(limit), needed) => write!(
+                f,
+                "the table has room for at least {} states, and the limit is {}",
+                Count(needed),
+                Count(limit)
+            ),
+            (other, _) => other.fmt(f),
+        }
+    }
+}
+
+/// Prints a cycle, with the middle of a long one left out.
+struct Loop<'a>(&'a [String]);
+
+impl Display for Loop<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 20;
+        for state in self.0.iter().take(SHOWN) {
+            write!(f, "{state} -> ")?;
+        }
+        if self.0.len() > SHOWN {
+            write!(f, "({} more) -> ", Count((self.0.len() - SHOWN) as u64))?;
+        }
+        f.write_str(self.0.first().map_or("", String::as_str))
+    }
+}

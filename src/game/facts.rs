@@ -1,0 +1,90 @@
+//! How a game tells the engines which optional traits it implements.
+
+use std::fmt;
+
+use super::indexed::IndexFns;
+use super::layered::LayerFns;
+use super::notation::NotationFns;
+use super::{Game, Indexed, Layered, Notation, Symmetric};
+
+type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
+
+/// The list of optional traits that a game implements: its [`Game::FACTS`].
+///
+/// Rust cannot ask whether a type implements a trait, so the game says so, once:
+///
+/// ```text
+/// const FACTS: Facts<Self> = Facts::new().notation().layered().indexed();
+/// ```
+///
+/// A fact changes speed and never an answer; only symmetry changes the count of states.
+// Each field holds the trait's methods as function pointers. They are constants, so the optimiser
+// inlines them as it would direct calls, and an engine can use any mix of facts with no bounds.
+pub struct Facts<G: Game> {
+    pub(crate) notation: Option<NotationFns<G>>,
+    pub(crate) canonical: Option<Canonical<G>>,
+    pub(crate) layers: Option<LayerFns<G>>,
+    pub(crate) index: Option<IndexFns<G>>,
+}
+
+impl<G: Game> Facts<G> {
+    /// No facts.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { notation: None, canonical: None, layers: None, index: None }
+    }
+
+    /// Adds that the game has a [`Notation`].
+    #[must_use]
+    pub const fn notation(self) -> Self
+    where
+        G: Notation,
+    {
+        Self { notation: Some(NotationFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Symmetric`].
+    #[must_use]
+    pub const fn symmetric(self) -> Self
+    where
+        G: Symmetric,
+    {
+        Self { canonical: Some(G::canonical), ..self }
+    }
+
+    /// Adds that the game is [`Layered`].
+    #[must_use]
+    pub const fn layered(self) -> Self
+    where
+        G: Layered,
+    {
+        Self { layers: Some(LayerFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Indexed`].
+    #[must_use]
+    pub const fn indexed(self) -> Self
+    where
+        G: Indexed,
+    {
+        Self { index: Some(IndexFns::STATED), ..self }
+    }
+}
+
+impl<G: Game> Default for Facts<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> fmt::Debug for Facts<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let facts = [
+            ("Notation", self.notation.is_some()),
+            ("Symmetric", self.canonical.is_some()),
+            ("Layered", self.layers.is_some()),
+            ("Indexed", self.index.is_some()),
+        ];
+        f.debug_set().entries(facts.iter().filter(|fact| fact.1).map(|fact| fact.0)).finish()
+    }
+}

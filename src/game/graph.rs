@@ -1,0 +1,165 @@
+//! Any directed graph as a game.
+
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use smallvec::SmallVec;
+
+use super::{Facts, Game, Indexed, Notation, Players, Step};
+use crate::value::Payoff;
+
+/// A state of a [`GraphGame`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct GraphNode<P> {
+    /// The state's name. A move is named after its target.
+    pub name: String,
+    /// `Some` where the game is over, for the player whose turn it would be.
+    pub payoff: Option<P>,
+}
+
+impl<P> GraphNode<P> {
+    /// A state, which ends the game if it has a payoff.
+    pub fn new(name: impl Into<String>, payoff: Option<P>) -> Self {
+        Self { name: name.into(), payoff }
+    }
+}
+
+/// A move of a [`GraphGame`]. The default earns nothing and passes the turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GraphEdge<P: Payoff> {
+    /// What the move earns for the player who makes it.
+    pub reward: P::Reward,
+    /// Whether the same player moves again.
+    pub keeps_turn: bool,
+}
+
+impl<P: Payoff> GraphEdge<P> {
+    /// A move with a reward, which is `()` in a game of outcomes.
+    pub fn new(reward: P::Reward, keeps_turn: bool) -> Self {
+        Self { reward, keeps_turn }
+    }
+}
+
+impl<P: Payoff> Default for GraphEdge<P> {
+    fn default() -> Self {
+        Self::new(P::Reward::default(), false)
+    }
+}
+
+/// A [`petgraph`] graph as a game: nodes are states, and edges are moves, in the order in which
+/// they were added. Every node is part of the game, whether or not the start reaches it.
+///
+/// [`Graph::map`](petgraph::Graph::map) turns a graph with any other weights into one of these.
+///
+/// ```
+/// use perfect_play::petgraph::graph::DiGraph;
+/// use perfect_play::{GraphEdge, GraphGame, GraphNode, Outcome, Players};
+///
+/// let plain = DiGraph::<(), ()>::from_edges([(0, 1), (1, 0), (1, 2)]);
+/// let graph = plain.map(
+///     |node, ()| GraphNode::<Outcome>::new(node.index().to_string(), None),
+///     |_, ()| GraphEdge::default(),
+/// );
+/// let game = GraphGame::new(graph, 0.into(), Players::Two).expect("node 0 exists");
+/// assert_eq!(perfect_play::solve(game)?.entry().to_string(), "loss in 2");
+/// # Ok::<(), perfect_play::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GraphGame<P: Payoff> {
+    graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
+    start: NodeIndex,
+    players: Players,
+    by_name: OnceLock<HashMap<String, NodeIndex>>,
+}
+
+impl<P: Payoff> GraphGame<P> {
+    /// The game that begins at `start`, or `None` if the graph has no such node.
+    pub fn new(
+        graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
+        start: NodeIndex,
+        players: Players,
+    ) -> Option<Self> {
+        graph.node_weight(start)?;
+        Some(Self { graph, start, players, by_name: OnceLock::new() })
+    }
+
+    /// The graph that the game is played on.
+    pub fn graph(&self) -> &DiGraph<GraphNode<P>, GraphEdge<P>> {
+        &self.graph
+    }
+
+    fn target(&self, edge: EdgeIndex) -> NodeIndex {
+        self.graph.raw_edges()[edge.index()].target()
+    }
+}
+
+impl<P: Payoff> Game for GraphGame<P> {
+    type State = NodeIndex;
+    type Move = EdgeIndex;
+    type Payoff = P;
+
+    const FACTS: Facts<Self> = Facts::new().notation().indexed();
+
+    fn start(&self) -> NodeIndex {
+        self.start
+    }
+
+    fn payoff(&self, &node: &NodeIndex) -> Option<P> {
+        self.graph[node].payoff
+    }
+
+    fn moves(&self, &node: &NodeIndex) -> impl IntoIterator<Item = EdgeIndex> {
+        // petgraph lists the newest edge first.
+        let edges: SmallVec<[_; 8]> = self.graph.edges(node).map(|edge| edge.id()).collect();
+        edges.into_iter().rev()
+    }
+
+    fn play(&self, _: &NodeIndex, &edge: &EdgeIndex) -> Step<Self> {
+        let GraphEdge { reward, keeps_turn } = self.graph[edge];
+        Step::to(self.target(edge)).scoring(reward).keeping_turn(keeps_turn)
+    }
+
+    fn players(&self) -> Players {
+        self.players
+    }
+
+    fn roots(&self) -> impl IntoIterator<Item = NodeIndex> {
+        self.graph.node_indices()
+    }
+}
+
+impl<P: Payoff> Indexed for GraphGame<P> {
+    fn size(&self, _: usize) -> usize {
+        self.graph.node_count()
+    }
+
+    fn index(&self, node: &NodeIndex) -> usize {
+        node.index()
+    }
+
+    fn state(&self, _: usize, index: usize) -> Option<NodeIndex> {
+        Some(NodeIndex::new(index))
+    }
+}
+
+impl<P: Payoff> Notation for GraphGame<P> {
+    fn state_name(&self, &node: &NodeIndex) -> String {
+        self.graph[node].name.clone()
+    }
+
+    fn parse_state(&self, text: &str) -> Result<NodeIndex, String> {
+        let named = |node| (self.state_name(&node), node);
+        let by_name =
+            self.by_name.get_or_init(|| self.graph.node_indices().rev().map(named).collect());
+        by_name.get(text).copied().ok_or_else(|| "no state has that name".into())
+    }
+
+    /// The target's name, with `_` for a space. Of several moves to one target, each has that name.
+    fn move_name(&self, _: &NodeIndex, &edge: &EdgeIndex) -> String {
+        self.graph[self.target(edge)].name.replace(char::is_whitespace, "_")
+    }
+}

@@ -1,0 +1,87 @@
+//! A dense numbering of the states.
+
+use super::{Game, Rules};
+
+/// A game that numbers the states of each [layer](super::Layered) from 0. Without layers,
+/// everything is in layer 0.
+///
+/// Engines then keep values in flat arrays and store no states. A layered game is swept in order,
+/// lowest layer and lowest index first, provided that moves within a layer lower the index.
+///
+/// # Contract
+///
+/// * `state` and `index` are inverses, and every index is below its layer's `size`.
+/// * The index holds exactly the states of the whole game, with or without symmetry, and may have
+///   holes between them. The simplest way is to return [`states`](Self::states) from
+///   [`Game::roots`].
+pub trait Indexed: Game {
+    /// How many indices the layer has, holes included.
+    fn size(&self, layer: usize) -> usize;
+
+    /// The state's index within its layer.
+    fn index(&self, state: &Self::State) -> usize;
+
+    /// The state at an index, or `None` for a hole.
+    fn state(&self, layer: usize, index: usize) -> Option<Self::State>;
+
+    /// An index below which all of the layer's [canonical](super::Symmetric) states lie.
+    /// Tables that use symmetry stop there. By default, the layer's size.
+    fn canonical_size(&self, layer: usize) -> usize {
+        self.size(layer)
+    }
+
+    /// Every state of the index, in order.
+    fn states(&self) -> impl Iterator<Item = Self::State> {
+        (0..Rules::new(self, false).layers()).flat_map(move |layer| {
+            (0..self.size(layer)).filter_map(move |index| self.state(layer, index))
+        })
+    }
+}
+
+pub(crate) struct IndexFns<G: Game> {
+    size: fn(&G, usize) -> usize,
+    canonical_size: fn(&G, usize) -> usize,
+    index: fn(&G, &G::State) -> usize,
+    state: fn(&G, usize, usize) -> Option<G::State>,
+}
+
+impl<G: Indexed> IndexFns<G> {
+    pub(super) const STATED: Self =
+        Self { size: G::size, canonical_size: G::canonical_size, index: G::index, state: G::state };
+}
+
+/// A game that states no index has an empty one.
+impl<G: Game> Rules<'_, G> {
+    pub const INDEXED: bool = G::FACTS.index.is_some();
+
+    /// How many cells a table needs for the layer.
+    #[inline(always)]
+    pub fn size(self, layer: usize) -> usize {
+        match G::FACTS.index {
+            Some(fns) if self.uses_symmetry() => (fns.canonical_size)(self.game, layer),
+            Some(fns) => (fns.size)(self.game, layer),
+            None => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn index(self, state: &G::State) -> usize {
+        match G::FACTS.index {
+            Some(fns) => (fns.index)(self.game, state),
+            None => 0,
+        }
+    }
+
+    /// The state that a table stores at this index, if any.
+    #[inline(always)]
+    pub fn state(self, layer: usize, index: usize) -> Option<G::State> {
+        (G::FACTS.index?.state)(self.game, layer, index).filter(|state| self.is_canonical(state))
+    }
+
+    /// The layer and index of a canonical state, which may come from outside the game.
+    pub fn locate(self, state: &G::State) -> Option<(usize, usize)> {
+        let (layer, index) = (self.layer(state), self.index(state));
+        let inside = layer < self.layers() && index < self.size(layer);
+        (inside && self.state(layer, index).as_ref() == Some(state)).then_some((layer, index))
+    }
+}

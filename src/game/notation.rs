@@ -1,0 +1,109 @@
+//! States and moves as text.
+
+use super::{Game, Rules};
+
+/// How states and moves are written. Until a game states this, `Debug` serves, and positions
+/// can be reached only by their moves.
+///
+/// # Contract
+///
+/// * `parse_state` gives back the state that `state_name` wrote. A name is one line, not empty.
+/// * A move's name holds no space. Moves of one state that lead to different states differ in name.
+pub trait Notation: Game {
+    /// The state on one line.
+    fn state_name(&self, state: &Self::State) -> String;
+
+    /// Reads a state.
+    ///
+    /// # Errors
+    ///
+    /// Why `text` is not a legal position, in words for whoever typed it.
+    fn parse_state(&self, text: &str) -> Result<Self::State, String>;
+
+    /// A move of `state`, as one word. By default, its `Debug` form without spaces.
+    fn move_name(&self, state: &Self::State, mv: &Self::Move) -> String {
+        let _ = state;
+        debug_word(mv)
+    }
+
+    /// Another spelling of a move, accepted on input. None by default.
+    fn move_alias(&self, state: &Self::State, mv: &Self::Move) -> Option<String> {
+        let _ = (state, mv);
+        None
+    }
+
+    /// A picture of the state in plain text, on any number of lines. None by default.
+    fn diagram(&self, state: &Self::State) -> Option<String> {
+        let _ = state;
+        None
+    }
+}
+
+fn debug_word(mv: &impl std::fmt::Debug) -> String {
+    format!("{mv:?}").split_whitespace().collect()
+}
+
+pub(crate) struct NotationFns<G: Game> {
+    state_name: fn(&G, &G::State) -> String,
+    parse_state: fn(&G, &str) -> Result<G::State, String>,
+    move_name: fn(&G, &G::State, &G::Move) -> String,
+    move_alias: fn(&G, &G::State, &G::Move) -> Option<String>,
+    diagram: fn(&G, &G::State) -> Option<String>,
+}
+
+impl<G: Notation> NotationFns<G> {
+    pub(super) const STATED: Self = Self {
+        state_name: G::state_name,
+        parse_state: G::parse_state,
+        move_name: G::move_name,
+        move_alias: G::move_alias,
+        diagram: G::diagram,
+    };
+}
+
+impl<G: Game> Rules<'_, G> {
+    pub fn state_name(self, state: &G::State) -> String {
+        G::FACTS.notation.map_or_else(|| format!("{state:?}"), |n| (n.state_name)(self.game, state))
+    }
+
+    pub fn move_name(self, state: &G::State, mv: &G::Move) -> String {
+        G::FACTS.notation.map_or_else(|| debug_word(mv), |n| (n.move_name)(self.game, state, mv))
+    }
+}
+
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+impl<G: Game> Rules<'_, G> {
+    pub fn diagram(self, state: &G::State) -> Option<String> {
+        (G::FACTS.notation?.diagram)(self.game, state)
+    }
+
+    pub fn parse_state(self, text: &str) -> Result<G::State, String> {
+        let notation = G::FACTS.notation.ok_or("this game states no `Notation` to read it with")?;
+        (notation.parse_state)(self.game, text)
+    }
+
+    /// The legal move that `text` names. Letter case counts only where it tells moves apart.
+    pub fn parse_move(self, state: &G::State, text: &str) -> Result<G::Move, String> {
+        const LISTED: usize = 40;
+        if self.game.payoff(state).is_some() {
+            return Err("the game is over".into());
+        }
+        let mut moves: Vec<_> = self.game.moves(state).into_iter().collect();
+        let names: Vec<_> = moves.iter().map(|mv| self.move_name(state, mv)).collect();
+        let alias = |mv| (G::FACTS.notation?.move_alias)(self.game, state, mv);
+        let mut loose = (0..moves.len()).filter(|&i| names[i].eq_ignore_ascii_case(text));
+        let found = (names.iter().position(|name| name == text))
+            .or_else(|| loose.next().filter(|_| loose.next().is_none()))
+            .or_else(|| moves.iter().position(|mv| alias(mv).is_some_and(|other| other == text)));
+        match found {
+            Some(index) => Ok(moves.swap_remove(index)),
+            None if names.is_empty() => Err("there is no legal move".into()),
+            None if names.len() > LISTED => Err(format!(
+                "the legal moves are {} and {} more",
+                names[..LISTED].join(" "),
+                names.len() - LISTED
+            )),
+            None => Err(format!("the legal moves are {}", names.join(" "))),
+        }
+    }
+}

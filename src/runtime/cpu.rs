@@ -1,0 +1,46 @@
+//! Choosing instructions at run time.
+
+/// Defines a function that is compiled twice, for any CPU and for x86-64 with AVX2, BMI and
+/// POPCNT, and picks one on each call. The game's rules are inlined into both.
+///
+/// This is a macro, not a function that takes a closure, because the optimiser knows that
+/// references do not overlap only when they are parameters, and vectorises only if it knows that.
+macro_rules! tuned {
+    (
+        $(#[$meta:meta])*
+        $vis:vis fn $name:ident<$g:ident: $bound:path>($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?
+        $body:block
+    ) => {
+        $(#[$meta])*
+        #[inline(never)]
+        $vis fn $name<$g: $bound>($($arg: $ty),*) $(-> $ret)? {
+            #[cfg(target_arch = "x86_64")]
+            {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+                fn modern<$g: $bound>($($arg: $ty),*) $(-> $ret)? $body
+
+                if $crate::runtime::cpu::is_modern() {
+                    // SAFETY: `is_modern` has seen every feature that `modern` enables.
+                    return unsafe { modern::<$g>($($arg),*) };
+                }
+            }
+            $body
+        }
+    };
+}
+pub(crate) use tuned;
+
+/// Setting `PERFECT_PLAY_PORTABLE` forces the portable code, so that it can be tested anywhere.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub fn is_modern() -> bool {
+    static MODERN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        std::env::var_os("PERFECT_PLAY_PORTABLE").is_none()
+            && is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt")
+    });
+    *MODERN
+}

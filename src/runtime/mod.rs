@@ -1,0 +1,10 @@
+//! What every engine needs of the machine: limits, progress, threads, memory and the CPU.
+
+pub(crate) mod cpu;
+pub(crate) mod memory;
+mod monitor;
+mod workers;
+
+pub use monitor::{Cancel, Progress};
+pub(crate) use monitor::{Limits, Monitor};
+pub(crate) use workers::{Workers, chunks};

@@ -1,0 +1,218 @@
+//! Limits, progress and cancellation.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::memory;
+use crate::error::{Error, Stop};
+
+/// A switch that stops a solve from another thread. Its clones share the switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every solve that holds this switch end soon, with [`Stop::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// A report on a running solve.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What the engine is doing, in a word or two.
+    pub stage: &'static str,
+    /// The states handled in this stage.
+    pub done: u64,
+    /// The states that this stage must handle, where that is known.
+    pub total: Option<u64>,
+    /// The time spent in this stage.
+    pub elapsed: Duration,
+    /// The bytes that the process holds.
+    pub memory: u64,
+}
+
+impl Progress {
+    /// States handled a second, in this stage.
+    pub fn rate(&self) -> f64 {
+        self.done as f64 / self.elapsed.as_secs_f64().max(1e-9)
+    }
+
+    /// The time that this stage still needs at its present rate, where that can be known.
+    pub fn time_left(&self) -> Option<Duration> {
+        let left = self.total?.saturating_sub(self.done);
+        Duration::try_from_secs_f64(left as f64 / self.rate()).ok()
+    }
+}
+
+type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// What the caller allows a solve, and how it watches.
+#[derive(Clone, Default)]
+pub struct Limits {
+    pub states: Option<u64>,
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub cancel: Cancel,
+    pub observer: Option<Observer>,
+}
+
+/// Counts the work of one solve, on any number of threads, and enforces its limits.
+pub struct Monitor {
+    limits: Limits,
+    started: Instant,
+    /// Asking the system is slow, so a short solve never does.
+    memory_limit: OnceLock<u64>,
+    states: AtomicU64,
+    done: AtomicU64,
+    stage: Mutex<Stage>,
+    /// When memory is next measured, in microseconds from the start.
+    next_look: AtomicU64,
+}
+
+struct Stage {
+    name: &'static str,
+    total: Option<u64>,
+    started: Instant,
+    reported: Instant,
+}
+
+const LOOK_EVERY_MICROS: u64 = 4_000;
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// Smaller allocations are left to the periodic look at memory.
+const SMALL_ALLOCATION: u64 = 1 << 20;
+
+impl Monitor {
+    pub fn new(limits: Limits) -> Self {
+        let started = Instant::now();
+        Self {
+            limits,
+            started,
+            memory_limit: OnceLock::new(),
+            states: AtomicU64::new(0),
+            done: AtomicU64::new(0),
+            stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
+            next_look: AtomicU64::new(LOOK_EVERY_MICROS),
+        }
+    }
+
+    /// Starts a stage of `total` states.
+    pub fn begin(&self, name: &'static str, total: Option<u64>) {
+        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        *stage = Stage { name, total, started: Instant::now(), reported: stage.reported };
+        self.done.store(0, Relaxed);
+    }
+
+    /// Starts a method that discovers its states, forgetting those of a method that gave up.
+    pub fn begin_afresh(&self, name: &'static str, total: Option<u64>) {
+        self.states.store(0, Relaxed);
+        self.begin(name, total);
+    }
+
+    pub fn states(&self) -> u64 {
+        self.states.load(Relaxed)
+    }
+
+    /// Counts states that are met for the first time.
+    pub fn found(&self, count: u64) -> Result<(), Error> {
+        let states = self.states.fetch_add(count, Relaxed) + count;
+        match self.limits.states {
+            Some(limit) if states > limit => Err(self.stopped(Stop::States(limit))),
+            _ => self.worked(count),
+        }
+    }
+
+    /// Counts work on states that were met before.
+    pub fn worked(&self, count: u64) -> Result<(), Error> {
+        self.done.fetch_add(count, Relaxed);
+        self.poll()
+    }
+
+    /// Checks the clock, the switch and, now and then, memory.
+    pub fn poll(&self) -> Result<(), Error> {
+        if self.limits.cancel.is_cancelled() {
+            return Err(self.stopped(Stop::Cancelled));
+        }
+        let elapsed = self.started.elapsed();
+        if let Some(limit) = self.limits.time.filter(|&limit| elapsed >= limit) {
+            return Err(self.stopped(Stop::Time(limit)));
+        }
+        let now = elapsed.as_micros() as u64;
+        if now >= self.next_look.load(Relaxed) {
+            let used = memory::used();
+            if used > self.memory_limit() {
+                // `next_look` stays in the past, so that every other thread stops too.
+                return Err(self.out_of_memory());
+            }
+            self.next_look.store(now + LOOK_EVERY_MICROS, Relaxed);
+            self.report(used);
+        }
+        Ok(())
+    }
+
+    fn report(&self, memory: u64) {
+        let (Some(observer), Ok(mut stage)) = (&self.limits.observer, self.stage.try_lock()) else {
+            return;
+        };
+        if stage.reported.elapsed() >= REPORT_EVERY {
+            stage.reported = Instant::now();
+            let (done, elapsed) = (self.done.load(Relaxed), stage.started.elapsed());
+            observer(&Progress { stage: stage.name, done, total: stage.total, elapsed, memory });
+        }
+    }
+
+    /// Refuses a table of known size that would pass a limit.
+    pub fn admit(&self, states: u64, bytes: u64) -> Result<(), Error> {
+        if let Some(limit) = self.limits.states.filter(|&limit| states > limit) {
+            return Err(Error::TooLarge { reason: Stop::States(limit), needed: states });
+        }
+        self.reserve(bytes).map_err(|_| Error::TooLarge {
+            reason: Stop::Memory(self.memory_limit()),
+            needed: bytes.saturating_add(memory::used()),
+        })
+    }
+
+    /// Stops unless `bytes` more can be allocated.
+    pub fn reserve(&self, bytes: u64) -> Result<(), Error> {
+        if bytes >= SMALL_ALLOCATION && bytes > self.spare_memory() {
+            return Err(self.out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// Allocates `len` zeros, if they fit.
+    pub fn zeros<T: Clone + Default>(&self, len: usize) -> Result<Vec<T>, Error> {
+        self.reserve((len as u64).saturating_mul(size_of::<T>() as u64))?;
+        Ok(memory::zeros(len))
+    }
+
+    pub fn spare_memory(&self) -> u64 {
+        self.memory_limit().saturating_sub(memory::used())
+    }
+
+    fn memory_limit(&self) -> u64 {
+        // No limit that the caller sets can lend the machine memory.
+        let affordable = || self.limits.memory.unwrap_or(u64::MAX).min(memory::affordable());
+        *self.memory_limit.get_or_init(affordable)
+    }
+
+    fn out_of_memory(&self) -> Error {
+        self.stopped(Stop::Memory(self.memory_limit()))
+    }
+
+    pub fn stopped(&self, reason: Stop) -> Error {
+        Error::Stopped { reason, states: self.states() }
+    }
+}

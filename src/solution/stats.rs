@@ -1,0 +1,71 @@
+//! The whole game in figures.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+
+use super::Solution;
+use crate::error::Error;
+use crate::game::{Game, Rules};
+use crate::value::{Payoff, Value};
+
+/// Counts of a game's distinct states, finished ones too, up to symmetry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats<P> {
+    /// All states.
+    pub states: u64,
+    /// The states of each value.
+    pub values: BTreeMap<P, u64>,
+    /// The states from which a lone player can reach no end.
+    pub no_path: u64,
+    /// For a win and for a loss, the states at each distance. Empty for a scored game.
+    pub distances: BTreeMap<P, BTreeMap<u64, u64>>,
+}
+
+impl<P: Payoff> Stats<P> {
+    /// The same counts, without the type of the payoff.
+    pub fn erased(self) -> Stats<Value> {
+        Stats {
+            states: self.states,
+            values: self.values.into_iter().map(|(value, n)| (value.into(), n)).collect(),
+            no_path: self.no_path,
+            distances: self.distances.into_iter().map(|(value, n)| (value.into(), n)).collect(),
+        }
+    }
+}
+
+impl<G: Game> Solution<G> {
+    /// Counts the states by value and distance.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotKept`] unless the whole game was solved.
+    pub fn stats(&self) -> Result<Stats<G::Payoff>, Error> {
+        let mut values = HashMap::<_, u64>::new();
+        let mut distances = BTreeMap::<_, BTreeMap<u64, u64>>::new();
+        let (mut calls, mut within_limits) = (0_u64, Ok(()));
+        self.whole_table()?.tally(&mut |entry, states| {
+            calls += 1;
+            if calls % 65_536 == 0 && within_limits.is_ok() {
+                within_limits = self.monitor().poll();
+            }
+            if within_limits.is_err() {
+                return;
+            }
+            *values.entry(entry.value).or_default() += states;
+            if Rules::<G>::OUTCOMES
+                && let Some((value, moves)) = entry.value.zip(entry.distance.moves())
+            {
+                *distances.entry(value).or_default().entry(moves).or_default() += states;
+            }
+        })?;
+        within_limits?;
+        Ok(Stats {
+            states: values.values().sum(),
+            no_path: values.get(&None).copied().unwrap_or(0),
+            values: values.into_iter().filter_map(|(value, n)| Some((value?, n))).collect(),
+            distances,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! A column of entries, at a byte or two each.
+
+use super::Packed;
+use crate::error::Error;
+use crate::runtime::Monitor;
+use crate::value::{Distance, Entry, Payoff, worth};
+
+/// The number that says everything about an entry but its score.
+///
+/// ```text
+///              outcomes        scores
+///   0          absent          absent
+///   1          draw            no path
+///   2          draw            a score, of unknown distance
+///   3          draw            (for an engine's own use)
+///   4 + n      see `decided`   a score, n moves from the end
+/// ```
+///
+/// An outcome has three marks for a draw, which an engine may use for states still undecided.
+pub mod mark {
+    pub const ABSENT: u64 = 0;
+    pub const OPEN: u64 = 1;
+    pub const LEVEL: u64 = 2;
+    pub const BUSY: u64 = 3;
+    pub const FIRST_DISTANCE: u64 = 4;
+
+    /// A win or a loss in `distance` moves.
+    #[inline(always)]
+    pub const fn decided(win: bool, distance: u64) -> u64 {
+        FIRST_DISTANCE + 2 * distance + win as u64
+    }
+}
+
+/// Entries by position, each a [`mark`] and, in a scored game, a score.
+#[derive(Clone, Debug, Default)]
+pub struct Entries {
+    pub marks: Packed,
+    /// Zigzag coded, so that scores near 0 are small numbers.
+    scores: Packed,
+}
+
+impl Entries {
+    /// `len` absent entries.
+    pub fn new(len: usize) -> Self {
+        Self { marks: Packed::zeros(len), scores: Packed::zeros(len) }
+    }
+
+    /// Packs worths, of which `None` is an absent entry.
+    #[inline(always)]
+    pub fn from_worths<P: Payoff, T>(
+        items: &[T],
+        worth: impl Fn(&T) -> Option<i64>,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let coded = |item: &T| worth(item).map_or((mark::ABSENT, 0), encode_worth::<P>);
+        Ok(Self {
+            marks: Packed::from_fn(items, |item| coded(item).0, monitor)?,
+            scores: Packed::from_fn(items, |item| coded(item).1, monitor)?,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Lengthens a column that was made by `new` with absent entries.
+    pub fn grow(&mut self, len: usize) {
+        self.marks.grow(len);
+        self.scores.grow(len);
+    }
+
+    pub fn get<P: Payoff>(&self, index: usize) -> Option<Entry<P>> {
+        self.decode(self.marks.get(index), index)
+    }
+
+    fn decode<P: Payoff>(&self, mark: u64, index: usize) -> Option<Entry<P>> {
+        let entry = worth::to_entry(self.decode_worth::<P>(mark, index));
+        match mark {
+            mark::ABSENT => None,
+            mark::FIRST_DISTANCE.. if !P::IS_OUTCOME => {
+                Some(Entry { distance: Distance::Moves(mark - mark::FIRST_DISTANCE), ..entry })
+            }
+            _ => Some(entry),
+        }
+    }
+
+    /// The worth of the entry at `index`, whose mark has been read and is not `ABSENT`.
+    #[inline(always)]
+    pub fn decode_worth<P: Payoff>(&self, mark: u64, index: usize) -> i64 {
+        if P::IS_OUTCOME {
+            let size = worth::WIN - (mark / 2) as i64 + (mark::FIRST_DISTANCE / 2) as i64;
+            let signed = if mark % 2 == 1 { size } else { -size };
+            if mark < mark::FIRST_DISTANCE { 0 } else { signed }
+        } else if mark == mark::OPEN {
+            worth::NO_PATH
+        } else {
+            unzigzag(self.scores.get(index))
+        }
+    }
+
+    pub fn set<P: Payoff>(
+        &mut self,
+        index: usize,
+        entry: Entry<P>,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        match (entry.value, entry.distance) {
+            (Some(score), Distance::Moves(distance)) if !P::IS_OUTCOME => {
+                self.marks.set(index, mark::FIRST_DISTANCE + distance, monitor)?;
+                self.scores.set(index, zigzag(score.points()), monitor)
+            }
+            _ => self.set_worth::<P>(index, worth::of_entry(entry), monitor),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_worth<P: Payoff>(
+        &mut self,
+        index: usize,
+        worth: i64,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let (mark, score) = encode_worth::<P>(worth);
+        self.marks.set(index, mark, monitor)?;
+        if P::IS_OUTCOME { Ok(()) } else { self.scores.set(index, score, monitor) }
+    }
+
+    /// See [`Table::tally`](super::Table::tally).
+    pub fn tally<P: Payoff>(&self, count: &mut dyn FnMut(Entry<P>, u64)) {
+        let mut report = |mark, index, states| {
+            if states > 0
+                && let Some(entry) = self.decode(mark, index)
+            {
+                count(entry, states);
+            }
+        };
+        match self.scores {
+            Packed::Same { .. } => self.marks.tally(|mark, states| report(mark, 0, states)),
+            _ => (0..self.len()).for_each(|index| report(self.marks.get(index), index, 1)),
+        }
+    }
+}
+
+#[inline(always)]
+fn encode_worth<P: Payoff>(worth: i64) -> (u64, u64) {
+    match worth {
+        0 if P::IS_OUTCOME => (mark::LEVEL, 0),
+        _ if P::IS_OUTCOME => (mark::decided(worth > 0, worth::WIN.abs_diff(worth.abs())), 0),
+        worth::NO_PATH => (mark::OPEN, 0),
+        score => (mark::LEVEL, zigzag(score)),
+    }
+}
+
+#[inline(always)]
+pub fn zigzag(score: i64) -> u64 {
+    ((score << 1) ^ (score >> 63)) as u64
+}
+
+#[inline(always)]
+pub fn unzigzag(code: u64) -> i64 {
+    (code >> 1) as i64 ^ -((code & 1) as i64)
+}

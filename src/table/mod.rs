@@ -1,0 +1,61 @@
+//! Where values live.
+
+mod entries;
+mod interner;
+mod numbered;
+mod packed;
+mod slabs;
+
+pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
+pub(crate) use numbered::{NumberedTable, Numbering};
+pub(crate) use packed::Packed;
+pub(crate) use slabs::{Slab, SlabTable, Slabs};
+
+use crate::error::Error;
+use crate::game::Game;
+use crate::value::Entry;
+
+/// What [`Table::scan`] calls for each state. An error ends the scan.
+pub type Visitor<'a, G> =
+    dyn FnMut(&<G as Game>::State, Entry<<G as Game>::Payoff>) -> Result<(), Error> + 'a;
+
+/// The entries that an [`Engine`](crate::Engine) found. A [`Solution`](crate::Solution) derives
+/// moves, lines, statistics and exports from them.
+///
+/// # Contract
+///
+/// The best move of a state is the first whose value, and whose distance if the state's entry has
+/// one, equal the state's own. So in a game with cycles, entries need distances: otherwise best
+/// play may go round for ever.
+pub trait Table<G: Game>: Send + Sync {
+    /// The entry of an unfinished state, which need not be canonical.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotKept`] or [`Error::Unreachable`], or whatever stops a table that works lazily.
+    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error>;
+
+    /// Visits every state once, finished ones too, in an order that is the same on every run.
+    /// Called only if the request needed the [whole table](crate::Need::Table).
+    ///
+    /// # Errors
+    ///
+    /// The visitor's error. By default, [`Error::NotKept`].
+    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        let _ = visit;
+        Err(Error::NotKept)
+    }
+
+    /// Reports entries with the number of states that have them. An entry may come many times.
+    /// Override this where it can be done faster than by [`scan`](Self::scan).
+    ///
+    /// # Errors
+    ///
+    /// As for `scan`.
+    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+        self.scan(&mut |_, entry| {
+            count(entry, 1);
+            Ok(())
+        })
+    }
+}

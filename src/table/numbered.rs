@@ -1,0 +1,119 @@
+//! A table of states that are numbered one by one.
+
+use super::interner::Interner;
+use super::{Entries, Table, Visitor};
+use crate::error::Error;
+use crate::game::{Game, Rules, SharedRules};
+use crate::runtime::Monitor;
+use crate::value::Entry;
+
+/// Gives each canonical state a number below 2^32.
+pub enum Numbering<G: Game> {
+    /// In order of discovery.
+    Hashed(Interner<G::State>),
+    /// By the game's index. `starts` holds each layer's first number, and then the total.
+    Dense { starts: Vec<u32> },
+}
+
+impl<G: Game> Numbering<G> {
+    pub fn hashed() -> Self {
+        Self::Hashed(Interner::new())
+    }
+
+    /// The numbering by the game's index, if it has one that is small enough.
+    pub fn dense(rules: Rules<'_, G>, monitor: &Monitor) -> Result<Option<Self>, Error> {
+        if !Rules::<G>::INDEXED || u32::try_from(rules.layers()).is_err() {
+            return Ok(None);
+        }
+        let mut starts = monitor.zeros::<u32>(rules.layers() + 1)?;
+        for layer in 0..rules.layers() {
+            let size = u32::try_from(rules.size(layer)).ok();
+            let Some(end) = size.and_then(|size| size.checked_add(starts[layer])) else {
+                return Ok(None);
+            };
+            starts[layer + 1] = end;
+        }
+        Ok(Some(Self::Dense { starts }))
+    }
+
+    /// One more than the greatest number so far.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Hashed(interner) => interner.states().len(),
+            Self::Dense { starts } => starts[starts.len() - 1] as usize,
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(
+        &mut self,
+        rules: Rules<'_, G>,
+        state: G::State,
+        monitor: &Monitor,
+    ) -> Result<u32, Error> {
+        match self {
+            Self::Hashed(interner) => interner.intern(state, monitor),
+            Self::Dense { .. } => self.find(rules, &state).ok_or_else(|| {
+                let problem = "play reaches it, and the index does not hold it";
+                rules.broken("Indexed", &state, problem.into())
+            }),
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, rules: Rules<'_, G>, state: &G::State) -> Option<u32> {
+        match self {
+            Self::Hashed(interner) => interner.find(state),
+            Self::Dense { starts } => {
+                rules.locate(state).map(|(layer, index)| starts[layer] + index as u32)
+            }
+        }
+    }
+
+    /// `None` for a hole in the game's index.
+    #[inline(always)]
+    pub fn try_state(&self, rules: Rules<'_, G>, number: u32) -> Option<G::State> {
+        match self {
+            Self::Hashed(interner) => Some(interner.states()[number as usize].clone()),
+            Self::Dense { starts } => {
+                let layer = starts.partition_point(|&start| start <= number) - 1;
+                rules.state(layer, (number - starts[layer]) as usize)
+            }
+        }
+    }
+
+    /// The state that was given this number.
+    #[inline(always)]
+    pub fn state(&self, rules: Rules<'_, G>, number: u32) -> G::State {
+        self.try_state(rules, number).expect("`number` checks that a state round-trips")
+    }
+}
+
+pub struct NumberedTable<G: Game> {
+    pub rules: SharedRules<G>,
+    pub numbering: Numbering<G>,
+    pub entries: Entries,
+}
+
+impl<G: Game> Table<G> for NumberedTable<G> {
+    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+        let rules = self.rules.get();
+        let number = self.numbering.find(rules, &rules.canonical(state.clone()));
+        number.and_then(|n| self.entries.get(n as usize)).ok_or_else(|| rules.unreachable(state))
+    }
+
+    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        for number in 0..self.numbering.len() {
+            if let Some(entry) = self.entries.get(number) {
+                visit(&self.numbering.state(self.rules.get(), number as u32), entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+        self.entries.tally(count);
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! Numbers as people read them.
+
+use std::fmt::{self, Display};
+
+/// Prints `1,234,567`.
+pub struct Count(pub u64);
+
+impl Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = self.0.to_string();
+        for at in (1..text.len()).rev().skip(2).step_by(3) {
+            text.insert(at, ',');
+        }
+        f.pad(&text)
+    }
+}
+
+/// Prints `1.5 GB`, in powers of 1,000.
+pub struct Bytes(pub u64);
+
+impl Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let power = self.0.max(1).ilog10() / 3;
+        let unit = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"][power as usize];
+        let tenths = (self.0 as f64 / 1000_f64.powi(power as i32) * 10.0).round();
+        f.pad(&format!("{} {unit}", tenths / 10.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_sizes_read_well() {
+        let counts = [0, 999, 1000, 123_456, 1_234_567].map(|n| Count(n).to_string());
+        assert_eq!(counts, ["0", "999", "1,000", "123,456", "1,234,567"]);
+        let sizes = [0, 300_000_000, 1_540_000_000, u64::MAX].map(|n| Bytes(n).to_string());
+        assert_eq!(sizes, ["0 bytes", "300 MB", "1.5 GB", "18.4 EB"]);
+    }
+}

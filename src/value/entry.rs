@@ -1,0 +1,71 @@
+//! What a solution knows about one state.
+
+use std::fmt::{self, Display};
+
+use super::{Outcome, Payoff, Value};
+
+/// How many moves remain under perfect play.
+///
+/// With outcomes the winner hurries and the loser delays. With scores it is the length of the
+/// best line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Distance {
+    /// The game ends after this many moves.
+    Moves(u64),
+    /// There is none: the state is a draw, or a lone player can reach no end from it.
+    None,
+    /// It was not computed: the request skipped it, or only the line would tell.
+    Unknown,
+}
+
+impl Distance {
+    /// The number of moves, if there is one.
+    pub fn moves(self) -> Option<u64> {
+        match self {
+            Self::Moves(moves) => Some(moves),
+            Self::None | Self::Unknown => None,
+        }
+    }
+}
+
+/// The value of a state for the player to move, and its distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Entry<P> {
+    /// `None` only where a lone scoring player can reach no end.
+    pub value: Option<P>,
+    /// The moves left under perfect play.
+    pub distance: Distance,
+}
+
+impl<P> Entry<P> {
+    /// The entry of a state from which a lone scoring player can reach no end.
+    pub const NO_PATH: Self = Self { value: None, distance: Distance::None };
+}
+
+impl<P: Payoff> Entry<P> {
+    /// An entry with a value. A draw has no distance, so there `distance` is ignored.
+    #[inline]
+    pub fn new(value: P, distance: Distance) -> Self {
+        let drawn = P::IS_OUTCOME && value.points() == 0;
+        Self { value: Some(value), distance: if drawn { Distance::None } else { distance } }
+    }
+
+    /// The same entry, without the type of its payoff.
+    pub fn erased(self) -> Entry<Value> {
+        Entry { value: self.value.map(P::into), distance: self.distance }
+    }
+}
+
+/// Prints `win in 3`, `draw`, `12` or `no path`.
+impl<P: Copy + Into<Value>> Display for Entry<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.value.map(P::into), self.distance) {
+            (None, _) => f.pad("no path"),
+            (Some(Value::Outcome(end @ (Outcome::Win | Outcome::Loss))), Distance::Moves(n)) => {
+                f.pad(&format!("{end} in {n}"))
+            }
+            (Some(value), _) => Display::fmt(&value, f),
+        }
+    }
+}

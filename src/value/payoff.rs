@@ -1,0 +1,196 @@
+//! The kinds of result that a game can have.
+
+use std::fmt::{self, Debug, Display};
+use std::hash::Hash;
+use std::ops::Neg;
+
+/// How a game without scores ends, for the player to move. Ordered from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// The player to move loses.
+    Loss,
+    /// Nobody wins, or play never ends.
+    Draw,
+    /// The player to move wins.
+    Win,
+}
+
+/// The same outcome, seen by the other player.
+impl Neg for Outcome {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+            Self::Win => "win",
+        })
+    }
+}
+
+/// A payoff of any type, for code that serves every game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A win, a loss or a draw.
+    Outcome(Outcome),
+    /// A score.
+    Score(i64),
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Outcome(outcome) => Display::fmt(outcome, f),
+            Self::Score(score) => Display::fmt(score, f),
+        }
+    }
+}
+
+/// What a game is played for: an [`Outcome`], or a score in `i32` or `i64`.
+///
+/// Scores range from `-MAX` to `MAX`, so that each can be negated. A payoff or a total outside
+/// that range is an [`Error::Overflow`](crate::Error::Overflow). This trait is sealed.
+pub trait Payoff:
+    Sealed + Copy + Ord + Hash + Debug + Display + Into<Value> + Send + Sync + 'static
+{
+    /// What one move can earn: the score type itself, or `()` for outcomes.
+    type Reward: Points + Copy + Default + Eq + Debug + Send + Sync + 'static;
+}
+
+/// The engines' view of a payoff.
+pub trait Sealed: Points {
+    /// The narrowest integer that holds any worth of this payoff.
+    type Cell: Cell;
+    const IS_OUTCOME: bool;
+    /// The greatest score.
+    const MAX_POINTS: i64;
+}
+
+/// Anything that counts as a whole number. An outcome counts as -1, 0 or 1.
+pub trait Points: Sized {
+    fn points(self) -> i64;
+    /// The inverse of `points`. An outcome takes the sign, and a score must be in range.
+    fn from_points(points: i64) -> Self;
+}
+
+/// An integer in the rows of the dense sweep.
+pub trait Cell: Points + Copy + Default + Ord + Send + Sync + 'static {
+    const MIN: Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// Negative unless `self` lies in the middle half of the type's range.
+    fn wildness(self) -> Self;
+}
+
+impl Points for () {
+    #[inline]
+    fn points(self) -> i64 {
+        0
+    }
+
+    #[inline]
+    fn from_points(_: i64) -> Self {}
+}
+
+impl Points for Outcome {
+    #[inline]
+    fn points(self) -> i64 {
+        self as i64 - 1
+    }
+
+    #[inline]
+    fn from_points(points: i64) -> Self {
+        match points {
+            ..0 => Self::Loss,
+            0 => Self::Draw,
+            1.. => Self::Win,
+        }
+    }
+}
+
+impl Sealed for Outcome {
+    type Cell = i64;
+    const IS_OUTCOME: bool = true;
+    const MAX_POINTS: i64 = 1;
+}
+
+impl Payoff for Outcome {
+    type Reward = ();
+}
+
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Self {
+        Self::Outcome(outcome)
+    }
+}
+
+macro_rules! score {
+    ($int:ty) => {
+        impl Payoff for $int {
+            type Reward = Self;
+        }
+
+        impl Sealed for $int {
+            type Cell = Self;
+            const IS_OUTCOME: bool = false;
+            const MAX_POINTS: i64 = Self::MAX as i64;
+        }
+
+        impl From<$int> for Value {
+            fn from(score: $int) -> Self {
+                Self::Score(score.points())
+            }
+        }
+
+        impl Points for $int {
+            #[inline]
+            fn points(self) -> i64 {
+                self.into()
+            }
+
+            #[inline]
+            fn from_points(points: i64) -> Self {
+                points as Self
+            }
+        }
+
+        impl Cell for $int {
+            const MIN: Self = Self::MIN;
+
+            #[inline]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline]
+            fn or(self, other: Self) -> Self {
+                self | other
+            }
+
+            #[inline]
+            fn wildness(self) -> Self {
+                self.wrapping_add(1 << (Self::BITS - 2))
+            }
+        }
+    };
+}
+
+score!(i32);
+score!(i64);
