@@ -1,0 +1,117 @@
+//! The commands and the common options.
+
+use serde_json::json;
+
+use crate::program::{command, finish, json, printed, refused};
+
+const CHAIN: &str = "from,to\na,b\nb,c\nc,d\n";
+
+#[test]
+fn json_answers() {
+    assert_eq!(
+        json("coin_line --line", "4 4 9 4"),
+        json!({
+            "position": "0..4", "value": 5, "distance": 4, "best_move": "left", "score": 13,
+            "line": ["left", "left", "left", "left"], "states": 15, "engine": "minimax",
+        })
+    );
+    assert_eq!(
+        json("number_line analyze --pos 3", "")["moves"],
+        json!([{"move": "3", "value": "win", "distance": 1}, {"move": "1", "value": "win", "distance": 3}])
+    );
+    let stats = json("game_graph stats", CHAIN);
+    assert_eq!(stats["values"], json!({"win": 2, "loss": 2}));
+    assert_eq!(stats["distances"], json!({"win": {"1": 1, "3": 1}, "loss": {"0": 1, "2": 1}}));
+    assert_eq!(json("game_graph --players 1", "from,to,reward\na,b,1\n")["value"], json!(null));
+}
+
+#[test]
+fn totals_keep_every_digit() {
+    let max = i64::MAX;
+    assert_eq!(
+        printed("coin_line", &format!("{max} {max} {max} {max}")),
+        format!("{}\n", 2 * i128::from(max))
+    );
+    assert!(
+        printed("grid_path --json", "0.000000000000000001 1.1\n")
+            .contains(r#""score":1.100000000000000001"#)
+    );
+    refused("coin_line", &format!("{max} -{max}"), 1, &["overflow"]);
+}
+
+#[test]
+fn other_positions() {
+    assert_eq!(json("game_graph --position c", CHAIN)["distance"], 1);
+    assert_eq!(json("coin_line --after 'right LEFT'", "4 4 9 4")["score"], 13);
+    refused("game_graph --after 'b d'", CHAIN, 2, &["move 2", "'d'", "legal moves are c"]);
+    refused("nim --position 1", "", 2, &["Notation"]);
+    let answers = printed("number_line --positions -", "\u{feff}1\r\n\r\n\"100\"\r\n");
+    assert_eq!(answers, "1: win in 1, best move 1\n100: loss in 50, best move 1\n");
+    refused("number_line --positions - --max 9", "1\n\n10\n", 2, &["line 3"]);
+}
+
+#[test]
+fn an_endless_board_grows_to_hold_the_position() {
+    for line in [
+        "number_line --bidirectional --after '+3 +3 +3 +3'",
+        "number_line_2d --position 50,50 --after down",
+    ] {
+        let answer = json(&line.replacen(' ', " analyze ", 1), "");
+        assert_eq!(
+            (&answer["value"], answer["moves"].as_array().unwrap().len()),
+            (&json!("draw"), 4)
+        );
+    }
+}
+
+#[test]
+fn exported_rules_solve_alike() {
+    for (game, input, players) in [
+        ("number_line --pos 40 --moves 2,3,7", "", 2),
+        ("coin_line", "3 1 9 4 4", 2),
+        ("grid_path", "1 -2\n3 4\n", 1),
+    ] {
+        let rules = printed(&format!("{game} export --format edges"), input);
+        let (direct, again) = (
+            json(&format!("{game} stats"), input),
+            json(&format!("game_graph stats --players {players}"), &rules),
+        );
+        assert!(
+            ["value", "values", "distances"].iter().all(|field| direct[field] == again[field]),
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn exit_statuses() {
+    refused(
+        "game_graph --engine minimax",
+        "from,to\nnorth,south\nsouth,north\n",
+        1,
+        &["north", "south", "retrograde"],
+    );
+    refused("grid_path --directions up,down", "1\n1\n", 1, &["cycle"]);
+    for options in [
+        "--moves 0,1",
+        "--pos -3",
+        "--pos 9 --max 5",
+        "--threads 0",
+        "--max-memory 5",
+        "stats --line",
+        "--nonsense",
+    ] {
+        refused(&format!("number_line {options}"), "", 2, &["--"]);
+    }
+    refused("number_line --pos 100000000000 --timeout 0.1", "", 3, &["time limit"]);
+    refused("game_graph --max-states 2", CHAIN, 3, &["2 states"]);
+    refused("coin_line no-such-file", "", 2, &["no-such-file"]);
+}
+
+#[test]
+fn the_portable_code_gives_the_same_answers() {
+    let coins: String = (0..500).map(|n| format!("{} ", n * n % 997)).collect();
+    let portable =
+        finish(command("coin_line export").env("PERFECT_PLAY_PORTABLE", "1").stdin(coins.as_str()));
+    assert!(portable.stdout == printed("coin_line export", &coins));
+}

@@ -1,0 +1,36 @@
+//! Runs every `console` block of the manual, and compares what it prints.
+
+use std::fs;
+use std::path::Path;
+
+use crate::program::{command, finish};
+
+const RUN: &str = "cargo run --release --example ";
+
+#[test]
+fn the_manual_shows_what_the_programs_print() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages
+        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
+        .chain([root.join("README.md")]);
+    let mut commands = 0;
+    for page in pages {
+        let text = fs::read_to_string(&page).unwrap();
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        for exchange in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+            let (before, arguments) =
+                line.split_once(RUN).unwrap_or_else(|| panic!("cannot run `{line}`"));
+            let input = before.trim_start_matches("echo ").trim_end_matches("| ");
+            let arguments = arguments.replacen(" -- ", " ", 1);
+            let run = finish(command(&arguments).current_dir(root).stdin(input));
+            assert_eq!(run.status, 0, "`{line}` in {}: {}", page.display(), run.stderr);
+            // `...` stands for any lines, and `[..]` for any text within one.
+            let expected = format!("{}\n", shown.trim_end());
+            snapbox::Assert::new().normalize_paths(false).eq(run.stdout, expected);
+            commands += 1;
+        }
+    }
+    assert!(commands > 5);
+}

@@ -1,0 +1,75 @@
+//! Running the examples as programs.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use snapbox::cmd::Command;
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// `cargo test` builds the examples only when it runs every target, so this makes sure.
+pub fn binary(example: &str) -> PathBuf {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let profile = if cfg!(debug_assertions) { "test" } else { "release" };
+        let mut build = std::process::Command::new(env!("CARGO"));
+        // Some build scripts watch the variables that cargo sets for a test, and would run again.
+        for (name, _) in std::env::vars()
+            .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
+        {
+            build.env_remove(name);
+        }
+        assert!(
+            build
+                .args(["build", "--quiet", "--examples", "--profile", profile])
+                .status()
+                .unwrap()
+                .success()
+        );
+        std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples")
+    });
+    FOLDER.join(example)
+}
+
+/// `line` is an example's name and its arguments, which may be in quotes.
+pub fn command(line: &str) -> Command {
+    let quoted = |(number, part)| {
+        if number % 2 == 1 { vec![part] } else { str::split_whitespace(part).collect() }
+    };
+    let words: Vec<&str> = line.split(['"', '\'']).enumerate().flat_map(quoted).collect();
+    Command::new(binary(words[0])).args(&words[1..])
+}
+
+pub fn finish(command: Command) -> Run {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!stderr.contains("panicked"), "{stderr}");
+    Run { status: output.status.code().unwrap_or(-1), stdout, stderr }
+}
+
+#[track_caller]
+pub fn printed(line: &str, input: &str) -> String {
+    let run = finish(command(line).stdin(input));
+    assert_eq!(run.status, 0, "`{line}`: {}", run.stderr);
+    run.stdout
+}
+
+#[track_caller]
+pub fn json(line: &str, input: &str) -> serde_json::Value {
+    serde_json::from_str(&printed(&format!("{line} --json"), input)).unwrap()
+}
+
+#[track_caller]
+pub fn refused(line: &str, input: &str, status: i32, naming: &[&str]) {
+    let run = finish(command(line).stdin(input));
+    assert_eq!((run.status, &*run.stdout), (status, ""), "`{line}` on {input:?}: {}", run.stderr);
+    assert!(
+        naming.iter().all(|word| run.stderr.contains(word)),
+        "`{line}` on {input:?}: {}",
+        run.stderr
+    );
+}

@@ -1,0 +1,224 @@
+//! Random games of which every fact is true, each stating any chosen few.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use perfect_play::{Facts, Game, Indexed, Layered, Outcome, Payoff, Players, Step, Symmetric};
+use proptest::test_runner::{Config, RngSeed};
+
+pub const LAYERED: u8 = 1;
+pub const INDEXED: u8 = 2;
+pub const SYMMETRIC: u8 = 4;
+
+/// The same cases on every run.
+pub fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A payoff that can be made from, and read as, a small number.
+pub trait Number: Payoff {
+    const OUTCOMES: bool;
+    fn of(number: i64) -> Self;
+    fn reward(number: i64) -> Self::Reward;
+    fn number(self) -> i64;
+}
+
+impl Number for Outcome {
+    const OUTCOMES: bool = true;
+
+    fn of(number: i64) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(number.signum() + 1) as usize]
+    }
+
+    fn reward(_: i64) {}
+
+    fn number(self) -> i64 {
+        self as i64 - 1
+    }
+}
+
+impl Number for i32 {
+    const OUTCOMES: bool = false;
+
+    fn of(number: i64) -> Self {
+        number as Self
+    }
+
+    fn reward(number: i64) -> Self {
+        number as Self
+    }
+
+    fn number(self) -> i64 {
+        self.into()
+    }
+}
+
+/// What a random game may have.
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub lone: bool,
+    pub cycles: bool,
+    pub payoffs: std::ops::RangeInclusive<i64>,
+    pub rewards: std::ops::RangeInclusive<i64>,
+    /// Whether a state may have neither a move nor a payoff.
+    pub stuck: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub to: usize,
+    pub reward: i64,
+    pub keeps_turn: bool,
+}
+
+/// A graph joined to its mirror image. State `2n` mirrors `2n + 1`, unless that is a hole.
+#[derive(Debug)]
+pub struct Board {
+    pub kind: Kind,
+    pub moves: Vec<Vec<Edge>>,
+    pub payoffs: Vec<Option<i64>>,
+    pub holes: Vec<bool>,
+    /// The first state of each layer, and then the total.
+    starts: Vec<usize>,
+    reach: usize,
+}
+
+impl Board {
+    pub fn random(seed: u64, kind: Kind) -> Arc<Self> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // Wide layers and narrow ones go through different loops.
+        let (layers, widest) =
+            if random.bool() { (random.usize(1..12), 3) } else { (random.usize(1..5), 40) };
+        let mut starts = vec![0];
+        for layer in 0..layers {
+            starts.push(starts[layer] + 2 * random.usize(1..=widest));
+        }
+        let (total, reach) = (starts[layers], random.usize(1..=3));
+        let (with_holes, within_layers) = (random.bool(), kind.cycles || random.bool());
+        let forward_moves = random.u8(..4) == 0;
+        let holes: Vec<_> =
+            (0..total).map(|state| with_holes && state % 2 == 1 && random.u8(..4) == 0).collect();
+        let mirror = |state: usize| if holes[state | 1] { state & !1 } else { state ^ 1 };
+        let (mut moves, mut payoffs) = (vec![Vec::new(); total], vec![None; total]);
+        for layer in 0..layers {
+            for state in (starts[layer]..starts[layer + 1]).step_by(2) {
+                let lower = starts[layer.saturating_sub(reach)]..starts[layer];
+                let beside = match (within_layers, kind.cycles, forward_moves) {
+                    (false, ..) => 0..0,
+                    (_, true, _) => starts[layer]..starts[layer + 1],
+                    (_, _, true) => state + 2..starts[layer + 1],
+                    _ => starts[layer]..state,
+                };
+                let ends = (0..lower.start).filter(|&end| payoffs[end].is_some());
+                let targets: Vec<_> =
+                    ends.chain(lower).chain(beside).filter(|&to| !holes[to]).collect();
+                if targets.is_empty() || random.u8(..6) == 0 {
+                    let payoff = (!kind.stuck || random.u8(..4) > 0)
+                        .then(|| random.i64(kind.payoffs.clone()));
+                    (payoffs[state], payoffs[state + 1]) = (payoff, payoff);
+                    continue;
+                }
+                for _ in 0..random.usize(1..=3) {
+                    let to = targets[random.usize(..targets.len())];
+                    let keeps_turn = kind.lone || random.u8(..5) == 0;
+                    let edge = Edge { to, reward: random.i64(kind.rewards.clone()), keeps_turn };
+                    moves[state].push(edge);
+                    moves[mirror(state)].insert(0, Edge { to: mirror(to), ..edge });
+                }
+            }
+        }
+        Arc::new(Self { kind, moves, payoffs, holes, starts, reach })
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = usize> {
+        (0..self.holes.len()).filter(|&state| !self.holes[state])
+    }
+}
+
+pub struct RandomGame<P, const STATED: u8>(pub Arc<Board>, PhantomData<P>);
+
+impl<P, const STATED: u8> RandomGame<P, STATED> {
+    pub fn new(board: &Arc<Board>) -> Self {
+        Self(Arc::clone(board), PhantomData)
+    }
+
+    /// Without layers, the index is that of the one layer 0.
+    fn span(&self, layer: usize) -> std::ops::Range<usize> {
+        if STATED & LAYERED == 0 {
+            0..self.0.holes.len()
+        } else {
+            self.0.starts[layer]..self.0.starts[layer + 1]
+        }
+    }
+}
+
+impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
+    type State = usize;
+    type Move = usize;
+    type Payoff = P;
+
+    const FACTS: Facts<Self> = {
+        let facts = Facts::new();
+        let facts = if STATED & LAYERED != 0 { facts.layered() } else { facts };
+        let facts = if STATED & INDEXED != 0 { facts.indexed() } else { facts };
+        if STATED & SYMMETRIC != 0 { facts.symmetric() } else { facts }
+    };
+
+    fn start(&self) -> usize {
+        self.0.states().last().unwrap()
+    }
+
+    fn payoff(&self, &state: &usize) -> Option<P> {
+        self.0.payoffs[state].map(P::of)
+    }
+
+    fn moves(&self, &state: &usize) -> impl IntoIterator<Item = usize> {
+        assert!(self.0.payoffs[state].is_none(), "asked for the moves of a finished game");
+        0..self.0.moves[state].len()
+    }
+
+    fn play(&self, &state: &usize, &mv: &usize) -> Step<Self> {
+        let edge = self.0.moves[state][mv];
+        Step::to(edge.to)
+            .scoring(P::reward(edge.reward))
+            .keeping_turn(edge.keeps_turn && !self.0.kind.lone)
+    }
+
+    fn players(&self) -> Players {
+        if self.0.kind.lone { Players::One } else { Players::Two }
+    }
+
+    fn roots(&self) -> impl IntoIterator<Item = usize> {
+        self.0.states()
+    }
+}
+
+impl<P: Number, const STATED: u8> Symmetric for RandomGame<P, STATED> {
+    fn canonical(&self, state: &usize) -> usize {
+        state & !1
+    }
+}
+
+impl<P: Number, const STATED: u8> Layered for RandomGame<P, STATED> {
+    fn layer(&self, &state: &usize) -> usize {
+        self.0.starts.partition_point(|&start| start <= state) - 1
+    }
+
+    fn reach(&self) -> usize {
+        self.0.reach
+    }
+}
+
+impl<P: Number, const STATED: u8> Indexed for RandomGame<P, STATED> {
+    fn size(&self, layer: usize) -> usize {
+        self.span(layer).len()
+    }
+
+    fn index(&self, state: &usize) -> usize {
+        state - self.span(self.layer(state)).start
+    }
+
+    fn state(&self, layer: usize, index: usize) -> Option<usize> {
+        self.span(layer).nth(index).filter(|&state| !self.0.holes[state])
+    }
+}
