@@ -25,8 +25,8 @@ pub use smallvec::{SmallVec, smallvec};
 pub use engine::{Engine, Job, Minimax, Need, Path, Request, Retrograde, solve, solve_all};
 pub use error::{Error, Stop};
 pub use game::{
-    Facts, Game, GraphEdge, GraphGame, GraphNode, Indexed, Layered, Notation, Players, Step,
-    Symmetric,
+    Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Indexed, Layered, Notation, Players,
+    Step, Symmetric, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

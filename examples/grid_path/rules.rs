@@ -231,7 +231,7 @@ impl<const FORWARD: bool> Notation for GridPath<FORWARD> {
     }
 
     /// A move may also be named by where it leads, such as `off`.
-    fn move_alias(&self, &token: &Token, &mv: &Move) -> Option<String> {
-        Some(self.state_name(&self.target(token, mv)))
+    fn move_aliases(&self, &token: &Token, &mv: &Move) -> Vec<String> {
+        vec![self.state_name(&self.target(token, mv))]
     }
 }

@@ -10,7 +10,7 @@
 //! # Both ways
 //!
 //! [`TwoWay`] also steps to the right, so play can loop. Retrograde analysis solves it, outwards from
-//! 0, in the same time and a few bytes a position. Whatever it never reaches is a draw.
+//! 0, in the same time and a byte or two a position. Whatever it never reaches is a draw.
 //!
 //! On the endless line a finite part is enough, since **every position above the longest step `M` is
 //! a draw**. Suppose that some position other than 0 is lost, and take one, `p`, that is lost
@@ -21,7 +21,9 @@
 //! So the rules stop the game, as a draw, past a horizon of at least `M`. A wall would not do: with
 //! steps 2 and 5 on the line 0 to 1, position 1 is lost only because the wall leaves it no move.
 
-use perfect_play::{Facts, Game, Indexed, Layered, Need, Notation, Outcome, Request, Step};
+use perfect_play::{
+    Facts, Game, Indexed, Layered, Need, Notation, Outcome, Request, Step, Unmoves,
+};
 
 /// The limit on positions and steps, so that their sums fit.
 pub const MAX_POSITION: u64 = 1_000_000_000_000_000_000;
@@ -128,8 +130,8 @@ impl Notation for NumberLine {
             .ok_or_else(|| format!("write a number from 0 to {last}"))
     }
 
-    fn move_alias(&self, _: &u64, step: &u64) -> Option<String> {
-        Some(format!("-{step}"))
+    fn move_aliases(&self, _: &u64, step: &u64) -> Vec<String> {
+        vec![format!("-{step}")]
     }
 }
 
@@ -159,7 +161,7 @@ impl Game for TwoWay {
     type Move = i64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves();
 
     fn start(&self) -> u64 {
         self.0.pos
@@ -197,6 +199,13 @@ impl Indexed for TwoWay {
 
     fn state(&self, _: usize, index: usize) -> Option<u64> {
         Some(index as u64)
+    }
+}
+
+/// Every step can be taken back by another.
+impl Unmoves for TwoWay {
+    fn unmoves(&self, pos: &u64) -> impl IntoIterator<Item = Step<Self>> {
+        self.moves(pos).into_iter().map(|step| self.play(pos, &step))
     }
 }
 

@@ -5,7 +5,7 @@
 //!   one, and otherwise drawn.
 //! * Base case: at (0, 0) the game is over, and the player to move has lost.
 //! * Order: by retrograde analysis, outwards from the squares where the game ends.
-//! * Cost: squares times moves in time, and a few bytes a square.
+//! * Cost: squares times moves in time, and a byte or two a square.
 //!
 //! # The endless board
 //!
@@ -21,7 +21,7 @@
 //! So on each side where play can retreat, the rules stop the game, as a draw, past a horizon of at
 //! least `M`.
 
-use perfect_play::{Facts, Game, Indexed, Notation, Outcome, Step};
+use perfect_play::{Facts, Game, Indexed, Notation, Outcome, Step, Unmoves};
 
 /// The limit on coordinates and steps, so that the board's area fits 64 bits.
 pub const MAX_COORDINATE: u32 = 1_000_000_000;
@@ -95,7 +95,7 @@ impl Game for Plane {
     type Move = Jump;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves();
 
     fn start(&self) -> Square {
         self.pos
@@ -136,6 +136,14 @@ impl Indexed for Plane {
 
     fn state(&self, _: usize, index: usize) -> Option<Square> {
         Some([(index / self.width()) as u32, (index % self.width()) as u32])
+    }
+}
+
+impl Unmoves for Plane {
+    fn unmoves(&self, &square: &Square) -> impl IntoIterator<Item = Step<Self>> {
+        let origins =
+            self.jumps.iter().map(move |jump| shifted(square, jump.offset().map(|by| -by)));
+        origins.filter(|&origin| within(origin, self.edge)).map(Step::to)
     }
 }
 

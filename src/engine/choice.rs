@@ -3,7 +3,7 @@
 //! Conditions on facts are constants, so a game compiles only the forms that it can use.
 
 use super::graph::Graph;
-use super::{Attempt, Engine, Halt, Job, Solved, bellman_ford, memo, retrograde, sweep};
+use super::{Engine, Job, Solved, bellman_ford, fitting, memo, retrograde, strata, sweep, waves};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::table::Table;
@@ -53,7 +53,7 @@ impl<G: Game> Engine<G> for Retrograde {
 
     fn solve(&self, job: &Job<G>) -> Solved<G> {
         if Rules::<G>::OUTCOMES {
-            return cyclic(job, Vec::new());
+            return in_place(job)?.map_or_else(|| cyclic(job, Vec::new()), Ok);
         }
         require(
             !job.rules().is_lone(),
@@ -98,8 +98,12 @@ enum Cycles {
     Allowed,
 }
 
-/// Hopes that there is no cycle. Depth-first search tends to meet one early, so little is lost.
+/// Unmoves are a sign of cycles. Without them this hopes that there is none: depth-first search
+/// tends to meet one early, so little is lost.
 fn with_or_without_cycles<G: Game>(job: &Job<G>) -> Result<(Cycles, Box<dyn Table<G>>), Error> {
+    if let Some(table) = in_place(job)? {
+        return Ok((Cycles::Allowed, table));
+    }
     match acyclic(job) {
         Err(Error::Cycle { cycle }) => Ok((Cycles::Allowed, cyclic(job, cycle)?)),
         result => Ok((Cycles::Absent, result?)),
@@ -109,6 +113,11 @@ fn with_or_without_cycles<G: Game>(job: &Job<G>) -> Result<(Cycles, Box<dyn Tabl
 fn acyclic<G: Game>(job: &Job<G>) -> Solved<G> {
     if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED }
         && let Some(table) = fitting(sweep::solve(job))?
+    {
+        return Ok(table);
+    }
+    if const { Rules::<G>::LAYERED && Rules::<G>::ENCODED }
+        && let Some(table) = fitting(strata::solve(job))?
     {
         return Ok(table);
     }
@@ -129,10 +138,15 @@ fn cyclic<G: Game>(job: &Job<G>, cycle: Vec<String>) -> Solved<G> {
     retrograde::solve(job, graph)
 }
 
-fn fitting<G: Game>(attempt: Attempt<G>) -> Result<Option<Box<dyn Table<G>>>, Error> {
-    match attempt {
-        Ok(table) => Ok(Some(table)),
-        Err(Halt::Unfit) => Ok(None),
-        Err(Halt::Failed(error)) => Err(error),
+/// The forms that work backwards by unmoves, where they apply.
+fn in_place<G: Game>(job: &Job<G>) -> Result<Option<Box<dyn Table<G>>>, Error> {
+    if const { !(Rules::<G>::INDEXED && Rules::<G>::REVERSIBLE) } {
+        Ok(None)
+    } else if const { Rules::<G>::OUTCOMES } {
+        fitting(waves::outcomes(job))
+    } else if job.rules().is_lone() {
+        fitting(waves::puzzle(job))
+    } else {
+        Ok(None)
     }
 }

@@ -10,7 +10,9 @@ mod job;
 mod memo;
 mod request;
 mod retrograde;
+mod strata;
 mod sweep;
+mod waves;
 
 pub use choice::{Minimax, Path, Retrograde};
 pub use job::Job;
@@ -53,3 +55,12 @@ impl From<Error> for Halt {
 }
 
 type Attempt<G> = Result<Box<dyn Table<G>>, Halt>;
+
+/// `None` if the form was unfit.
+fn fitting<T>(attempt: Result<T, Halt>) -> Result<Option<T>, Error> {
+    match attempt {
+        Ok(done) => Ok(Some(done)),
+        Err(Halt::Unfit) => Ok(None),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}

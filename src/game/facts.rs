@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use super::encoded::CodeFns;
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
 use super::notation::NotationFns;
-use super::{Game, Indexed, Layered, Notation, Symmetric};
+use super::unmoves::{ArrivalsFn, push_arrivals};
+use super::{Encoded, Game, Indexed, Layered, Notation, Symmetric, Unmoves};
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
@@ -25,13 +27,22 @@ pub struct Facts<G: Game> {
     pub(crate) canonical: Option<Canonical<G>>,
     pub(crate) layers: Option<LayerFns<G>>,
     pub(crate) index: Option<IndexFns<G>>,
+    pub(crate) arrivals: Option<ArrivalsFn<G>>,
+    pub(crate) code: Option<CodeFns<G>>,
 }
 
 impl<G: Game> Facts<G> {
     /// No facts.
     #[must_use]
     pub const fn new() -> Self {
-        Self { notation: None, canonical: None, layers: None, index: None }
+        Self {
+            notation: None,
+            canonical: None,
+            layers: None,
+            index: None,
+            arrivals: None,
+            code: None,
+        }
     }
 
     /// Adds that the game has a [`Notation`].
@@ -69,6 +80,24 @@ impl<G: Game> Facts<G> {
     {
         Self { index: Some(IndexFns::STATED), ..self }
     }
+
+    /// Adds that the game has [`Unmoves`].
+    #[must_use]
+    pub const fn unmoves(self) -> Self
+    where
+        G: Unmoves,
+    {
+        Self { arrivals: Some(push_arrivals), ..self }
+    }
+
+    /// Adds that the game is [`Encoded`].
+    #[must_use]
+    pub const fn encoded(self) -> Self
+    where
+        G: Encoded,
+    {
+        Self { code: Some(CodeFns::STATED), ..self }
+    }
 }
 
 impl<G: Game> Default for Facts<G> {
@@ -84,6 +113,8 @@ impl<G: Game> fmt::Debug for Facts<G> {
             ("Symmetric", self.canonical.is_some()),
             ("Layered", self.layers.is_some()),
             ("Indexed", self.index.is_some()),
+            ("Unmoves", self.arrivals.is_some()),
+            ("Encoded", self.code.is_some()),
         ];
         f.debug_set().entries(facts.iter().filter(|fact| fact.1).map(|fact| fact.0)).finish()
     }

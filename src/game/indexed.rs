@@ -75,7 +75,14 @@ impl<G: Game> Rules<'_, G> {
     /// The state that a table stores at this index, if any.
     #[inline(always)]
     pub fn state(self, layer: usize, index: usize) -> Option<G::State> {
-        (G::FACTS.index?.state)(self.game, layer, index).filter(|state| self.is_canonical(state))
+        let state = self.stored_state(layer, index)?;
+        self.is_canonical(&state).then_some(state)
+    }
+
+    /// The state at an index where a table is known to store one.
+    #[inline(always)]
+    pub fn stored_state(self, layer: usize, index: usize) -> Option<G::State> {
+        (G::FACTS.index?.state)(self.game, layer, index)
     }
 
     /// The layer and index of a canonical state, which may come from outside the game.

@@ -6,7 +6,8 @@ use super::{Game, Rules};
 /// squares, men on the board.
 ///
 /// Engines then solve one layer at a time, from 0 upwards, and drop those that the question no
-/// longer needs. This pays off together with an [index](super::Indexed).
+/// longer needs. This pays off together with an [index](super::Indexed) or an
+/// [encoding](super::Encoded).
 ///
 /// # Contract
 ///

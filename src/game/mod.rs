@@ -1,5 +1,6 @@
 //! What a user implements: the rules, and facts about them.
 
+mod encoded;
 mod facts;
 mod graph;
 mod indexed;
@@ -8,10 +9,12 @@ mod notation;
 mod rules;
 mod step;
 mod symmetric;
+mod unmoves;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
+pub use encoded::Encoded;
 pub use facts::Facts;
 pub use graph::{GraphEdge, GraphGame, GraphNode};
 pub use indexed::Indexed;
@@ -20,6 +23,8 @@ pub use notation::Notation;
 pub(crate) use rules::{Rules, SharedRules};
 pub use step::Step;
 pub use symmetric::Symmetric;
+pub(crate) use unmoves::Arrival;
+pub use unmoves::Unmoves;
 
 use crate::value::Payoff;
 

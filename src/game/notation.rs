@@ -26,10 +26,10 @@ pub trait Notation: Game {
         debug_word(mv)
     }
 
-    /// Another spelling of a move, accepted on input. None by default.
-    fn move_alias(&self, state: &Self::State, mv: &Self::Move) -> Option<String> {
+    /// Other spellings of a move, accepted on input. None by default.
+    fn move_aliases(&self, state: &Self::State, mv: &Self::Move) -> Vec<String> {
         let _ = (state, mv);
-        None
+        Vec::new()
     }
 
     /// A picture of the state in plain text, on any number of lines. None by default.
@@ -47,7 +47,7 @@ pub(crate) struct NotationFns<G: Game> {
     state_name: fn(&G, &G::State) -> String,
     parse_state: fn(&G, &str) -> Result<G::State, String>,
     move_name: fn(&G, &G::State, &G::Move) -> String,
-    move_alias: fn(&G, &G::State, &G::Move) -> Option<String>,
+    move_aliases: fn(&G, &G::State, &G::Move) -> Vec<String>,
     diagram: fn(&G, &G::State) -> Option<String>,
 }
 
@@ -56,7 +56,7 @@ impl<G: Notation> NotationFns<G> {
         state_name: G::state_name,
         parse_state: G::parse_state,
         move_name: G::move_name,
-        move_alias: G::move_alias,
+        move_aliases: G::move_aliases,
         diagram: G::diagram,
     };
 }
@@ -90,11 +90,12 @@ impl<G: Game> Rules<'_, G> {
         }
         let mut moves: Vec<_> = self.game.moves(state).into_iter().collect();
         let names: Vec<_> = moves.iter().map(|mv| self.move_name(state, mv)).collect();
-        let alias = |mv| (G::FACTS.notation?.move_alias)(self.game, state, mv);
+        let aliases =
+            |mv| G::FACTS.notation.map_or(Vec::new(), |n| (n.move_aliases)(self.game, state, mv));
         let mut loose = (0..moves.len()).filter(|&i| names[i].eq_ignore_ascii_case(text));
         let found = (names.iter().position(|name| name == text))
             .or_else(|| loose.next().filter(|_| loose.next().is_none()))
-            .or_else(|| moves.iter().position(|mv| alias(mv).is_some_and(|other| other == text)));
+            .or_else(|| moves.iter().position(|mv| aliases(mv).iter().any(|other| other == text)));
         match found {
             Some(index) => Ok(moves.swap_remove(index)),
             None if names.is_empty() => Err("there is no legal move".into()),

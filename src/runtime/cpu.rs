@@ -44,3 +44,16 @@ pub fn is_modern() -> bool {
     });
     *MODERN
 }
+
+/// Starts loading `slice[index]` into the cache. An index out of range does no harm.
+#[inline(always)]
+pub fn prefetch<T>(slice: &[T], index: usize) {
+    let address = slice.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

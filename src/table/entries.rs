@@ -18,6 +18,10 @@ use crate::value::{Distance, Entry, Payoff, worth};
 ///
 /// An outcome has three marks for a draw, which an engine may use for states still undecided.
 pub mod mark {
+    use std::hint::select_unpredictable;
+
+    use crate::value::worth::WIN;
+
     pub const ABSENT: u64 = 0;
     pub const OPEN: u64 = 1;
     pub const LEVEL: u64 = 2;
@@ -29,6 +33,33 @@ pub mod mark {
     pub const fn decided(win: bool, distance: u64) -> u64 {
         FIRST_DISTANCE + 2 * distance + win as u64
     }
+
+    /// Of a decided outcome.
+    #[inline(always)]
+    pub const fn is_win(mark: u64) -> bool {
+        mark % 2 == 1
+    }
+
+    /// Of a decided outcome.
+    #[inline(always)]
+    pub const fn distance(mark: u64) -> u64 {
+        mark.wrapping_sub(FIRST_DISTANCE) / 2
+    }
+
+    #[inline(always)]
+    pub const fn of_outcome(worth: i64) -> u64 {
+        if worth == 0 { LEVEL } else { decided(worth > 0, WIN.abs_diff(worth.abs())) }
+    }
+
+    #[inline(always)]
+    pub fn outcome_worth(mark: u64) -> i64 {
+        let size = WIN - distance(mark) as i64;
+        select_unpredictable(
+            mark < FIRST_DISTANCE,
+            0,
+            select_unpredictable(is_win(mark), size, -size),
+        )
+    }
 }
 
 /// Entries by position, each a [`mark`] and, in a scored game, a score.
@@ -37,12 +68,38 @@ pub struct Entries {
     pub marks: Packed,
     /// Zigzag coded, so that scores near 0 are small numbers.
     scores: Packed,
+    /// What each move of an entry's distance adds to its score.
+    per_move: i64,
 }
 
 impl Entries {
     /// `len` absent entries.
     pub fn new(len: usize) -> Self {
-        Self { marks: Packed::zeros(len), scores: Packed::zeros(len) }
+        Self::of_marks(Packed::zeros(len))
+    }
+
+    pub fn of_marks(marks: Packed) -> Self {
+        Self::of_distances(marks, 0, 0)
+    }
+
+    /// Entries whose score is `payoff`, and `reward` for each move of their distance.
+    pub fn of_distances(marks: Packed, payoff: i64, reward: i64) -> Self {
+        Self {
+            scores: Packed::Same { number: zigzag(payoff), len: marks.len() },
+            marks,
+            per_move: reward,
+        }
+    }
+
+    /// Joins columns that were made by [`from_worths`](Self::from_worths).
+    pub fn concat(parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
+        let (marks, scores): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.marks, part.scores)).unzip();
+        Ok(Self {
+            marks: Packed::concat(&marks, monitor)?,
+            scores: Packed::concat(&scores, monitor)?,
+            per_move: 0,
+        })
     }
 
     /// Packs worths, of which `None` is an absent entry.
@@ -56,6 +113,7 @@ impl Entries {
         Ok(Self {
             marks: Packed::from_fn(items, |item| coded(item).0, monitor)?,
             scores: Packed::from_fn(items, |item| coded(item).1, monitor)?,
+            per_move: 0,
         })
     }
 
@@ -67,6 +125,14 @@ impl Entries {
     pub fn grow(&mut self, len: usize) {
         self.marks.grow(len);
         self.scores.grow(len);
+    }
+
+    #[inline(always)]
+    pub fn prefetch<P: Payoff>(&self, index: usize) {
+        self.marks.prefetch(index);
+        if !P::IS_OUTCOME {
+            self.scores.prefetch(index);
+        }
     }
 
     pub fn get<P: Payoff>(&self, index: usize) -> Option<Entry<P>> {
@@ -88,13 +154,12 @@ impl Entries {
     #[inline(always)]
     pub fn decode_worth<P: Payoff>(&self, mark: u64, index: usize) -> i64 {
         if P::IS_OUTCOME {
-            let size = worth::WIN - (mark / 2) as i64 + (mark::FIRST_DISTANCE / 2) as i64;
-            let signed = if mark % 2 == 1 { size } else { -size };
-            if mark < mark::FIRST_DISTANCE { 0 } else { signed }
+            mark::outcome_worth(mark)
         } else if mark == mark::OPEN {
             worth::NO_PATH
         } else {
-            unzigzag(self.scores.get(index))
+            let moves = mark.saturating_sub(mark::FIRST_DISTANCE) as i64;
+            unzigzag(self.scores.get(index)).wrapping_add(self.per_move.wrapping_mul(moves))
         }
     }
 
@@ -144,8 +209,7 @@ impl Entries {
 #[inline(always)]
 fn encode_worth<P: Payoff>(worth: i64) -> (u64, u64) {
     match worth {
-        0 if P::IS_OUTCOME => (mark::LEVEL, 0),
-        _ if P::IS_OUTCOME => (mark::decided(worth > 0, worth::WIN.abs_diff(worth.abs())), 0),
+        _ if P::IS_OUTCOME => (mark::of_outcome(worth), 0),
         worth::NO_PATH => (mark::OPEN, 0),
         score => (mark::LEVEL, zigzag(score)),
     }

@@ -2,14 +2,22 @@
 
 mod entries;
 mod interner;
+mod key_set;
 mod numbered;
 mod packed;
+mod scrambler;
+mod shared_cells;
 mod slabs;
+mod sorted;
 
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
+pub(crate) use key_set::{BATCH, KeySet};
 pub(crate) use numbered::{NumberedTable, Numbering};
 pub(crate) use packed::Packed;
+pub(crate) use scrambler::{PLAIN_BITS, Scrambler};
+pub(crate) use shared_cells::SharedCells;
 pub(crate) use slabs::{Slab, SlabTable, Slabs};
+pub(crate) use sorted::{SortedTable, Stratum};
 
 use crate::error::Error;
 use crate::game::Game;

@@ -1,7 +1,7 @@
 //! An array of numbers in the fewest bytes that hold them.
 
 use crate::error::Error;
-use crate::runtime::{Monitor, memory};
+use crate::runtime::{Monitor, cpu, memory};
 
 /// Unsigned numbers in cells of 0, 1, 2, 4 or 8 bytes. Cells widen when a number does not fit.
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ macro_rules! each_width {
         }
     };
 }
+
+pub(super) use each_width;
 
 impl Default for Packed {
     fn default() -> Self {
@@ -75,6 +77,41 @@ impl Packed {
         Ok(packed)
     }
 
+    pub fn concat(parts: &[Self], monitor: &Monitor) -> Result<Self, Error> {
+        let (len, max) =
+            (parts.iter().map(Self::len).sum(), parts.iter().map(Self::room).max().unwrap_or(0));
+        if parts.iter().all(|part| matches!(part, Self::Same { number, .. } if *number == max)) {
+            return Ok(Self::Same { number: max, len });
+        }
+        let (mut whole, mut at) = (Self::with_room(len, max, monitor)?, 0);
+        for part in parts {
+            whole.copy_in(at, part);
+            at += part.len();
+        }
+        Ok(whole)
+    }
+
+    /// The cells must be real, and wide enough.
+    fn copy_in(&mut self, at: usize, source: &Self) {
+        each_width!(self, Self::Same { .. } => {}, cells => {
+            each_width!(source, Self::Same { number, len } => cells[at..][..*len].fill(*number as _), from => {
+                cells[at..].iter_mut().zip(from).for_each(|(cell, &number)| *cell = number as _);
+            })
+        });
+    }
+
+    /// The greatest number that a cell can hold without a change of width.
+    fn room(&self) -> u64 {
+        match self {
+            Self::Same { number, .. } => *number,
+            Self::U8(_) => u8::MAX.into(),
+            Self::U16(_) => u16::MAX.into(),
+            Self::U32(_) => u32::MAX.into(),
+            Self::U64(_) => u64::MAX,
+        }
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         each_width!(self, Self::Same { len, .. } => *len, cells => cells.len())
     }
@@ -82,6 +119,11 @@ impl Packed {
     #[inline(always)]
     pub fn get(&self, index: usize) -> u64 {
         each_width!(self, Self::Same { number, .. } => *number, cells => cells[index].into())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        each_width!(self, Self::Same { .. } => {}, cells => cpu::prefetch(cells, index));
     }
 
     #[inline(always)]
@@ -122,21 +164,12 @@ impl Packed {
     /// Makes the cells real, and wide enough for `max`.
     #[cold]
     pub fn widen(&mut self, max: u64, monitor: &Monitor) -> Result<(), Error> {
-        let (held, real) = match self {
-            Self::Same { number, .. } => (*number, false),
-            Self::U8(_) => (u8::MAX.into(), true),
-            Self::U16(_) => (u16::MAX.into(), true),
-            Self::U32(_) => (u32::MAX.into(), true),
-            Self::U64(_) => (u64::MAX, true),
-        };
-        if real && max <= held {
+        if max <= self.room() && !matches!(self, Self::Same { .. }) {
             return Ok(());
         }
-        let mut wider = Self::with_room(self.len(), max.max(held), monitor)?;
-        if held != 0 {
-            each_width!(&mut wider, Self::Same { .. } => {}, cells => {
-                cells.iter_mut().enumerate().for_each(|(index, cell)| *cell = self.get(index) as _);
-            });
+        let mut wider = Self::with_room(self.len(), max.max(self.room()), monitor)?;
+        if self.room() != 0 {
+            wider.copy_in(0, self);
         }
         *self = wider;
         Ok(())

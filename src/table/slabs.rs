@@ -56,13 +56,12 @@ impl<G: Game> Table<G> for SlabTable<G> {
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        // An entry that is present is canonical, so there is no need to test that again.
-        let rules = Rules::new(&*self.rules.game, false);
+        let rules = self.rules.get();
         for slab in &self.slabs.0 {
             for layer in slab.layers.clone() {
                 for index in 0..slab.stride {
                     if let Some(entry) = slab.entries.get(slab.cell(layer, index))
-                        && let Some(state) = rules.state(layer, index)
+                        && let Some(state) = rules.stored_state(layer, index)
                     {
                         visit(&state, entry)?;
                     }

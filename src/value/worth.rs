@@ -45,6 +45,12 @@ pub fn conclude<P: Payoff>(best: i64) -> i64 {
     if P::IS_OUTCOME { best.max(-WIN - 1) - best.signum() } else { best }
 }
 
+/// What [`conclude`] turns into `worth`.
+#[inline(always)]
+pub fn unconclude<P: Payoff>(worth: i64) -> i64 {
+    if P::IS_OUTCOME { worth + worth.signum() } else { worth }
+}
+
 #[inline]
 pub fn to_entry<P: Payoff>(worth: i64) -> Entry<P> {
     if P::IS_OUTCOME {

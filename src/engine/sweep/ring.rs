@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::kernels::{self, Below, Cell, Layout, Tally};
 use super::{NARROW, Plan};
-use crate::engine::{Halt, Job};
+use crate::engine::{Halt, Job, fitting};
 use crate::error::Error;
 use crate::game::Game;
 use crate::runtime::Monitor;
@@ -83,11 +83,7 @@ impl<'a, G: Game> Ring<'a, G> {
             let piece = size.div_ceil(4 * job.workers.count()).min(PIECE);
             let parts = job.workers.map(row.chunks_mut(piece).enumerate(), &|(number, part)| {
                 job.monitor.poll()?;
-                match kernels::wide(job.rules(), &below, number * piece, part, 0) {
-                    Ok(tally) => Ok(Some(tally)),
-                    Err(Halt::Unfit) => Ok(None),
-                    Err(Halt::Failed(error)) => Err(error),
-                }
+                fitting(kernels::wide(job.rules(), &below, number * piece, part, 0))
             })?;
             if let Some(tally) =
                 parts.into_iter().try_fold(Tally::EMPTY, |sum, part| Some(sum.and(part?)))

@@ -1,0 +1,55 @@
+//! States as plain bits.
+
+use super::{Game, Rules};
+
+/// A game that can write any state in a fixed number of bits.
+///
+/// A [layered](super::Layered) game is then solved in sorted layers, on all cores, at a few bytes a
+/// state. The fewer the bits, the smaller the tables; up to 64 is the fast case.
+///
+/// # Contract
+///
+/// * `decode` gives back the state that `encode` wrote, and equal states have equal codes.
+/// * A code has no bit set past the first [`bits`](Self::bits).
+pub trait Encoded: Game {
+    /// How many bits a code may use.
+    fn bits(&self) -> u32;
+
+    /// Writes the state into `code`, which is zeros, and has a word for each 64 bits or part of that.
+    fn encode(&self, state: &Self::State, code: &mut [u64]);
+
+    /// Reads a code that `encode` wrote.
+    fn decode(&self, code: &[u64]) -> Self::State;
+}
+
+pub(crate) struct CodeFns<G: Game> {
+    bits: fn(&G) -> u32,
+    encode: fn(&G, &G::State, &mut [u64]),
+    decode: fn(&G, &[u64]) -> G::State,
+}
+
+impl<G: Encoded> CodeFns<G> {
+    pub(super) const STATED: Self = Self { bits: G::bits, encode: G::encode, decode: G::decode };
+}
+
+impl<G: Game> Rules<'_, G> {
+    pub const ENCODED: bool = G::FACTS.code.is_some();
+
+    /// At least 1.
+    pub fn bits(self) -> u32 {
+        G::FACTS.code.map_or(1, |fns| (fns.bits)(self.game).max(1))
+    }
+
+    /// `code` must be zeros.
+    #[inline(always)]
+    pub fn encode(self, state: &G::State, code: &mut [u64]) {
+        if let Some(fns) = G::FACTS.code {
+            (fns.encode)(self.game, state, code);
+        }
+    }
+
+    #[inline(always)]
+    pub fn decode(self, code: &[u64]) -> G::State {
+        (G::FACTS.code.expect("only an encoded game has codes").decode)(self.game, code)
+    }
+}

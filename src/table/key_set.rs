@@ -1,0 +1,188 @@
+//! The states of one layer, sorted.
+
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::packed::each_width;
+use super::{Packed, Scrambler};
+use crate::error::{Error, Stop};
+use crate::runtime::cpu::{prefetch, tuned};
+use crate::runtime::{Monitor, Workers};
+
+/// Sorted keys, each found by its rank in about two reads of memory.
+///
+/// ```text
+///   head:  [ bucket | rest | spare ]
+/// ```
+///
+/// The leading bits of a head choose a bucket, of four to eight keys on average. Only the rest is stored, since
+/// the bucket gives those bits back: 30-bit keys take about three bytes each, the directory included.
+pub struct KeySet {
+    scrambler: Scrambler,
+    bucket_bits: u32,
+    /// The rank of each bucket's first key, and then the number of keys.
+    starts: Vec<u32>,
+    /// Followed by a cell of padding.
+    rests: Packed,
+    tails: Vec<u64>,
+}
+
+impl KeySet {
+    /// `pieces` hold sorted, distinct keys, parted evenly by their leading bits.
+    pub fn new(
+        scrambler: Scrambler,
+        pieces: Vec<Vec<u64>>,
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<Self, Error> {
+        let (words, head_bits) = (scrambler.words, 64 - scrambler.spare);
+        let len = pieces.iter().map(Vec::len).sum::<usize>() / words;
+        if u32::try_from(len + 1).is_err() {
+            return Err(monitor.stopped(Stop::States(u32::MAX.into())));
+        }
+        let bucket_bits = (len / 4).max(pieces.len()).max(2).ilog2().min(head_bits);
+        let rest_mask = (1 << (head_bits - bucket_bits)) - 1;
+        let mut set = Self {
+            scrambler,
+            bucket_bits,
+            starts: monitor.zeros((1 << bucket_bits) + 1)?,
+            rests: Packed::with_room(len + 1, rest_mask, monitor)?,
+            tails: monitor.zeros(len * (words - 1))?,
+        };
+        if words > 1 {
+            let tails =
+                pieces.iter().flat_map(|piece| piece.chunks_exact(words)).flat_map(|key| &key[1..]);
+            set.tails.iter_mut().zip(tails).for_each(|(slot, &word)| *slot = word);
+        }
+        let buckets = (1 << bucket_bits) / pieces.len();
+        let ends = set.starts[1..].chunks_mut(buckets);
+        #[allow(clippy::unnecessary_cast, reason = "the widest cells are `u64`")]
+        {
+            each_width!(&mut set.rests, Packed::Same { .. } => {}, rests => {
+                let (mut rests, mut rank) = (&mut rests[..], 0);
+                let parts = pieces.into_iter().zip(ends).map(|(piece, ends)| {
+                    let (first, count) = (rank, piece.len() / words);
+                    rank += count as u32;
+                    (piece, ends, first, rests.split_off_mut(..count).unwrap_or_default())
+                });
+                workers.map(parts, &|(piece, ends, first, rests)| {
+                    for ((key, rest), end) in piece.chunks_exact(words).zip(rests).zip(first + 1..) {
+                        *rest = (key[0] >> scrambler.spare & rest_mask) as _;
+                        ends[(key[0] >> (64 - bucket_bits)) as usize & (buckets - 1)] = end;
+                    }
+                    // An empty bucket ends where the one before it does.
+                    let mut last = first;
+                    ends.iter_mut().for_each(|end| (*end, last) = (last.max(*end), last.max(*end)));
+                    monitor.poll()
+                })?;
+            });
+        }
+        Ok(set)
+    }
+
+    pub fn len(&self) -> usize {
+        self.rests.len() - 1
+    }
+
+    /// Runs of buckets, each with about `keys` keys.
+    pub fn parts(&self, keys: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let buckets = self.starts.len() - 1;
+        crate::runtime::chunks(0..buckets, (keys * buckets / self.len().max(1)).max(1))
+    }
+
+    /// Replaces `keys` with those of the buckets.
+    pub fn read(&self, buckets: Range<usize>, keys: &mut Vec<u64>) {
+        let ranks = self.starts[buckets.start] as usize..self.starts[buckets.end] as usize;
+        // Counting where buckets begin, rather than looping over each, spares a mispredicted branch.
+        keys.clear();
+        keys.resize(ranks.len() + 1, 0);
+        self.starts[buckets.start + 1..buckets.end]
+            .iter()
+            .for_each(|&start| keys[start as usize - ranks.start] += 1);
+        keys.pop();
+        let mut bucket = buckets.start as u64;
+        for (key, rank) in keys.iter_mut().zip(ranks.clone()) {
+            bucket += *key;
+            *key = bucket << (64 - self.bucket_bits) | self.rests.get(rank) << self.scrambler.spare;
+        }
+        if self.scrambler.words > 1 {
+            let whole = keys
+                .iter()
+                .zip(ranks)
+                .flat_map(|(head, rank)| [head].into_iter().chain(self.tail(rank)));
+            *keys = whole.copied().collect();
+        }
+    }
+
+    fn tail(&self, rank: usize) -> &[u64] {
+        let words = self.scrambler.words - 1;
+        &self.tails[rank * words..][..words]
+    }
+
+    #[inline(always)]
+    fn bucket(&self, head: u64) -> usize {
+        (head >> (64 - self.bucket_bits)) as usize
+    }
+
+    #[inline(always)]
+    fn rest(&self, head: u64) -> u64 {
+        head << self.bucket_bits >> self.bucket_bits >> self.scrambler.spare
+    }
+
+    /// The key's rank.
+    pub fn find(&self, key: &[u64]) -> Option<usize> {
+        let (bucket, rest) = (self.bucket(key[0]), self.rest(key[0]));
+        let (mut low, mut high) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+        while low < high {
+            let middle = low.midpoint(high);
+            match (self.rests.get(middle), self.tail(middle)).cmp(&(rest, &key[1..])) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Some(middle),
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+
+    /// Finds many keys at once, with their waits for memory overlapped. Each of the `records`, of
+    /// `len` words, begins with a key. The rank of one that is absent is `u32::MAX`.
+    pub fn find_all(&self, records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
+        each_width!(&self.rests, Packed::Same { .. } => {}, rests => find_all(self, rests, records, len, ranks));
+    }
+}
+
+/// The most keys that [`KeySet::find_all`] takes.
+pub const BATCH: usize = 256;
+
+trait Rest: Copy + Ord + Default + TryFrom<u64> {}
+impl<T: Copy + Ord + Default + TryFrom<u64>> Rest for T {}
+
+tuned! {
+    fn find_all<T: Rest>(set: &KeySet, rests: &[T], records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
+        let (starts, keys) = (&set.starts[..], || records.chunks_exact(len));
+        for key in keys() {
+            prefetch(starts, set.bucket(key[0]));
+        }
+        // A binary search without branches, in which all the keys take each step together.
+        let (mut searches, mut longest) = ([(0, T::default()); BATCH], 1);
+        for ((key, rank), (end, rest)) in keys().zip(&mut *ranks).zip(&mut searches) {
+            let bucket = set.bucket(key[0]);
+            (*rank, *end, *rest) = (starts[bucket], starts[bucket + 1], T::try_from(set.rest(key[0])).unwrap_or_default());
+            longest = longest.max(*end - *rank);
+            prefetch(rests, rank.midpoint(*end) as usize);
+        }
+        let searches = &searches[..records.len() / len];
+        for step in (0..longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
+            for (rank, &(end, rest)) in ranks.iter_mut().zip(searches) {
+                let next = rank.saturating_add(step).min(end);
+                *rank = select_unpredictable((next < end) & (rests[next as usize] <= rest), next, *rank);
+            }
+        }
+        for ((key, rank), &(end, rest)) in keys().zip(ranks).zip(searches) {
+            if *rank >= end || rests[*rank as usize] != rest || set.scrambler.words > 1 {
+                *rank = set.find(&key[..set.scrambler.words]).map_or(u32::MAX, |rank| rank as u32);
+            }
+        }
+    }
+}
