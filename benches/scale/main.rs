@@ -1,0 +1,135 @@
+//! Whole games of many millions of states: `cargo bench --bench scale [NAME]`.
+//!
+//! It takes about a quarter of an hour, and the puzzle's baseline needs 11 GB.
+
+#![allow(dead_code, reason = "the examples' rules hold more than is measured")]
+
+#[path = "../../examples/chess_endgame/rules.rs"]
+mod chess_endgame;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../../examples/connect_four/rules.rs"]
+mod connect_four;
+mod connect_four_baseline;
+mod puzzle_baseline;
+#[path = "../../examples/quixo/rules.rs"]
+mod quixo;
+mod quixo_baseline;
+#[path = "../../examples/sliding_puzzle/rules.rs"]
+mod sliding_puzzle;
+mod stating;
+
+use common::{Cost, measure, race, report, selected};
+use connect_four::ConnectFour;
+use perfect_play::{Game, Need, Outcome, Request, Stats};
+use stating::Stating;
+
+fn main() {
+    let benchmarks: [(&str, fn()); 6] = [
+        ("connect", connect),
+        ("quixo", quixo),
+        ("chess", chess),
+        ("puzzle", puzzle),
+        ("facts", facts),
+        ("growth", growth),
+    ];
+    benchmarks.iter().filter(|(name, _)| selected(name)).for_each(|(_, run)| run());
+}
+
+fn stats<G: Game>(game: G, symmetry: bool, threads: usize) -> Stats<G::Payoff> {
+    let solution = Request::new(Need::Table).symmetry(symmetry).threads(threads).solve(game);
+    solution.and_then(|solution| solution.stats()).expect("the game fits")
+}
+
+fn counts(stats: Stats<Outcome>) -> [u64; 3] {
+    [Outcome::Loss, Outcome::Draw, Outcome::Win].map(|outcome| stats.values[&outcome])
+}
+
+fn board(width: u32, height: u32) -> ConnectFour {
+    ConnectFour::new(width, height).expect("the board fits")
+}
+
+fn alone(work: &str, states: u64, cost: Cost) {
+    let (megabytes, each) = (cost.bytes as f64 / 1e6, cost.bytes as f64 / states as f64);
+    println!(
+        "{work:<46} {:>8.3} s {megabytes:>8.1} MB   {states} states, {each:.1} bytes each",
+        cost.seconds
+    );
+}
+
+fn on_threads(work: &str, states: u64, one: Cost, two: Cost) {
+    alone(&format!("{work}, 1 thread"), states, one);
+    report("  on 2 threads, against 1", two, one);
+}
+
+fn connect() {
+    let ours = |threads| move || counts(stats(board(5, 5), false, threads));
+    let (counts, [one, two, baseline]) =
+        race(2, [&ours(1), &ours(2), &connect_four_baseline::counts]);
+    assert_eq!(counts, [28_047_793, 14_419_273, 27_296_634]);
+    on_threads("Connect Four 5x5", counts.iter().sum(), one, two);
+    report("  on 1 thread, against HashMap", one, baseline);
+}
+
+fn quixo() {
+    let ours = |symmetry, threads| move || counts(stats(quixo::Quixo::new(4), symmetry, threads));
+    let (counts, [one, two, baseline]) =
+        race(3, [&ours(false, 1), &ours(false, 2), &quixo_baseline::counts]);
+    assert_eq!(counts, [15_003_736, 1_608_496, 26_434_489]);
+    on_threads("Quixo 4x4", counts.iter().sum(), one, two);
+    report("  on 1 thread, against hand-written", one, baseline);
+    let (counts, [one, two]) = race(3, [&ours(true, 1), &ours(true, 2)]);
+    // By Burnside's lemma.
+    assert_eq!(
+        counts.iter().sum::<u64>(),
+        (3_u64.pow(16) + 2 * 81 + 3 * 6561 + 2 * 3_u64.pow(10)) / 8
+    );
+    on_threads("Quixo 4x4 with symmetry", counts.iter().sum(), one, two);
+}
+
+fn chess() {
+    let ending = || "KQvKR".parse::<chess_endgame::Ending>().expect("it is an ending");
+    let (stats, [one, two]) = race(5, [&|| stats(ending(), true, 1), &|| stats(ending(), true, 2)]);
+    assert_eq!(stats.distances[&Outcome::Win].keys().max(), Some(&69));
+    on_threads("KQvKR", stats.states, one, two);
+}
+
+fn puzzle() {
+    let ours = |threads| {
+        move || {
+            stats(sliding_puzzle::Puzzle::new(3, 4).expect("it fits"), false, threads)
+                .values
+                .values()
+                .sum()
+        }
+    };
+    let (states, [one, two, baseline]) =
+        race(1, [&ours(1), &ours(2), &puzzle_baseline::count::<3, 4>]);
+    assert_eq!(states, 239_500_800);
+    on_threads("the 3x4 puzzle", states, one, two);
+    report("  on 2 threads, against pathfinding", two, baseline);
+}
+
+/// What each fact buys.
+fn facts() {
+    let steps: [(&str, &dyn Fn() -> Stats<Outcome>); 4] = [
+        ("Connect Four 5x5, no facts", &|| stats(Stating::<0>(board(5, 5)), true, 1)),
+        ("  and symmetry", &|| stats(Stating::<1>(board(5, 5)), true, 1)),
+        ("  and layers with an encoding", &|| stats(Stating::<2>(board(5, 5)), true, 1)),
+        ("  and a second thread", &|| stats(Stating::<2>(board(5, 5)), true, 2)),
+    ];
+    for (step, work) in steps {
+        let (stats, cost) = measure(work);
+        assert!([69_763_700, 34_888_367].contains(&stats.states), "{}", stats.states);
+        alone(step, stats.states, cost);
+    }
+}
+
+/// The counts are John Tromp's.
+fn growth() {
+    for (width, height, states) in [(5, 4, 3_945_711), (5, 5, 69_763_700), (6, 5, 2_818_972_642)] {
+        let (stats, cost) = measure(|| stats(board(width, height), false, 2));
+        assert_eq!(stats.states, states);
+        alone(&format!("Connect Four {width}x{height}, 2 threads"), states, cost);
+    }
+}

@@ -1,0 +1,172 @@
+//! Endings such as `KQvKR`, positions in FEN, and moves in standard algebraic notation.
+
+use std::str::FromStr;
+
+use cozy_chess::{Color, File, Piece, Rank, Square};
+use perfect_play::{Game, Notation, Outcome};
+
+use super::{Ending, MAX_MEN, Move, Position, members};
+
+fn letter((colour, piece): (Color, Piece)) -> char {
+    if colour == Color::White { char::from(piece).to_ascii_uppercase() } else { piece.into() }
+}
+
+fn piece(letter: char) -> Result<Piece, String> {
+    match Piece::try_from(letter.to_ascii_lowercase()) {
+        Ok(Piece::Pawn) => Err("endings with pawns are not covered".into()),
+        Ok(piece) => Ok(piece),
+        Err(_) => Err(format!("'{letter}' is not one of the men K, Q, R, B and N")),
+    }
+}
+
+impl FromStr for Ending {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const FORM: &str =
+            "write White's men, v, and Black's men, each with one king first, such as KQvKR";
+        let (white, black) = text.split_once(['v', 'V']).ok_or(FORM)?;
+        let mut others = Vec::new();
+        for (colour, side) in [(Color::White, white), (Color::Black, black)] {
+            for man in side.strip_prefix(['K', 'k']).ok_or(FORM)?.chars() {
+                others.push((
+                    colour,
+                    Some(piece(man)?).filter(|&piece| piece != Piece::King).ok_or(FORM)?,
+                ));
+            }
+        }
+        if others.len() + 2 > MAX_MEN {
+            return Err(format!("an ending has at most {MAX_MEN} men"));
+        }
+        Ok(Self::new(others))
+    }
+}
+
+impl Ending {
+    pub fn man_on(&self, position: &Position, square: Square) -> Option<(Color, Piece)> {
+        members(position.present())
+            .find(|&man| position.square(man) == square)
+            .map(|man| self.men[man])
+    }
+
+    /// From the eighth rank down, with a dot for an empty square.
+    fn ranks(&self, position: &Position) -> [String; 8] {
+        let mark = |file, rank| self.man_on(position, Square::new(file, rank)).map_or('.', letter);
+        Rank::ALL.map(|rank| File::ALL.iter().map(|&file| mark(file, rank.flip())).collect())
+    }
+
+    fn place_men(&self, placement: &str) -> Result<Position, String> {
+        let mut position = Position::new(0, Color::White);
+        let spelled = (1..=8).fold(placement.to_owned(), |text, run| {
+            text.replace(&run.to_string(), &".".repeat(run))
+        });
+        let ranks: Vec<_> = spelled.split('/').collect();
+        if ranks.len() != 8 || ranks.iter().any(|rank| rank.chars().count() != 8) {
+            return Err("a FEN begins with 8 ranks of 8 squares, separated by /".into());
+        }
+        for (square, mark) in ranks
+            .iter()
+            .rev()
+            .flat_map(|rank| rank.chars())
+            .enumerate()
+            .filter(|&(_, mark)| mark != '.')
+        {
+            let kind =
+                (if mark.is_uppercase() { Color::White } else { Color::Black }, piece(mark)?);
+            let man = (0..self.men.len())
+                .find(|&man| self.men[man] == kind && position.place(man).is_none());
+            let man = man.ok_or_else(|| {
+                format!(
+                    "it has a {:?} {:?} more than --ending allows; White's men come first there",
+                    kind.0, kind.1
+                )
+            })?;
+            position = position.placing(man, Some(Square::index(square)));
+        }
+        if position.present() & 3 == 3 {
+            Ok(self.tidy(position))
+        } else {
+            Err("each side needs a king".into())
+        }
+    }
+
+    /// The move without its sign of check.
+    fn plain_name(&self, position: &Position, mv: Move) -> String {
+        let from = position.square(mv.man);
+        let rivals = self.moves(position).into_iter().filter(|other| {
+            other.to == mv.to && other.man != mv.man && self.men[other.man] == self.men[mv.man]
+        });
+        let rivals: Vec<_> = rivals.map(|rival| position.square(rival.man)).collect();
+        let origin = match () {
+            () if rivals.is_empty() => String::new(),
+            () if rivals.iter().all(|rival| rival.file() != from.file()) => from.file().to_string(),
+            () if rivals.iter().all(|rival| rival.rank() != from.rank()) => from.rank().to_string(),
+            () => from.to_string(),
+        };
+        let capture = if self.man_on(position, mv.to).is_some() { "x" } else { "" };
+        format!("{}{origin}{capture}{}", letter((Color::White, self.men[mv.man].1)), mv.to)
+    }
+}
+
+impl Notation for Ending {
+    fn state_name(&self, position: &Position) -> String {
+        let spelled = self.ranks(position).join("/");
+        let placement = (1..=8)
+            .rev()
+            .fold(spelled, |text, run| text.replace(&".".repeat(run), &run.to_string()));
+        format!("{placement} {} - - 0 1", position.turn())
+    }
+
+    /// The fields after the turn may be left out, and the counts of moves are ignored.
+    fn parse_state(&self, text: &str) -> Result<Position, String> {
+        let mut fields = text.split_whitespace();
+        let position = self.place_men(fields.next().unwrap_or_default())?;
+        let turn = fields.next().and_then(|turn| turn.to_ascii_lowercase().parse().ok());
+        let turn: Color = turn.ok_or("the side to move, w or b, must follow the men")?;
+        let position = if turn == position.turn() { position } else { position.passed() };
+        if fields.by_ref().take(2).any(|field| field != "-") {
+            Err("castling and en passant are not covered: write - for both".into())
+        } else if fields.clone().count() > 2 || fields.any(|count| count.parse::<u32>().is_err()) {
+            Err("a FEN ends with two counts of moves".into())
+        } else if cozy_chess::get_king_moves(position.square(0)).has(position.square(1)) {
+            Err("the kings are adjacent".into())
+        } else if self.in_check(&position, !position.turn()) {
+            Err(format!(
+                "{:?} is in check, but it is {:?}'s turn",
+                !position.turn(),
+                position.turn()
+            ))
+        } else {
+            Ok(position)
+        }
+    }
+
+    fn move_name(&self, position: &Position, &mv: &Move) -> String {
+        let next = self.play(position, &mv).state;
+        let sign = match self.payoff(&next) {
+            Some(Outcome::Loss) => "#",
+            _ if self.in_check(&next, next.turn()) => "+",
+            _ => "",
+        };
+        self.plain_name(position, mv) + sign
+    }
+
+    /// Without the sign of check, and in UCI's form, `a1a8`.
+    fn move_aliases(&self, position: &Position, &mv: &Move) -> Vec<String> {
+        vec![self.plain_name(position, mv), format!("{}{}", position.square(mv.man), mv.to)]
+    }
+
+    fn diagram(&self, position: &Position) -> Option<String> {
+        let spaced = |rank: &str| rank.chars().flat_map(|mark| [' ', mark]).collect::<String>();
+        let ranks = (1..=8)
+            .rev()
+            .zip(self.ranks(position))
+            .map(|(number, rank)| format!("{number}{}\n", spaced(&rank)));
+        Some(format!(
+            "{} {}\n{:?} to move",
+            ranks.collect::<String>(),
+            spaced("abcdefgh"),
+            position.turn()
+        ))
+    }
+}

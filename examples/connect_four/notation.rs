@@ -1,0 +1,90 @@
+//! A position is the columns that were played, from 1: `4453`. Past 9 come `a`, `b` and so on. The
+//! empty board is `start`.
+
+use std::collections::HashSet;
+
+use perfect_play::{Game, Notation};
+
+use super::{Board, ConnectFour};
+
+impl ConnectFour {
+    fn column_of(&self, cell: u64) -> char {
+        char::from_digit(cell.trailing_zeros() / (self.height + 1) + 1, 36).unwrap_or('?')
+    }
+
+    /// Finds moves that lead to the board, by taking stones off. `dead` holds the heights that failed.
+    fn history(&self, board: Board, dead: &mut HashSet<u64>) -> Option<String> {
+        if board.both == 0 {
+            return Some(String::new());
+        }
+        let theirs = board.mine ^ board.both;
+        let tops = theirs & (board.both + self.bottom) >> 1;
+        let cells = self.columns.iter().rev().map(|column| tops & column).filter(|&cell| cell != 0);
+        cells.filter(|cell| !self.has_line(theirs ^ cell)).find_map(|cell| {
+            let before = Board { mine: theirs ^ cell, both: board.both ^ cell };
+            let mut moves = dead.insert(before.both).then(|| self.history(before, dead))??;
+            moves.push(self.column_of(cell));
+            Some(moves)
+        })
+    }
+}
+
+impl Notation for ConnectFour {
+    fn state_name(&self, &board: &Board) -> String {
+        match self.history(board, &mut HashSet::new()) {
+            Some(moves) if moves.is_empty() => "start".into(),
+            Some(moves) => moves,
+            None => format!("{board:?}"),
+        }
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Board, String> {
+        let mut board = self.start();
+        let moves = if text.eq_ignore_ascii_case("start") { "" } else { text };
+        for (number, column) in (1..).zip(moves.chars().filter(|&c| c != ' ' && c != ',')) {
+            let fault = |why: &str| format!("move {number}, '{column}', {why}");
+            if !column.to_digit(36).is_some_and(|column| (1..=self.width).contains(&column)) {
+                return Err(fault(&format!("is not one of the {} columns", self.width)));
+            } else if self.payoff(&board).is_some() {
+                return Err(fault("comes after the end of the game"));
+            }
+            let cell = self
+                .moves(&board)
+                .into_iter()
+                .find(|&cell| self.column_of(cell).eq_ignore_ascii_case(&column));
+            board = self.play(&board, &cell.ok_or_else(|| fault("goes into a full column"))?).state;
+        }
+        Ok(board)
+    }
+
+    fn move_name(&self, _: &Board, &cell: &u64) -> String {
+        self.column_of(cell).into()
+    }
+
+    /// `x` moved first.
+    fn diagram(&self, board: &Board) -> Option<String> {
+        let first = if board.both.count_ones().is_multiple_of(2) {
+            board.mine
+        } else {
+            board.mine ^ board.both
+        };
+        let row = |row: u32, mark: &dyn Fn(u64) -> char| {
+            let marks = (0..self.width)
+                .map(|column| mark(1 << (column * (self.height + 1) + row)).to_string());
+            marks.collect::<Vec<_>>().join(" ") + "\n"
+        };
+        let stone = |cell| {
+            if first & cell != 0 {
+                'x'
+            } else if board.both & cell != 0 {
+                'o'
+            } else {
+                '.'
+            }
+        };
+        Some(
+            (0..self.height).rev().map(|at| row(at, &stone)).collect::<String>()
+                + &row(0, &|cell| self.column_of(cell)),
+        )
+    }
+}

@@ -1,0 +1,19 @@
+//! The sliding puzzle. The game is in `rules.rs`.
+//!
+//!     cargo run --release --example sliding_puzzle -- --position 8,6,7/2,5,4/3,0,1 --line
+
+mod rules;
+
+use perfect_play::cli::{App, InputError, Program};
+
+fn main() -> std::process::ExitCode {
+    App::new("Slides tiles into order in the fewest moves. Each move scores -1.")
+        .option("size", "3x3", "The board, as ROWSxCOLUMNS")
+        .run(|options| Ok(Program::new(options.get_with("size", puzzle)?)))
+}
+
+fn puzzle(size: &str) -> Result<rules::Puzzle, InputError> {
+    let (rows, columns) =
+        size.split_once(['x', 'X', '×']).ok_or("write ROWSxCOLUMNS, such as 3x4")?;
+    Ok(rules::Puzzle::new(rows.trim().parse()?, columns.trim().parse()?)?)
+}
