@@ -7,7 +7,9 @@ use perfect_play::{
 };
 use proptest::prelude::*;
 
-use crate::random_game::{Board, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, cases};
+use crate::random_game::{
+    Board, ENCODED, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, UNMOVES, cases,
+};
 use crate::reference::{self, Answers};
 
 fn kind(lone: bool, cycles: bool) -> Kind {
@@ -64,6 +66,9 @@ fn every_mix<P: Number>(board: &Arc<Board>, wanted: Option<&Answers>) {
         every_engine::<P, 0>(board, wanted),
         every_engine::<P, { INDEXED | SYMMETRIC }>(board, wanted),
         every_engine::<P, { LAYERED | INDEXED | SYMMETRIC }>(board, wanted),
+        every_engine::<P, { LAYERED | ENCODED | SYMMETRIC }>(board, wanted),
+        every_engine::<P, { INDEXED | UNMOVES | SYMMETRIC }>(board, wanted),
+        every_engine::<P, { LAYERED | INDEXED | UNMOVES | ENCODED | SYMMETRIC }>(board, wanted),
     ];
     assert!(
         lines.concat().windows(2).all(|pair| pair[0] == pair[1]),

@@ -115,3 +115,51 @@ fn the_portable_code_gives_the_same_answers() {
         finish(command("coin_line export").env("PERFECT_PLAY_PORTABLE", "1").stdin(coins.as_str()));
     assert!(portable.stdout == printed("coin_line export", &coins));
 }
+
+#[test]
+fn threads_change_no_byte() {
+    for game in [
+        "connect_four --width 4 --height 4",
+        "quixo --size 3",
+        "sliding_puzzle --size 2x4",
+        "nim --engine retrograde",
+    ] {
+        let [one, four] =
+            [1, 4].map(|threads| printed(&format!("{game} export --threads {threads}"), ""));
+        assert!(one == four && one.lines().count() > 100, "{game}");
+    }
+}
+
+/// The limit is on the whole process, so it is tested in one of its own.
+#[test]
+fn memory_limits_hold() {
+    refused(
+        "connect_four stats --max-memory 64MB",
+        "",
+        3,
+        &["memory limit of 64 MB", "states", "Raise the limit"],
+    );
+    refused("connect_four stats --engine retrograde --max-memory 64MB", "", 3, &["memory limit"]);
+    refused("quixo stats --size 5 --max-memory 4GB", "", 3, &["memory", "GB"]);
+}
+
+#[test]
+fn illegal_positions_are_refused_with_the_reason() {
+    let faults = [
+        ("chess_endgame --position '8/8/8/8/8/8/8/Kk6 w'", "adjacent"),
+        ("chess_endgame --position 'k7/8/8/8/8/8/8/Q6K w - - 0 1'", "Black is in check"),
+        ("chess_endgame --position 'k7/8/8/8/8/8/1N6/7K w'", "Knight"),
+        ("chess_endgame --position 'k7/8/8/8/8/8/8/8 w'", "king"),
+        ("chess_endgame --ending KPvK", "pawns"),
+        ("chess_endgame --ending KQQvKRR", "5 men"),
+        ("connect_four --position 1111111", "move 7"),
+        ("connect_four --position 12121212", "move 8"),
+        ("connect_four --position 48", "move 2"),
+        ("connect_four --width 9 --height 7", "64"),
+        ("sliding_puzzle --position 2,1,3/4,5,6/7,8,0", "cannot be solved"),
+        ("tic_tac_toe --position xxx/.../...", "x moves first"),
+    ];
+    for (line, reason) in faults {
+        refused(line, "", 2, &[reason]);
+    }
+}

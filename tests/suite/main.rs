@@ -16,3 +16,4 @@ mod program;
 mod random_game;
 mod reference;
 mod solution;
+mod whole_games;

@@ -3,12 +3,16 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use perfect_play::{Facts, Game, Indexed, Layered, Outcome, Payoff, Players, Step, Symmetric};
+use perfect_play::{
+    Encoded, Facts, Game, Indexed, Layered, Outcome, Payoff, Players, Step, Symmetric, Unmoves,
+};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const LAYERED: u8 = 1;
 pub const INDEXED: u8 = 2;
 pub const SYMMETRIC: u8 = 4;
+pub const UNMOVES: u8 = 8;
+pub const ENCODED: u8 = 16;
 
 /// The same cases on every run.
 pub fn cases(cases: u32) -> Config {
@@ -81,6 +85,7 @@ pub struct Board {
     /// The first state of each layer, and then the total.
     starts: Vec<usize>,
     reach: usize,
+    bits: u32,
 }
 
 impl Board {
@@ -127,7 +132,15 @@ impl Board {
                 }
             }
         }
-        Arc::new(Self { kind, moves, payoffs, holes, starts, reach })
+        Arc::new(Self {
+            kind,
+            moves,
+            payoffs,
+            holes,
+            starts,
+            reach,
+            bits: [10, 30, 64, 130][random.usize(..4)],
+        })
     }
 
     pub fn states(&self) -> impl Iterator<Item = usize> {
@@ -161,6 +174,8 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
         let facts = Facts::new();
         let facts = if STATED & LAYERED != 0 { facts.layered() } else { facts };
         let facts = if STATED & INDEXED != 0 { facts.indexed() } else { facts };
+        let facts = if STATED & UNMOVES != 0 { facts.unmoves() } else { facts };
+        let facts = if STATED & ENCODED != 0 { facts.encoded() } else { facts };
         if STATED & SYMMETRIC != 0 { facts.symmetric() } else { facts }
     };
 
@@ -220,5 +235,40 @@ impl<P: Number, const STATED: u8> Indexed for RandomGame<P, STATED> {
 
     fn state(&self, layer: usize, index: usize) -> Option<usize> {
         self.span(layer).nth(index).filter(|&state| !self.0.holes[state])
+    }
+}
+
+/// With repeats, and with finished states that engines must pass over.
+impl<P: Number, const STATED: u8> Unmoves for RandomGame<P, STATED> {
+    fn unmoves(&self, &state: &usize) -> impl IntoIterator<Item = Step<Self>> {
+        let real = self.0.states().flat_map(move |from| {
+            let into = (0..self.0.moves[from].len())
+                .map(move |mv| self.play(&from, &mv))
+                .filter(move |step| step.state == state);
+            into.flat_map(move |mut step| {
+                step.state = from;
+                std::iter::repeat_n(step, 1 + from % 2)
+            })
+        });
+        let finished = self.0.states().filter(move |&end| {
+            P::OUTCOMES && self.0.payoffs[end].is_some() && end % 5 == state % 5
+        });
+        real.chain(finished.map(Step::to))
+    }
+}
+
+/// In a code of several words, the first and the last each hold a part.
+impl<P: Number, const STATED: u8> Encoded for RandomGame<P, STATED> {
+    fn bits(&self) -> u32 {
+        self.0.bits
+    }
+
+    fn encode(&self, &state: &usize, code: &mut [u64]) {
+        code[0] = (state as u64 / 4) << (self.0.bits.min(64) - 8);
+        code[code.len() - 1] |= state as u64 % 4;
+    }
+
+    fn decode(&self, code: &[u64]) -> usize {
+        (4 * (code[0] >> (self.0.bits.min(64) - 8)) + code[code.len() - 1] % 4) as usize
     }
 }
