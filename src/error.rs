@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use crate::text::{Bytes, Count};
+use crate::value::{Bounds, Value};
 
 /// Why a game was not solved, or a question not answered.
 ///
@@ -58,13 +59,15 @@ pub enum Error {
     },
 
     /// A limit was reached, or the work was cancelled.
-    #[error("{reason}, after {} states{}", Count(*.states), .reason.advice())]
+    #[error("{reason}, after {} states{}{}", Count(*.states), Proven(.proven), .reason.advice())]
     #[non_exhaustive]
     Stopped {
         /// Which limit.
         reason: Stop,
         /// How many states had been met.
         states: u64,
+        /// What a search had proven of the position that it was asked about.
+        proven: Option<Bounds<Value>>,
     },
 
     /// The work is known beforehand to exceed a limit, so it was not begun.
@@ -120,6 +123,16 @@ pub enum Error {
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),
 }
 
+impl Error {
+    /// Says what had been proven, if this is a stop.
+    pub(crate) fn proving(mut self, bounds: Bounds<Value>) -> Self {
+        if let Self::Stopped { proven, .. } = &mut self {
+            *proven = Some(bounds);
+        }
+        self
+    }
+}
+
 /// What ends a solve early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -154,6 +167,16 @@ impl Display for Stop {
             Self::Memory(limit) => write!(f, "reached the memory limit of {}", Bytes(limit)),
             Self::Cancelled => f.write_str("interrupted"),
         }
+    }
+}
+
+struct Proven<'a>(&'a Option<Bounds<Value>>);
+
+impl Display for Proven<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.map_or(Ok(()), |bounds| {
+            write!(f, ". Bounds proven so far, for the player to move: {bounds}")
+        })
     }
 }
 

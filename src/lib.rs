@@ -22,16 +22,18 @@ pub mod cli;
 pub use petgraph;
 pub use smallvec::{SmallVec, smallvec};
 
-pub use engine::{Engine, Job, Minimax, Need, Path, Request, Retrograde, solve, solve_all};
+pub use engine::{
+    AlphaBeta, Engine, Job, Minimax, Need, Path, Request, Retrograde, solve, solve_all,
+};
 pub use error::{Error, Stop};
 pub use game::{
-    Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Indexed, Layered, Notation, Players,
-    Step, Symmetric, Unmoves,
+    Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Indexed, Layered, Notation,
+    Ordered, Players, Step, Symmetric, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
 pub use table::{Table, Visitor};
-pub use value::{Distance, Entry, Outcome, Payoff, Value};
+pub use value::{Bounds, Distance, Entry, Outcome, Payoff, Value};
 
 /// Runs the manual's code as tests.
 #[cfg(doctest)]

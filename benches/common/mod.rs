@@ -17,10 +17,12 @@ pub struct Cost {
     pub bytes: usize,
 }
 
-/// Whether the arguments select this benchmark: all are run if none is named.
-pub fn selected(name: &str) -> bool {
+/// Runs the benchmarks that the arguments name, or all of them.
+pub fn run(benchmarks: &[(&str, fn())]) {
     let filters: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+    let selected =
+        |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
+    benchmarks.iter().filter(|(name, _)| selected(name)).for_each(|(_, run)| run());
 }
 
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
@@ -64,6 +66,14 @@ pub fn report(work: &str, ours: Cost, baseline: Cost) {
         baseline.seconds,
         megabytes(baseline),
         1.0 / ratio,
+    );
+}
+
+pub fn alone(work: &str, states: u64, cost: Cost) {
+    let (megabytes, each) = (cost.bytes as f64 / 1e6, cost.bytes as f64 / states as f64);
+    println!(
+        "{work:<46} {:>8.3} s {megabytes:>8.1} MB   {states} states, {each:.1} bytes each",
+        cost.seconds
     );
 }
 

@@ -17,13 +17,11 @@ use std::collections::HashMap;
 use std::hint::black_box;
 
 use coin_line::CoinLine;
-use common::{Bare, race, report, selected};
+use common::{Bare, race, report};
 use perfect_play::{Game, Need, Outcome, Request, Solution};
 
 fn main() {
-    let benchmarks: [(&str, fn()); 4] =
-        [("coins", coins), ("grid", grid), ("line", line), ("bare", bare)];
-    benchmarks.iter().filter(|(name, _)| selected(name)).for_each(|(_, run)| run());
+    common::run(&[("coins", coins), ("grid", grid), ("line", line), ("bare", bare)]);
 }
 
 fn solve<G: Game>(need: Need, game: G) -> Solution<G> {

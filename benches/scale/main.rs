@@ -19,21 +19,20 @@ mod quixo_baseline;
 mod sliding_puzzle;
 mod stating;
 
-use common::{Cost, measure, race, report, selected};
+use common::{Cost, alone, measure, race, report};
 use connect_four::ConnectFour;
 use perfect_play::{Game, Need, Outcome, Request, Stats};
 use stating::Stating;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 6] = [
+    common::run(&[
         ("connect", connect),
         ("quixo", quixo),
         ("chess", chess),
         ("puzzle", puzzle),
         ("facts", facts),
         ("growth", growth),
-    ];
-    benchmarks.iter().filter(|(name, _)| selected(name)).for_each(|(_, run)| run());
+    ]);
 }
 
 fn stats<G: Game>(game: G, symmetry: bool, threads: usize) -> Stats<G::Payoff> {
@@ -47,14 +46,6 @@ fn counts(stats: Stats<Outcome>) -> [u64; 3] {
 
 fn board(width: u32, height: u32) -> ConnectFour {
     ConnectFour::new(width, height).expect("the board fits")
-}
-
-fn alone(work: &str, states: u64, cost: Cost) {
-    let (megabytes, each) = (cost.bytes as f64 / 1e6, cost.bytes as f64 / states as f64);
-    println!(
-        "{work:<46} {:>8.3} s {megabytes:>8.1} MB   {states} states, {each:.1} bytes each",
-        cost.seconds
-    );
 }
 
 fn on_threads(work: &str, states: u64, one: Cost, two: Cost) {

@@ -3,8 +3,10 @@
 //! * Recurrence: a board is worth the best, over its open columns, of the opposite of what the
 //!   board with a stone dropped there is worth.
 //! * Base case: the player to move has lost if the other has four in a line. A full board is a draw.
-//! * Order: by the number of empty cells, which is the layer.
-//! * Cost: for the whole game, every board once, at about five bytes each. 5×5 has 70 million.
+//! * Order: for the whole game, by the number of empty cells, which is the layer. For one position,
+//!   alpha-beta, guided by the facts in `threats.rs`.
+//! * Cost: for the whole game, every board once, at about five bytes each; 5×5 has 70 million. For
+//!   one position, a table of limited size.
 //!
 //! A set of cells is a `u64`, column by column from the bottom. Each column has a spare bit on top,
 //! which stays 0, so that no line wraps from one column into the next:
@@ -25,8 +27,10 @@ pub struct ConnectFour {
     columns: Vec<u64>,
     bottom: u64,
     cells: u64,
-    /// How far apart neighbours are along a row and the two diagonals.
-    across: [u32; 3],
+    /// The top row, and every second one below it.
+    upper_rows: u64,
+    /// How far apart neighbours are along a column, a row and the two diagonals.
+    gaps: [u64; 4],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,8 +53,10 @@ impl ConnectFour {
         order.sort_by_key(|column| (2 * column).abs_diff(width - 1));
         let columns = order.iter().map(|column| first << (column * (height + 1))).collect();
         // On a narrow board only columns can hold a line.
-        let across = if width < 4 { [1; 3] } else { [height + 1, height, height + 2] };
-        Ok(Self { width, height, columns, bottom, cells: bottom * first, across })
+        let gaps =
+            if width < 4 { [1; 4] } else { [1, height + 1, height, height + 2] }.map(u64::from);
+        let upper_rows = bottom * (0xaaaa_aaaa_aaaa_aaaa >> (64 - height));
+        Ok(Self { width, height, columns, bottom, cells: bottom * first, upper_rows, gaps })
     }
 
     /// The cells where a stone would land.
@@ -61,11 +67,27 @@ impl ConnectFour {
 
     #[inline(always)]
     pub fn has_line(&self, stones: u64) -> bool {
-        let lines = |gap: u32| {
-            let pairs = stones & stones >> gap;
-            pairs & pairs >> (2 * gap)
-        };
-        lines(1) | lines(self.across[0]) | lines(self.across[1]) | lines(self.across[2]) != 0
+        let mut lines = 0;
+        for gap in self.gaps {
+            let pairs = stones & stones >> (gap % 64);
+            lines |= pairs & pairs >> (2 * gap % 64);
+        }
+        lines != 0
+    }
+
+    /// Each of `cells`, of which no two share a column.
+    #[inline(always)]
+    fn centre_first(&self, cells: u64) -> impl Iterator<Item = u64> {
+        // A set of the columns spares the processor a guess at each one.
+        let mut left = 0_u32;
+        for column in self.columns.iter().rev() {
+            left = 2 * left + u32::from(cells & column != 0);
+        }
+        std::iter::from_fn(move || {
+            let column = self.columns.get(left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(cells & column)
+        })
     }
 
     #[inline(always)]
@@ -82,7 +104,8 @@ impl Game for ConnectFour {
     type Move = u64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().symmetric().layered().encoded();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().symmetric().layered().encoded().bounded().ordered();
 
     fn start(&self) -> Board {
         Board { mine: 0, both: 0 }
@@ -99,17 +122,7 @@ impl Game for ConnectFour {
 
     #[inline(always)]
     fn moves(&self, board: &Board) -> impl IntoIterator<Item = u64> {
-        let open = self.open(board);
-        // A set of the open columns spares the processor a guess at each one.
-        let mut left = self
-            .columns
-            .iter()
-            .rfold(0_u32, |left, column| 2 * left + u32::from(open & column != 0));
-        std::iter::from_fn(move || {
-            let column = self.columns.get(left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            Some(open & column)
-        })
+        self.centre_first(self.open(board))
     }
 
     #[inline(always)]
@@ -157,3 +170,5 @@ impl Encoded for ConnectFour {
 
 #[path = "notation.rs"]
 mod notation;
+#[path = "threats.rs"]
+mod threats;

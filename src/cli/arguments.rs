@@ -28,6 +28,7 @@ pub enum EngineName {
     Minimax,
     Retrograde,
     Path,
+    AlphaBeta,
 }
 
 const ENGINES: &[(&str, EngineName)] = &[
@@ -35,6 +36,7 @@ const ENGINES: &[(&str, EngineName)] = &[
     ("minimax", EngineName::Minimax),
     ("retrograde", EngineName::Retrograde),
     ("path", EngineName::Path),
+    ("alpha-beta", EngineName::AlphaBeta),
 ];
 
 const FORMATS: &[(&str, Format)] = &[

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, EngineName};
 use super::failure::Failure;
 use super::input::read_text;
 use super::progress::{self, Bar};
@@ -42,7 +42,9 @@ impl<'a> Session<'a> {
 
     pub fn solve(&mut self, need: Need) -> Result<Arc<dyn AnySolution>, Error> {
         let mut settings = self.arguments.settings.clone();
-        settings.need = need.max(self.traits.need);
+        // Alpha-beta keeps no table, but answers whatever it is asked later.
+        let searches = self.arguments.engine == EngineName::AlphaBeta;
+        settings.need = if searches { need } else { need.max(self.traits.need) };
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::arguments::EngineName;
 use super::spot::Spot;
 use super::style::{Answer, Style, Units};
-use crate::engine::{Engine, Minimax, Need, Path, Request, Retrograde, Settings};
+use crate::engine::{AlphaBeta, Engine, Minimax, Need, Path, Request, Retrograde, Settings};
 use crate::error::Error;
 use crate::game::{Game, Rules, Step};
 use crate::solution::{Choice, Format, Position, Solution, Stats};
@@ -180,6 +180,7 @@ impl<G: Game> AnyGame for Styled<G> {
             EngineName::Minimax => Some(&Minimax),
             EngineName::Retrograde => Some(&Retrograde),
             EngineName::Path => Some(&Path),
+            EngineName::AlphaBeta => Some(&const { AlphaBeta::new() }),
         };
         let positions = positions.iter().map(|state| state.of::<G>().clone());
         let solution = positions

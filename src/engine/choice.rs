@@ -2,9 +2,14 @@
 //!
 //! Conditions on facts are constants, so a game compiles only the forms that it can use.
 
+use super::fallback::Fallback;
 use super::graph::Graph;
-use super::{Engine, Job, Solved, bellman_ford, fitting, memo, retrograde, strata, sweep, waves};
-use crate::error::Error;
+use super::memo::Patience;
+use super::{
+    AlphaBeta, Engine, Job, Need, Solved, bellman_ford, fitting, memo, retrograde, strata, sweep,
+    waves,
+};
+use crate::error::{Error, Stop};
 use crate::game::{Game, Rules};
 use crate::table::Table;
 
@@ -53,7 +58,7 @@ impl<G: Game> Engine<G> for Retrograde {
 
     fn solve(&self, job: &Job<G>) -> Solved<G> {
         if Rules::<G>::OUTCOMES {
-            return in_place(job)?.map_or_else(|| cyclic(job, Vec::new()), Ok);
+            return backwards(job, Vec::new());
         }
         require(
             !job.rules().is_lone(),
@@ -76,9 +81,28 @@ impl<G: Game> Engine<G> for Path {
     }
 }
 
+/// Memoizing is the quicker way for a small game. It is also for a very deep one, which is most
+/// likely narrow, and which a search would go through again for each bound that it tests.
+const BEFORE_SEARCHING: Patience = Patience { states: 1 << 20, depth: 512 };
+/// A position may reach only a few states of an index that is too large to hold.
+const BEFORE_REFUSING: Patience = Patience { states: 1 << 16, depth: usize::MAX };
+
+type Named<G> = (&'static str, Box<dyn Table<G>>);
+
 /// The table, and the name of the engine that made it.
-pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<(&'static str, Box<dyn Table<G>>), Error> {
-    let (cycles, table) = with_or_without_cycles(job)?;
+pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<Named<G>, Error> {
+    let tabulated = match one_position(job) {
+        Ok(Some(named)) => return Ok(named),
+        Ok(None) => with_or_without_cycles(job),
+        Err(Error::Cycle { cycle }) => Ok((Cycles::Allowed, backwards(job, cycle)?)),
+        Err(error) => Err(error),
+    };
+    let (cycles, table) = match tabulated {
+        Err(refusal @ Error::TooLarge { .. }) if job.need < Need::Table => {
+            (Cycles::Absent, memo::attempt(job, BEFORE_REFUSING).or(Err(refusal))?)
+        }
+        other => other?,
+    };
     let name = match cycles {
         _ if job.rules().is_lone() => PATH,
         Cycles::Absent => MINIMAX,
@@ -87,7 +111,26 @@ pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<(&'static str, Box<dyn 
     Ok((name, table))
 }
 
-fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
+/// Answers without a table of the whole game, where that is likely to be quicker.
+fn one_position<G: Game>(job: &Job<G>) -> Result<Option<Named<G>>, Error> {
+    if job.need == Need::Table || job.rules().is_lone() {
+        return Ok(None);
+    }
+    if const { !(Rules::<G>::BOUNDED || Rules::<G>::ORDERED) } {
+        if const { Rules::<G>::INDEXED && (Rules::<G>::LAYERED || Rules::<G>::REVERSIBLE) } {
+            return Ok(None);
+        }
+        match fitting(memo::attempt(job, BEFORE_SEARCHING)) {
+            Ok(Some(table)) => return Ok(Some((MINIMAX, table))),
+            Ok(None) | Err(Error::Stopped { reason: Stop::Memory(_), .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let search = AlphaBeta::new().solve(job)?;
+    Ok(Some((AlphaBeta::NAME, Box::new(Fallback::new(search, job.clone(), backwards)))))
+}
+
+pub(super) fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
     condition
         .then_some(())
         .ok_or_else(|| Error::Unsupported { engine: engine.into(), reason: reason.into() })
@@ -122,6 +165,11 @@ fn acyclic<G: Game>(job: &Job<G>) -> Solved<G> {
         return Ok(table);
     }
     memo::solve(job)
+}
+
+/// For a game that has turned out to have `cycle`.
+fn backwards<G: Game>(job: &Job<G>, cycle: Vec<String>) -> Solved<G> {
+    in_place(job)?.map_or_else(|| cyclic(job, cycle), Ok)
 }
 
 /// `cycle` is the evidence in case a scored game turns out to have rewards.

@@ -1,14 +1,29 @@
 //! Depth-first search with a memo, on a stack of its own: any game without cycles.
 
-use super::{Job, Solved};
+use super::{Attempt, Halt, Job};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::table::{Entries, NumberedTable, Numbering, mark};
+use crate::table::{Entries, NumberedTable, Numbering, Table, mark};
 use crate::value::{Payoff, worth};
 
-pub(super) fn solve<G: Game>(job: &Job<G>) -> Solved<G> {
+/// When to give up: past so many states, unless the search has been so deep.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub states: u64,
+    pub depth: usize,
+}
+
+pub(super) fn solve<G: Game>(job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
+    let endless = Patience { states: u64::MAX, depth: 0 };
+    attempt(job, endless).map_err(|halt| match halt {
+        Halt::Failed(error) => error,
+        Halt::Unfit => unreachable!("its patience has no end"),
+    })
+}
+
+pub(super) fn attempt<G: Game>(job: &Job<G>, patience: Patience) -> Attempt<G> {
     job.monitor.begin_afresh("searching", None);
     let mut search = Search {
         rules: job.rules(),
@@ -17,6 +32,7 @@ pub(super) fn solve<G: Game>(job: &Job<G>) -> Solved<G> {
         entries: Entries::new(0),
         path: Vec::new(),
         waiting: Vec::new(),
+        patience,
         uncounted: 0,
         until_poll: POLL_EVERY,
     };
@@ -44,6 +60,7 @@ struct Search<'a, G: Game> {
     path: Vec<Frame>,
     /// The moves of the path's states that are still to be weighed.
     waiting: Vec<Edge<G::Payoff>>,
+    patience: Patience,
     uncounted: u64,
     until_poll: u32,
 }
@@ -64,7 +81,7 @@ struct Edge<P: Payoff> {
 
 tuned! {
     /// Solves `root` and all that it reaches.
-    fn descend<G: Game>(search: &mut Search<'_, G>, root: u32) -> Result<(), Error> {
+    fn descend<G: Game>(search: &mut Search<'_, G>, root: u32) -> Result<(), Halt> {
         search.enter(root)?;
         while let Some(frame) = search.path.last_mut() {
             let rules = search.rules;
@@ -77,11 +94,11 @@ tuned! {
             };
             match search.entries.marks.get(edge.child as usize) {
                 mark::ABSENT => search.enter(edge.child)?,
-                mark::BUSY => return Err(search.cycle(edge.child)),
+                mark::BUSY => return Err(search.cycle(edge.child).into()),
                 mark => {
                     let child = search.entries.decode_worth::<G::Payoff>(mark, edge.child as usize);
                     let Some(worth) = worth::across::<G::Payoff>(child, edge.reward, edge.keeps_turn) else {
-                        return Err(rules.overflow(&search.numbering.state(rules, frame.state)));
+                        return Err(rules.overflow(&search.numbering.state(rules, frame.state)).into());
                     };
                     frame.best = frame.best.max(worth);
                     search.waiting.pop();
@@ -95,12 +112,16 @@ tuned! {
 impl<G: Game> Search<'_, G> {
     /// Settles a finished state, or puts an unfinished one on the path.
     #[inline(always)]
-    fn enter(&mut self, number: u32) -> Result<(), Error> {
+    fn enter(&mut self, number: u32) -> Result<(), Halt> {
         let rules = self.rules;
         let state = self.numbering.state(rules, number);
         self.uncounted += 1;
         if let Some(worth) = rules.final_worth(&state)? {
-            return self.entries.set_worth::<G::Payoff>(number as usize, worth, self.monitor);
+            return Ok(self.entries.set_worth::<G::Payoff>(
+                number as usize,
+                worth,
+                self.monitor,
+            )?);
         }
         // Looking all children up together lets their cache misses overlap.
         let first_move = self.waiting.len();
@@ -113,24 +134,28 @@ impl<G: Game> Search<'_, G> {
             rules.conclude(&state, worth::NO_PATH)?;
         }
         self.path.push(Frame { state: number, first_move, best: worth::NO_PATH });
-        self.entries.marks.set(number as usize, mark::BUSY, self.monitor)
+        Ok(self.entries.marks.set(number as usize, mark::BUSY, self.monitor)?)
     }
 
     #[inline(always)]
-    fn number(&mut self, state: G::State) -> Result<u32, Error> {
+    fn number(&mut self, state: G::State) -> Result<u32, Halt> {
         self.until_poll -= 1;
         if self.until_poll == 0 {
             self.poll()?;
         }
-        self.numbering.number(self.rules, state, self.monitor)
+        Ok(self.numbering.number(self.rules, state, self.monitor)?)
     }
 
     /// Checks the limits, and makes room for the states that can be met before the next call.
     #[cold]
-    fn poll(&mut self) -> Result<(), Error> {
+    fn poll(&mut self) -> Result<(), Halt> {
         self.until_poll = POLL_EVERY;
         self.entries.grow(self.numbering.len() + POLL_EVERY as usize);
-        self.monitor.found(std::mem::take(&mut self.uncounted))
+        self.monitor.found(std::mem::take(&mut self.uncounted))?;
+        if self.path.len() >= self.patience.depth {
+            self.patience.states = u64::MAX;
+        }
+        if self.monitor.states() > self.patience.states { Err(Halt::Unfit) } else { Ok(()) }
     }
 
     #[cold]

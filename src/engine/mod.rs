@@ -3,8 +3,10 @@
 //! An engine is a method of game theory. Each has several *forms*, one to a module, and takes the
 //! fastest that the game's facts allow.
 
+mod alpha_beta;
 mod bellman_ford;
 mod choice;
+mod fallback;
 mod graph;
 mod job;
 mod memo;
@@ -14,6 +16,7 @@ mod strata;
 mod sweep;
 mod waves;
 
+pub use alpha_beta::AlphaBeta;
 pub use choice::{Minimax, Path, Retrograde};
 pub use job::Job;
 #[cfg(feature = "cli")]

@@ -1,6 +1,7 @@
 //! States as plain bits.
 
 use super::{Game, Rules};
+use crate::error::Error;
 
 /// A game that can write any state in a fixed number of bits.
 ///
@@ -38,6 +39,11 @@ impl<G: Game> Rules<'_, G> {
     /// At least 1.
     pub fn bits(self) -> u32 {
         G::FACTS.code.map_or(1, |fns| (fns.bits)(self.game).max(1))
+    }
+
+    #[cold]
+    pub fn too_wide(self, state: G::State) -> Error {
+        self.broken("Encoded", &state, format!("its code has more than {} bits", self.bits()))
     }
 
     /// `code` must be zeros.

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use super::bounded::BoundsFn;
 use super::encoded::CodeFns;
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
 use super::notation::NotationFns;
+use super::ordered::{CandidatesFn, push_candidates};
 use super::unmoves::{ArrivalsFn, push_arrivals};
-use super::{Encoded, Game, Indexed, Layered, Notation, Symmetric, Unmoves};
+use super::{Bounded, Encoded, Game, Indexed, Layered, Notation, Ordered, Symmetric, Unmoves};
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
@@ -29,6 +31,8 @@ pub struct Facts<G: Game> {
     pub(crate) index: Option<IndexFns<G>>,
     pub(crate) arrivals: Option<ArrivalsFn<G>>,
     pub(crate) code: Option<CodeFns<G>>,
+    pub(crate) bounds: Option<BoundsFn<G>>,
+    pub(crate) candidates: Option<CandidatesFn<G>>,
 }
 
 impl<G: Game> Facts<G> {
@@ -42,6 +46,8 @@ impl<G: Game> Facts<G> {
             index: None,
             arrivals: None,
             code: None,
+            bounds: None,
+            candidates: None,
         }
     }
 
@@ -98,6 +104,24 @@ impl<G: Game> Facts<G> {
     {
         Self { code: Some(CodeFns::STATED), ..self }
     }
+
+    /// Adds that the game is [`Bounded`].
+    #[must_use]
+    pub const fn bounded(self) -> Self
+    where
+        G: Bounded,
+    {
+        Self { bounds: Some(G::bounds), ..self }
+    }
+
+    /// Adds that the game is [`Ordered`].
+    #[must_use]
+    pub const fn ordered(self) -> Self
+    where
+        G: Ordered,
+    {
+        Self { candidates: Some(push_candidates), ..self }
+    }
 }
 
 impl<G: Game> Default for Facts<G> {
@@ -115,6 +139,8 @@ impl<G: Game> fmt::Debug for Facts<G> {
             ("Indexed", self.index.is_some()),
             ("Unmoves", self.arrivals.is_some()),
             ("Encoded", self.code.is_some()),
+            ("Bounded", self.bounds.is_some()),
+            ("Ordered", self.candidates.is_some()),
         ];
         f.debug_set().entries(facts.iter().filter(|fact| fact.1).map(|fact| fact.0)).finish()
     }

@@ -1,11 +1,13 @@
 //! What a user implements: the rules, and facts about them.
 
+mod bounded;
 mod encoded;
 mod facts;
 mod graph;
 mod indexed;
 mod layered;
 mod notation;
+mod ordered;
 mod rules;
 mod step;
 mod symmetric;
@@ -14,12 +16,14 @@ mod unmoves;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+pub use bounded::Bounded;
 pub use encoded::Encoded;
 pub use facts::Facts;
 pub use graph::{GraphEdge, GraphGame, GraphNode};
 pub use indexed::Indexed;
 pub use layered::Layered;
 pub use notation::Notation;
+pub use ordered::Ordered;
 pub(crate) use rules::{Rules, SharedRules};
 pub use step::Step;
 pub use symmetric::Symmetric;

@@ -213,6 +213,6 @@ impl Monitor {
     }
 
     pub fn stopped(&self, reason: Stop) -> Error {
-        Error::Stopped { reason, states: self.states() }
+        Error::Stopped { reason, states: self.states(), proven: None }
     }
 }

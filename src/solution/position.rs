@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::Solution;
 use crate::error::Error;
 use crate::game::{Game, Rules, Step};
-use crate::value::{Distance, Entry, Points, worth};
+use crate::value::{Bounds, Distance, Entry, Points, worth};
 
 /// One state of a [`Solution`].
 pub struct Position<'a, G: Game> {
@@ -66,11 +66,25 @@ impl<'a, G: Game> Position<'a, G> {
         let rules = self.solution.rules();
         let mut any = false;
         for mv in rules.legal_moves(&self.state) {
+            any = true;
+            let step = rules.play(&self.state, &mv);
+            if rules.game.payoff(&step.state).is_none() {
+                match self
+                    .solution
+                    .source
+                    .table
+                    .attains(&step, self.entry)
+                    .map_err(|error| self.stopped(error))?
+                {
+                    Some(true) => return Ok(Some(Choice { mv, step, entry: self.entry })),
+                    Some(false) => continue,
+                    None => {}
+                }
+            }
             let choice = self.weigh(mv)?;
             if self.rank(choice.entry) == self.rank(self.entry) {
                 return Ok(Some(choice));
             }
-            any = true;
         }
         if any {
             let problem = format!("no move attains its value, {}. Is every fact true?", self.entry);
@@ -105,18 +119,23 @@ impl<'a, G: Game> Position<'a, G> {
 
     /// Hands over the moves of the line one by one, and tells whether it ends the game.
     pub(crate) fn follow_line(&self, mut take: impl FnMut(Choice<G>)) -> Result<bool, Error> {
-        let may_be_endless = self.entry.value.is_some_and(|value| value.points() == 0)
-            && self.entry.distance.moves().is_none();
-        let mut seen = HashSet::new();
+        // A known distance falls with every move, so then nothing can come up twice.
+        let mut seen = self.entry.distance.moves().is_none().then(HashMap::new);
         let mut here = self.clone();
         for length in 1_u64.. {
-            let Some(choice) = here.best_move()? else { break };
-            let next = self.solution.at(&choice.step.state)?;
+            let Some(choice) = here.best_move().map_err(|error| self.stopped(error))? else {
+                break;
+            };
+            let next = self.solution.at(&choice.step.state).map_err(|error| self.stopped(error))?;
             take(choice);
-            if may_be_endless {
-                seen.insert(here.state);
-                if seen.contains(&next.state) {
-                    return Ok(false);
+            if let Some(seen) = &mut seen {
+                seen.insert(here.state, length);
+                match seen.get(&next.state) {
+                    Some(_) if next.value().is_some_and(|value| value.points() == 0) => {
+                        return Ok(false);
+                    }
+                    Some(&first) => return Err(self.cycle(seen, first)),
+                    None => {}
                 }
             }
             here = next;
@@ -127,12 +146,29 @@ impl<'a, G: Game> Position<'a, G> {
         Ok(self.entry.value.is_some())
     }
 
+    /// Best play was to end the game, but without distances it goes round instead.
+    fn cycle(&self, seen: &HashMap<G::State, u64>, first: u64) -> Error {
+        let mut states: Vec<_> = seen.iter().filter(|&(_, &length)| length >= first).collect();
+        states.sort_by_key(|&(_, length)| length);
+        Error::Cycle {
+            cycle: states
+                .iter()
+                .map(|(state, _)| self.solution.rules().state_name(state))
+                .collect(),
+        }
+    }
+
     fn weigh(&self, mv: G::Move) -> Result<Choice<G>, Error> {
         let rules = self.solution.rules();
         let step = rules.play(&self.state, &mv);
-        let child = self.solution.source.entry(&step.state)?;
+        let child = self.solution.source.entry(&step.state).map_err(|error| self.stopped(error))?;
         let entry = worth::of_move(child, step.reward, step.keeps_turn);
         Ok(Choice { mv, step, entry: entry.ok_or_else(|| rules.overflow(&self.state))? })
+    }
+
+    /// A stop speaks of this position, not of the one that was being searched.
+    fn stopped(&self, error: Error) -> Error {
+        error.proving(Bounds::of_entry(self.entry).erased())
     }
 
     /// Orders the moves of this state: by value, and then, where distance decides what counts as

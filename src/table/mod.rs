@@ -20,7 +20,7 @@ pub(crate) use slabs::{Slab, SlabTable, Slabs};
 pub(crate) use sorted::{SortedTable, Stratum};
 
 use crate::error::Error;
-use crate::game::Game;
+use crate::game::{Game, Step};
 use crate::value::Entry;
 
 /// What [`Table::scan`] calls for each state. An error ends the scan.
@@ -42,6 +42,18 @@ pub trait Table<G: Game>: Send + Sync {
     ///
     /// [`Error::NotKept`] or [`Error::Unreachable`], or whatever stops a table that works lazily.
     fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error>;
+
+    /// Whether a move to an unfinished state is worth `entry`, which is that of the state it leaves.
+    /// Override this where it can be told faster than by [`get`](Self::get), to which `None`, the
+    /// default, leaves the question.
+    ///
+    /// # Errors
+    ///
+    /// As for `get`.
+    fn attains(&self, step: &Step<G>, entry: Entry<G::Payoff>) -> Result<Option<bool>, Error> {
+        let _ = (step, entry);
+        Ok(None)
+    }
 
     /// Visits every state once, finished ones too, in an order that is the same on every run.
     /// Called only if the request needed the [whole table](crate::Need::Table).

@@ -47,6 +47,12 @@ impl Scrambler {
         Self { words: bits.div_ceil(64) as usize, spare, unmixed: spare + PLAIN_BITS.min(bits / 2) }
     }
 
+    /// With no plain bits.
+    pub fn thorough(bits: u32) -> Self {
+        let scrambler = Self::new(bits);
+        Self { unmixed: scrambler.spare, ..scrambler }
+    }
+
     /// Multiplies, folds and multiplies the high bits. The fold is its own inverse, since it shifts
     /// by at least half of them.
     #[inline(always)]
@@ -72,6 +78,14 @@ impl Scrambler {
         self.mix(head, INVERSES) >> self.spare
     }
 
+    /// The key of a state whose code is one word. `None` if that has more than the game's bits.
+    #[inline(always)]
+    pub fn short_key<G: Game>(self, rules: Rules<'_, G>, state: &G::State) -> Option<u64> {
+        let mut code = [0];
+        rules.encode(state, &mut code);
+        (code[0] <= u64::MAX >> self.spare).then_some(self.head(code[0]))
+    }
+
     /// Appends the state's key to `keys`, and tells whether its code fits the game's bits.
     #[inline(always)]
     pub fn push_key<G: Game>(
@@ -81,10 +95,9 @@ impl Scrambler {
         keys: &mut Vec<u64>,
     ) -> bool {
         if self.words == 1 {
-            let mut code = [0];
-            rules.encode(state, &mut code);
-            keys.push(self.head(code[0]));
-            return code[0] <= u64::MAX >> self.spare;
+            let key = self.short_key(rules, state);
+            keys.push(key.unwrap_or(0));
+            return key.is_some();
         }
         let at = keys.len();
         keys.resize(at + self.words, 0);

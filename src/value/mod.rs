@@ -1,9 +1,11 @@
 //! What a state is worth: payoffs, table entries, and the arithmetic that all engines share.
 
+mod bounds;
 mod entry;
 mod payoff;
 pub(crate) mod worth;
 
+pub use bounds::Bounds;
 pub use entry::{Distance, Entry};
 pub(crate) use payoff::{Cell, Points, Sealed};
 pub use payoff::{Outcome, Payoff, Value};

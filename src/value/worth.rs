@@ -85,3 +85,15 @@ pub fn of_move<P: Payoff>(
     let distance = child.distance.moves().map_or(child.distance, |d| Distance::Moves(d + 1));
     Some(Entry::new(P::from_points(worth), distance))
 }
+
+/// The inverse of [`of_move`]: the entry of the child to which a move worth `entry` leads.
+pub fn of_child<P: Payoff>(
+    entry: Entry<P>,
+    reward: P::Reward,
+    keeps_turn: bool,
+) -> Option<Entry<P>> {
+    let rest = in_range::<P>(entry.value?.points().checked_sub(reward.points())?)?;
+    let distance =
+        entry.distance.moves().map_or(entry.distance, |d| Distance::Moves(d.saturating_sub(1)));
+    Some(Entry::new(P::from_points(if keeps_turn { rest } else { -rest }), distance))
+}

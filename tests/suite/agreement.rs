@@ -12,7 +12,7 @@ use crate::random_game::{
 };
 use crate::reference::{self, Answers};
 
-fn kind(lone: bool, cycles: bool) -> Kind {
+pub fn kind(lone: bool, cycles: bool) -> Kind {
     Kind { lone, cycles, payoffs: -5..=5, rewards: 0..=0, stuck: lone }
 }
 

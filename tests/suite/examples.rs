@@ -10,6 +10,8 @@ pub mod coin_line;
 pub mod connect_four;
 #[path = "../../examples/grid_path/rules.rs"]
 pub mod grid_path;
+#[path = "../../examples/kalah/rules.rs"]
+pub mod kalah;
 #[path = "../../examples/number_line/rules.rs"]
 pub mod number_line;
 #[path = "../../examples/number_line_2d/rules.rs"]

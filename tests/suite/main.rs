@@ -15,5 +15,6 @@ mod pitfalls;
 mod program;
 mod random_game;
 mod reference;
+mod search;
 mod solution;
 mod whole_games;

@@ -38,7 +38,11 @@ pub fn outcomes(moves: &str, ends: &[(&str, Outcome)]) -> GraphGame<Outcome> {
     )
 }
 
-fn scores(players: Players, moves: &[(&str, &str, i64)], ends: &[(&str, i64)]) -> GraphGame<i64> {
+pub fn scores(
+    players: Players,
+    moves: &[(&str, &str, i64)],
+    ends: &[(&str, i64)],
+) -> GraphGame<i64> {
     graph(
         players,
         &moves.iter().map(|&(from, to, reward)| (from, to, reward, false)).collect::<Vec<_>>(),

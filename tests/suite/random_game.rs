@@ -1,18 +1,23 @@
 //! Random games of which every fact is true, each stating any chosen few.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use perfect_play::{
-    Encoded, Facts, Game, Indexed, Layered, Outcome, Payoff, Players, Step, Symmetric, Unmoves,
+    Bounded, Bounds, Encoded, Facts, Game, Indexed, Layered, Ordered, Outcome, Payoff, Players,
+    Step, Symmetric, Unmoves,
 };
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::reference::{self, Answers};
 
 pub const LAYERED: u8 = 1;
 pub const INDEXED: u8 = 2;
 pub const SYMMETRIC: u8 = 4;
 pub const UNMOVES: u8 = 8;
 pub const ENCODED: u8 = 16;
+/// Bounded and ordered.
+pub const GUIDED: u8 = 32;
 
 /// The same cases on every run.
 pub fn cases(cases: u32) -> Config {
@@ -25,6 +30,8 @@ pub trait Number: Payoff {
     fn of(number: i64) -> Self;
     fn reward(number: i64) -> Self::Reward;
     fn number(self) -> i64;
+    /// True bounds, the looser the greater `slack` is.
+    fn bounds(value: i64, distance: Option<u64>, slack: i64) -> Bounds<Self>;
 }
 
 impl Number for Outcome {
@@ -38,6 +45,17 @@ impl Number for Outcome {
 
     fn number(self) -> i64 {
         self as i64 - 1
+    }
+
+    fn bounds(value: i64, distance: Option<u64>, slack: i64) -> Bounds<Self> {
+        let moves = distance.unwrap_or(7) as u32;
+        match (slack, value) {
+            (0, 1) => Bounds::win_in(moves),
+            (0, -1) => Bounds::loss_in(moves),
+            (1, _) => Bounds::between(Self::of(value), Self::of(value)),
+            (2, _) => Bounds::between(Self::of(value - 1), Self::of(value + 1)),
+            _ => Bounds::ANY.no_win_before(moves).no_loss_before(moves),
+        }
     }
 }
 
@@ -54,6 +72,10 @@ impl Number for i32 {
 
     fn number(self) -> i64 {
         self.into()
+    }
+
+    fn bounds(value: i64, _: Option<u64>, slack: i64) -> Bounds<Self> {
+        Bounds::between(Self::of(value - slack), Self::of(value + slack * slack))
     }
 }
 
@@ -86,6 +108,7 @@ pub struct Board {
     starts: Vec<usize>,
     reach: usize,
     bits: u32,
+    answers: OnceLock<Answers>,
 }
 
 impl Board {
@@ -140,6 +163,7 @@ impl Board {
             starts,
             reach,
             bits: [10, 30, 64, 130][random.usize(..4)],
+            answers: OnceLock::new(),
         })
     }
 
@@ -153,6 +177,17 @@ pub struct RandomGame<P, const STATED: u8>(pub Arc<Board>, PhantomData<P>);
 impl<P, const STATED: u8> RandomGame<P, STATED> {
     pub fn new(board: &Arc<Board>) -> Self {
         Self(Arc::clone(board), PhantomData)
+    }
+
+    /// Of a game that has them.
+    pub fn answers(&self) -> &Answers
+    where
+        P: Number,
+    {
+        self.0.answers.get_or_init(|| match P::OUTCOMES {
+            true => reference::outcomes(&self.0),
+            false => reference::scores(&self.0).unwrap(),
+        })
     }
 
     /// Without layers, the index is that of the one layer 0.
@@ -176,6 +211,7 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
         let facts = if STATED & INDEXED != 0 { facts.indexed() } else { facts };
         let facts = if STATED & UNMOVES != 0 { facts.unmoves() } else { facts };
         let facts = if STATED & ENCODED != 0 { facts.encoded() } else { facts };
+        let facts = if STATED & GUIDED != 0 { facts.bounded().ordered() } else { facts };
         if STATED & SYMMETRIC != 0 { facts.symmetric() } else { facts }
     };
 
@@ -270,5 +306,24 @@ impl<P: Number, const STATED: u8> Encoded for RandomGame<P, STATED> {
 
     fn decode(&self, code: &[u64]) -> usize {
         (4 * (code[0] >> (self.0.bits.min(64) - 8)) + code[code.len() - 1] % 4) as usize
+    }
+}
+
+impl<P: Number, const STATED: u8> Bounded for RandomGame<P, STATED> {
+    fn bounds(&self, &state: &usize) -> Bounds<P> {
+        let (value, distance) = self.answers()[state];
+        value.map_or(Bounds::ANY, |value| P::bounds(value, distance, state as i64 / 2 % 5))
+    }
+}
+
+/// Leaves out some of the moves that are worse, and gives the others no sensible order.
+impl<P: Number, const STATED: u8> Ordered for RandomGame<P, STATED> {
+    fn candidates(&self, &state: &usize) -> impl IntoIterator<Item = (usize, i32)> {
+        self.0.moves[state].iter().enumerate().filter_map(move |(mv, &edge)| {
+            let worth =
+                self.answers()[edge.to].0.map(|child| edge.reward + reference::seen(edge, child));
+            (worth == self.answers()[state].0 || mv % 2 == 0)
+                .then_some((mv, (edge.to % 3) as i32 - 1))
+        })
     }
 }

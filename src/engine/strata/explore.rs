@@ -91,7 +91,7 @@ fn gather_roots<G: Game>(
         for root in roots.by_ref().take(SMALLEST_ROUND) {
             let keys = found.entry(rules.layer(&root)).or_default();
             if !scrambler.push_key(rules, &root, keys) {
-                return Err(too_wide(rules, root));
+                return Err(rules.too_wide(root));
             } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
                 return Err(rules.broken(
                     "Encoded",
@@ -140,15 +140,10 @@ tuned! {
                     _ => return Err(rules.misplaced(&state.clone(), &child.clone()).into()),
                 };
                 if !scrambler.push_key(rules, &child, keys) {
-                    return Err(too_wide(rules, child).into());
+                    return Err(rules.too_wide(child).into());
                 }
             }
         }
         Ok(further)
     }
-}
-
-#[cold]
-fn too_wide<G: Game>(rules: Rules<'_, G>, state: G::State) -> Error {
-    rules.broken("Encoded", &state, format!("its code has more than {} bits", rules.bits()))
 }

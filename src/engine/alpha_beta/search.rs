@@ -1,0 +1,454 @@
+//! One thread's null-window search, on a stack of its own.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use hashbrown::HashMap;
+
+use super::order::History;
+use super::transpositions::Transpositions;
+use crate::error::Error;
+use crate::game::{Game, Rules};
+use crate::runtime::Monitor;
+use crate::runtime::cpu::tuned;
+use crate::value::worth::{self, NO_PATH, WIN};
+use crate::value::{Bounds, Payoff, Points};
+
+/// What the threads of one test have in common.
+pub(super) struct Shared<'a, G: Game> {
+    pub table: &'a Transpositions<G>,
+    pub monitor: &'a Monitor,
+    /// The keys of costly states that some thread is in. Empty for one thread.
+    pub busy: &'a [AtomicU64],
+    pub over: &'a AtomicBool,
+    pub entries: &'a AtomicU64,
+    /// The most states to expand.
+    pub budget: u64,
+}
+
+pub(super) enum Ended<P> {
+    Proved(Bounds<P>),
+    BoundTooLarge,
+    TableFull,
+    /// By another thread, or by the budget.
+    Interrupted,
+}
+
+impl<P> Ended<P> {
+    pub fn urgency(&self) -> u8 {
+        match self {
+            Self::Proved(_) => 3,
+            Self::BoundTooLarge => 2,
+            Self::TableFull => 1,
+            Self::Interrupted => 0,
+        }
+    }
+}
+
+pub(super) struct Searcher<G: Game> {
+    /// The open moves of every state on the path, the next to try last. The first is the root.
+    children: Vec<Child<G>>,
+    path: Vec<Frame<G::Payoff>>,
+    candidates: Vec<(G::Move, i32)>,
+    history: History,
+    /// For each depth, a running mean of the states that a search from there expands.
+    costs: [u32; DEPTHS],
+    nodes: u64,
+    counted: u64,
+    /// The depth at which the path is next searched for a cycle.
+    next_inspection: usize,
+}
+
+struct Child<G: Game> {
+    state: G::State,
+    key: u64,
+    bounds: Bounds<G::Payoff>,
+    reward: <G::Payoff as Payoff>::Reward,
+    /// The move's priority, and under that its place, so that the first of equals is the greatest.
+    rank: i64,
+    history_cell: u16,
+    keeps_turn: bool,
+}
+
+/// A state on the path. It is `children[first_child - 1]`.
+struct Frame<P> {
+    first_child: usize,
+    threshold: i128,
+    /// The greatest upper bound of the moves that have failed.
+    best: i64,
+    bounds: Bounds<P>,
+    nodes_before: u64,
+    /// Whether some move has been searched, and whether `busy` names this state.
+    begun: bool,
+    announced: bool,
+}
+
+const POLL_EVERY: u64 = 512;
+const DEPTHS: usize = 128;
+/// Threads avoid each other only where a search costs this many states.
+const COSTLY: u32 = 48;
+/// The rank of a move that was put off because another thread is in it.
+const DEFERRED: i64 = i64::MIN;
+/// The next move is picked from so many. A longer list is sorted first.
+const PICKED_FROM: usize = 16;
+
+/// What a state's best move must reach for the state to reach `worth`. The slowest win and the
+/// slowest loss have no distance to count.
+#[inline(always)]
+pub(super) fn before_move(worth: i64) -> i64 {
+    worth + i64::from(worth > 1) - i64::from(worth < 0)
+}
+
+/// The bound on a state, given that on its best move.
+#[inline(always)]
+fn after_move<P: Payoff>(best: i64) -> i64 {
+    if P::IS_OUTCOME {
+        best.max(-WIN - 1) - i64::from(best > 1) + i64::from(best < -1)
+    } else {
+        best
+    }
+}
+
+/// The test of a child that decides whether the move to it reaches `threshold`. The move does if the
+/// child passes and the turn is kept, or if the child fails and it is not.
+#[inline(always)]
+pub(super) fn child_threshold(threshold: i128, reward: i64, keeps_turn: bool) -> i128 {
+    let (reward, passed) = (i128::from(reward), i128::from(reward) - threshold + 1);
+    if keeps_turn { threshold - reward } else { passed }
+}
+
+#[inline(always)]
+fn decides<P>(bounds: Bounds<P>, threshold: i128) -> bool {
+    let (least, greatest) = (i128::from(bounds.least), i128::from(bounds.greatest));
+    (least >= threshold && bounds.least != i64::MIN)
+        || (greatest < threshold && bounds.greatest != i64::MAX)
+}
+
+impl<P: Payoff> Frame<P> {
+    #[inline(always)]
+    fn threshold_of<G: Game>(&self, child: &Child<G>) -> i128 {
+        let needed =
+            if P::IS_OUTCOME { before_move(self.threshold as i64).into() } else { self.threshold };
+        let threshold = child_threshold(needed, child.reward.points(), child.keeps_turn);
+        if P::IS_OUTCOME { (threshold as i64).into() } else { threshold }
+    }
+
+    /// Takes in a child whose bounds decide its test, and tells whether that settles this state.
+    /// `None` is an overflow.
+    #[inline(always)]
+    fn weigh<G: Game<Payoff = P>>(&mut self, child: &Child<G>) -> Option<bool> {
+        let Bounds { least, greatest, .. } = child.bounds;
+        let passed = i128::from(least) >= self.threshold_of(child) && least != i64::MIN;
+        let bound = select_unpredictable(passed, least, greatest);
+        let worth = worth::across::<P>(bound, child.reward, child.keeps_turn)?;
+        if passed == child.keeps_turn {
+            self.bounds.least = self.bounds.least.max(after_move::<P>(worth));
+            return Some(true);
+        }
+        self.best = self.best.max(worth);
+        Some(false)
+    }
+}
+
+impl<G: Game> Searcher<G> {
+    pub fn new() -> Self {
+        Self {
+            children: Vec::new(),
+            path: Vec::new(),
+            candidates: Vec::new(),
+            history: History::new(),
+            costs: [4 * COSTLY; DEPTHS],
+            nodes: 0,
+            counted: 0,
+            next_inspection: 0,
+        }
+    }
+
+    pub fn test(
+        &mut self,
+        rules: Rules<'_, G>,
+        shared: &Shared<'_, G>,
+        state: &G::State,
+        threshold: i128,
+    ) -> Result<Ended<G::Payoff>, Error> {
+        self.children.clear();
+        self.next_inspection = DEPTHS;
+        let key = shared.table.key(rules, state).ok_or_else(|| rules.too_wide(state.clone()))?;
+        self.children.push(Child {
+            state: state.clone(),
+            key,
+            bounds: rules.bounds(state),
+            reward: Default::default(),
+            rank: 0,
+            history_cell: 0,
+            keeps_turn: true,
+        });
+        let ended = search(rules.game, rules.symmetry, self, shared, threshold);
+        self.unwind(shared, 0);
+        self.count(shared)?;
+        ended
+    }
+
+    /// Puts the last child on the path, with those of its moves that no bound decides. Tells whether
+    /// one of the others settles it.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        rules: Rules<'_, G>,
+        shared: &Shared<'_, G>,
+        threshold: i128,
+    ) -> Result<bool, Error> {
+        let first_child = self.children.len();
+        let Child { state, bounds, .. } = &self.children[first_child - 1];
+        let (state, bounds) = (state.clone(), *bounds);
+        let nodes_before = self.nodes;
+        self.nodes += 1;
+        self.path.push(Frame {
+            first_child,
+            threshold,
+            best: NO_PATH,
+            bounds,
+            nodes_before,
+            begun: false,
+            announced: false,
+        });
+        let Some(frame) = self.path.last_mut() else { return Ok(false) };
+
+        self.candidates.clear();
+        rules.push_candidates(&state, &mut self.candidates);
+        if self.candidates.is_empty() {
+            let lost = rules.conclude(&state.clone(), NO_PATH)?;
+            frame.bounds = Bounds::of_worths(lost, lost);
+            return Ok(true);
+        }
+        for (place, (mv, priority)) in self.candidates.iter().enumerate() {
+            let step = rules.play(&state, mv);
+            let (reward, keeps_turn, history_cell) =
+                (step.reward, step.keeps_turn, History::cell(place, self.candidates.len()));
+            let bounds = match rules.final_worth(&step.state)? {
+                Some(worth) => Bounds::of_worths(worth, worth),
+                None => rules.bounds(&step.state).and(unfinished()),
+            };
+            let priority = match Rules::<G>::ORDERED {
+                true => *priority,
+                false => self.history.priority(history_cell, reward.points(), keeps_turn),
+            };
+            let mut child = Child::<G> {
+                state: step.state,
+                key: 0,
+                bounds,
+                reward,
+                rank: i64::from(priority) << 32 | i64::from(!(place as u32)),
+                history_cell,
+                keeps_turn,
+            };
+            if bounds.least == bounds.greatest || decides(bounds, frame.threshold_of(&child)) {
+                if frame.weigh(&child).ok_or_else(|| rules.overflow(&state.clone()))? {
+                    return Ok(true);
+                }
+                continue;
+            }
+            child.state = rules.canonical(child.state);
+            child.key = shared
+                .table
+                .key(rules, &child.state)
+                .ok_or_else(|| rules.too_wide(child.state.clone()))?;
+            shared.table.prefetch(child.key);
+            self.children.push(child);
+        }
+
+        // The table may decide some moves, and then none need be searched before them.
+        for at in (first_child..self.children.len()).rev() {
+            let child = &mut self.children[at];
+            child.bounds = child.bounds.and(shared.table.get(child.key, &child.state));
+            if decides(child.bounds, frame.threshold_of(child)) {
+                if frame.weigh(child).ok_or_else(|| rules.overflow(&state.clone()))? {
+                    return Ok(true);
+                }
+                self.children.swap_remove(at);
+            }
+        }
+        if self.children.len() - first_child > PICKED_FROM {
+            self.children[first_child..].sort_unstable_by_key(|child| child.rank);
+        }
+        Ok(false)
+    }
+
+    /// Puts the most promising open move last. The first move often settles a state, so sorting
+    /// them all would be wasted.
+    #[inline(always)]
+    fn pick(&mut self) {
+        let Some(frame) = self.path.last() else { return };
+        let last = self.children.len() - 1;
+        let (mut best, mut rank) = (last, self.children[last].rank);
+        for at in frame.first_child.max(last.saturating_sub(PICKED_FROM))..last {
+            let other = self.children[at].rank;
+            (best, rank) = (select_unpredictable(other > rank, at, best), rank.max(other));
+        }
+        if best != last {
+            self.children.swap(best, last);
+        }
+    }
+
+    /// Takes the last state off the path, and leaves what was proved of it in its `Child`. Tells
+    /// whether the table could hold that.
+    #[inline(always)]
+    fn leave(&mut self, shared: &Shared<'_, G>, settled: bool) -> bool {
+        let Some(mut frame) = self.path.pop() else { return true };
+        if !settled {
+            frame.bounds.greatest = frame.bounds.greatest.min(after_move::<G::Payoff>(frame.best));
+        }
+        self.children.truncate(frame.first_child);
+        let (child, nodes) =
+            (&mut self.children[frame.first_child - 1], self.nodes - frame.nodes_before);
+        child.bounds = frame.bounds;
+        if frame.announced {
+            busy_slot(shared, child.key).store(0, Relaxed);
+        }
+        if !shared.busy.is_empty() {
+            let cost = &mut self.costs[self.path.len() % DEPTHS];
+            *cost = (*cost * 31 + nodes.min(1 << 16) as u32) / 32;
+        }
+        let effort = (nodes.ilog2() * 2).div_ceil(3).min(15) as u8;
+        if !Rules::<G>::ORDERED
+            && let Some(parent) = self.path.last()
+        {
+            let refuted =
+                (i128::from(child.bounds.least) >= parent.threshold_of(child)) == child.keeps_turn;
+            self.history.learn(child.history_cell, refuted, effort);
+        }
+        shared.table.put(child.key, &child.state, child.bounds, effort)
+    }
+
+    /// Drops the states of the path from `depth` on, with nothing proved.
+    fn unwind(&mut self, shared: &Shared<'_, G>, depth: usize) {
+        for frame in self.path.drain(depth..).rev() {
+            if frame.announced {
+                busy_slot(shared, self.children[frame.first_child - 1].key).store(0, Relaxed);
+            }
+            self.children.truncate(frame.first_child);
+        }
+    }
+
+    fn count(&mut self, shared: &Shared<'_, G>) -> Result<u64, Error> {
+        let new = self.nodes - std::mem::replace(&mut self.counted, self.nodes);
+        shared.monitor.found(new)?;
+        Ok(shared.entries.fetch_add(new, Relaxed))
+    }
+
+    /// Checks the limits and the other threads, and now and then looks for a cycle.
+    #[cold]
+    fn poll(
+        &mut self,
+        rules: Rules<'_, G>,
+        shared: &Shared<'_, G>,
+        spent: u64,
+    ) -> Result<Option<Ended<G::Payoff>>, Error> {
+        let entries = self.count(shared)?;
+        // In a finite game, only a cycle lets the path grow for ever.
+        if self.path.len() >= self.next_inspection {
+            self.next_inspection = 2 * self.path.len();
+            self.refuse_cycle(rules)?;
+        }
+        if shared.over.load(Relaxed) || spent >= shared.budget {
+            return Ok(Some(Ended::Interrupted));
+        } else if shared.table.capacity().is_some_and(|capacity| entries > capacity) {
+            return Ok(Some(Ended::TableFull));
+        }
+        // Another thread may have settled a state of the path.
+        for depth in 0..if shared.busy.is_empty() { 0 } else { self.path.len().min(DEPTHS) } {
+            let child = &mut self.children[self.path[depth].first_child - 1];
+            child.bounds = child.bounds.and(shared.table.get(child.key, &child.state));
+            if decides(child.bounds, self.path[depth].threshold) {
+                self.unwind(shared, depth);
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn refuse_cycle(&self, rules: Rules<'_, G>) -> Result<(), Error> {
+        let states = || self.path.iter().map(|frame| &self.children[frame.first_child - 1].state);
+        let mut depths = HashMap::new();
+        match (0..)
+            .zip(states())
+            .find_map(|(depth, state)| Some((depths.insert(state, depth)?, depth)))
+        {
+            Some((first, again)) => Err(Error::Cycle {
+                cycle: states()
+                    .take(again)
+                    .skip(first)
+                    .map(|state| rules.state_name(state))
+                    .collect(),
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An unfinished game takes a move to win.
+#[inline(always)]
+fn unfinished<P: Payoff>() -> Bounds<P> {
+    if P::IS_OUTCOME { Bounds::of_worths(-WIN, WIN - 1) } else { Bounds::ANY }
+}
+
+#[inline(always)]
+fn busy_slot<'a, G: Game>(shared: &Shared<'a, G>, key: u64) -> &'a AtomicU64 {
+    &shared.busy[(key >> 48) as usize & (shared.busy.len() - 1)]
+}
+
+tuned! {
+    /// Each turn of the loop takes the last child, and either weighs it or goes into it.
+    fn search<G: Game>(
+        game: &G,
+        symmetry: bool,
+        searcher: &mut Searcher<G>,
+        shared: &Shared<'_, G>,
+        root_threshold: i128,
+    ) -> Result<Ended<G::Payoff>, Error> {
+        let (rules, nodes_before) = (Rules::new(game, symmetry), searcher.nodes);
+        loop {
+            if searcher.nodes - searcher.counted >= POLL_EVERY
+                && let Some(ended) = searcher.poll(rules, shared, searcher.nodes - nodes_before)?
+            {
+                return Ok(ended);
+            }
+            let (at, depth) = (searcher.children.len() - 1, searcher.path.len());
+            let child = &mut searcher.children[at];
+            let threshold = searcher.path.last().map_or(root_threshold, |frame| frame.threshold_of(child));
+            let begun = searcher.path.last().is_none_or(|frame| frame.begun);
+            if begun && !decides(child.bounds, threshold) {
+                child.bounds = child.bounds.and(shared.table.get(child.key, &child.state));
+            }
+
+            let settled = if child.bounds.least == child.bounds.greatest || decides(child.bounds, threshold) {
+                let Some(frame) = searcher.path.last_mut() else { return Ok(Ended::Proved(child.bounds)) };
+                let Some(settled) = frame.weigh(child) else {
+                    return Err(rules.overflow(&searcher.children[frame.first_child - 1].state));
+                };
+                frame.begun = true;
+                searcher.children.truncate(at);
+                settled
+            } else {
+                let (key, announce) = (child.key, !shared.busy.is_empty() && searcher.costs[depth % DEPTHS] >= COSTLY);
+                if let Some(frame) = searcher.path.last() && announce {
+                    if begun && at > frame.first_child && child.rank != DEFERRED && busy_slot(shared, key).load(Relaxed) == key {
+                        child.rank = DEFERRED;
+                        searcher.pick();
+                        continue;
+                    }
+                    busy_slot(shared, key).store(key, Relaxed);
+                }
+                let settled = searcher.expand(rules, shared, threshold)?;
+                searcher.path[depth].announced = announce && depth > 0;
+                settled
+            };
+            let exhausted = searcher.path.last().is_some_and(|frame| frame.first_child == searcher.children.len());
+            if !settled && !exhausted {
+                searcher.pick();
+            } else if !searcher.leave(shared, settled) {
+                return Ok(Ended::BoundTooLarge);
+            }
+        }
+    }
+}

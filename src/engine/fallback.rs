@@ -1,0 +1,45 @@
+//! A search that hands over to another engine when a later question meets a cycle.
+
+use std::sync::OnceLock;
+
+use super::{Job, Solved};
+use crate::error::Error;
+use crate::game::{Game, Step};
+use crate::table::Table;
+use crate::value::Entry;
+
+/// Solves a job, given a cycle of its game.
+type Successor<G> = fn(&Job<G>, Vec<String>) -> Solved<G>;
+
+pub(super) struct Fallback<G: Game> {
+    search: Box<dyn Table<G>>,
+    job: Job<G>,
+    successor: Successor<G>,
+    table: OnceLock<Box<dyn Table<G>>>,
+}
+
+impl<G: Game> Fallback<G> {
+    pub fn new(search: Box<dyn Table<G>>, job: Job<G>, successor: Successor<G>) -> Self {
+        Self { search, job, successor, table: OnceLock::new() }
+    }
+
+    fn ask<T>(&self, question: impl Fn(&dyn Table<G>) -> Result<T, Error>) -> Result<T, Error> {
+        match question(&**self.table.get().unwrap_or(&self.search)) {
+            Err(Error::Cycle { cycle }) => {
+                let table = (self.successor)(&self.job, cycle)?;
+                question(&**self.table.get_or_init(|| table))
+            }
+            answer => answer,
+        }
+    }
+}
+
+impl<G: Game> Table<G> for Fallback<G> {
+    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+        self.ask(|table| table.get(state))
+    }
+
+    fn attains(&self, step: &Step<G>, entry: Entry<G::Payoff>) -> Result<Option<bool>, Error> {
+        self.ask(|table| table.attains(step, entry))
+    }
+}
