@@ -1,6 +1,8 @@
 //! Why there is no answer.
 
 use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::text::{Bytes, Count};
@@ -114,9 +116,39 @@ pub enum Error {
         state: String,
     },
 
+    /// [Verification](crate::Solution::verify) found an entry that the rules do not bear out.
+    #[error("the solution is wrong at {state}: {problem}")]
+    #[non_exhaustive]
+    Wrong {
+        /// The first such state.
+        state: String,
+        /// What the table says, and what the rules do.
+        problem: String,
+    },
+
+    /// A saved table or a checkpoint's folder cannot be used.
+    #[error("{} {problem}", .path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file or the folder.
+        path: PathBuf,
+        /// Why not.
+        problem: FileProblem,
+    },
+
+    /// The game does not state a fact that this work needs.
+    #[error("{work} needs a game that states {facts}")]
+    #[non_exhaustive]
+    MissingFact {
+        /// What was asked for.
+        work: &'static str,
+        /// What to implement.
+        facts: &'static str,
+    },
+
     /// Reading or writing failed.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(#[from] io::Error),
 
     /// Any other failure, such as one of a user's own engine.
     #[error(transparent)]
@@ -130,6 +162,39 @@ impl Error {
             *proven = Some(bounds);
         }
         self
+    }
+}
+
+/// What is wrong with a saved table or a checkpoint.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// The system would not read it.
+    #[error("cannot be read: {0}")]
+    Read(io::Error),
+    /// The system would not write it.
+    #[error("cannot be written: {0}")]
+    Write(io::Error),
+    /// It is some other kind of file.
+    #[error("is not a {0}")]
+    Foreign(&'static str),
+    /// It was cut short or changed, as the text says.
+    #[error("is damaged: {0}")]
+    Damaged(String),
+    /// It has this version of the format, which is later than any that this release knows.
+    #[error("has version {0} of the format, so it comes from a newer release of perfect-play")]
+    Newer(u32),
+    /// It belongs to another game, or to other parameters, input or facts, as the text says.
+    #[error("belongs to another game: {0}")]
+    OtherGame(String),
+    /// Another solve holds the folder.
+    #[error("is in use by another solve")]
+    InUse,
+}
+
+impl FileProblem {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error::File { path: path.into(), problem: self }
     }
 }
 
@@ -151,7 +216,7 @@ impl Stop {
     fn advice(&self) -> &'static str {
         match self {
             Self::Memory(_) => {
-                ". Raise the limit, ask about one position rather than the whole game, \
+                ". Raise the limit, ask about one position rather than the whole game, let a checkpoint hold finished layers, \
                  or state more facts about the game (symmetry, layers, an index)"
             }
             Self::States(_) | Self::Time(_) | Self::Cancelled => "",

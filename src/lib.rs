@@ -10,11 +10,17 @@ mod runtime;
 
 mod game;
 
+mod disk;
+
 mod table;
 
 mod solution;
 
 mod engine;
+
+mod audit;
+#[cfg(feature = "store")]
+mod store;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -22,16 +28,19 @@ pub mod cli;
 pub use petgraph;
 pub use smallvec::{SmallVec, smallvec};
 
+pub use audit::{Check, Fault, Line, Report, check};
 pub use engine::{
     AlphaBeta, Engine, Job, Minimax, Need, Path, Request, Retrograde, solve, solve_all,
 };
-pub use error::{Error, Stop};
+pub use error::{Error, FileProblem, Stop};
 pub use game::{
-    Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Indexed, Layered, Notation,
-    Ordered, Players, Step, Symmetric, Unmoves,
+    Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Identified, Indexed, Layered,
+    Notation, Ordered, Plain, Players, Step, Symmetric, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
+#[cfg(feature = "store")]
+pub use store::load;
 pub use table::{Table, Visitor};
 pub use value::{Bounds, Distance, Entry, Outcome, Payoff, Value};
 

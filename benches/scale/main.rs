@@ -32,6 +32,7 @@ fn main() {
         ("puzzle", puzzle),
         ("facts", facts),
         ("growth", growth),
+        ("files", files),
     ]);
 }
 
@@ -119,8 +120,57 @@ fn facts() {
 /// The counts are John Tromp's.
 fn growth() {
     for (width, height, states) in [(5, 4, 3_945_711), (5, 5, 69_763_700), (6, 5, 2_818_972_642)] {
-        let (stats, cost) = measure(|| stats(board(width, height), false, 2));
-        assert_eq!(stats.states, states);
+        let solve =
+            || Request::new(Need::Table).symmetry(false).threads(2).solve(board(width, height));
+        let (solution, cost) = measure(|| solve().expect("the game fits"));
+        assert_eq!((solution.states_visited(), solution.value()), (states, Some(Outcome::Draw)));
         alone(&format!("Connect Four {width}x{height}, 2 threads"), states, cost);
     }
+}
+
+/// What saved tables and checkpoints cost.
+fn files() {
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    let path = folder.path().join("table");
+    fn whole<G: Game>() -> Request<G> {
+        Request::new(Need::Table).symmetry(false)
+    }
+    let size = |states: u64| {
+        let bytes = std::fs::metadata(&path).expect("it was saved").len();
+        println!(
+            "  on disk: {:.1} MB, {:.2} bytes a state",
+            bytes as f64 / 1e6,
+            bytes as f64 / states as f64
+        );
+    };
+    let solution = whole().solve(quixo::Quixo::new(4)).expect("the game fits");
+    let states = solution.states_visited();
+    alone(
+        "saving Quixo 4x4",
+        states,
+        measure(|| solution.save(&path).expect("the disk has room")).1,
+    );
+    size(states);
+    drop(solution);
+    let loaded = || perfect_play::load(&path, quixo::Quixo::new(4));
+    let (moves, cost) =
+        measure(|| loaded().and_then(|solution| solution.moves()).expect("it is whole"));
+    assert_eq!(moves[0].entry.to_string(), "win in 21");
+    alone("  loading it, and ranking the first moves", states, cost);
+    let (verified, cost) =
+        measure(|| loaded().and_then(|solution| solution.verify()).expect("it is right"));
+    assert_eq!(verified, states);
+    alone("  verifying it", states, cost);
+
+    let with_checkpoint = |request: Request<_>| {
+        let pieces = tempfile::tempdir_in(folder.path()).expect("the disk has room");
+        (request.checkpoint(pieces.path()).solve(board(5, 5)).expect("the game fits"), pieces)
+    };
+    let kept = || counts(with_checkpoint(whole()).0.stats().expect("it is whole"));
+    let (counts, [kept, plain]) = race(5, [&kept, &|| counts(stats(board(5, 5), false, 0))]);
+    report("Connect Four 5x5, checkpointed", kept, plain);
+    let (saved, cost) = measure(|| with_checkpoint(whole().max_memory(400_000_000)).0.save(&path));
+    saved.expect("400 MB are enough");
+    alone("  and saved, under a limit of 400 MB", counts.iter().sum(), cost);
+    size(counts.iter().sum());
 }

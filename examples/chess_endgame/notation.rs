@@ -1,9 +1,10 @@
 //! Endings such as `KQvKR`, positions in FEN, and moves in standard algebraic notation.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use cozy_chess::{Color, File, Piece, Rank, Square};
-use perfect_play::{Game, Notation, Outcome};
+use perfect_play::{Game, Identified, Notation, Outcome};
 
 use super::{Ending, MAX_MEN, Move, Position, members};
 
@@ -39,6 +40,19 @@ impl FromStr for Ending {
             return Err(format!("an ending has at most {MAX_MEN} men"));
         }
         Ok(Self::new(others))
+    }
+}
+
+impl Identified for Ending {
+    fn identity(&self) -> impl Display {
+        let army = |colour| {
+            self.men
+                .iter()
+                .filter(|man| man.0 == colour)
+                .map(|man| letter((Color::White, man.1)))
+                .collect::<String>()
+        };
+        format!("chess ending {}v{}", army(Color::White), army(Color::Black))
     }
 }
 

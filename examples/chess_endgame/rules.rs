@@ -257,7 +257,8 @@ impl Game for Ending {
     type Move = Move;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().symmetric().layered().indexed().unmoves();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().symmetric().layered().indexed().unmoves().identified();
 
     /// The kings at home, White's men from a1 and Black's from h8, and White to move.
     fn start(&self) -> Position {

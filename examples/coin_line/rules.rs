@@ -7,7 +7,9 @@
 //! * Order: by the number of coins left, which is the layer.
 //! * Cost: n²/2 states in time, and two rows of n numbers in memory.
 
-use perfect_play::{Facts, Game, Indexed, Layered, Notation, Payoff, Step};
+use std::fmt::Display;
+
+use perfect_play::{Facts, Game, Identified, Indexed, Layered, Notation, Payoff, Step};
 
 /// `P` is `i64`, or `i32` for twice the speed where every margin fits.
 pub struct CoinLine<P> {
@@ -47,7 +49,7 @@ impl<P: Coin> Game for CoinLine<P> {
     type Move = End;
     type Payoff = P;
 
-    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed();
+    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().identified();
 
     fn start(&self) -> Row {
         Row { first: 0, len: self.coins.len() }
@@ -90,6 +92,12 @@ impl<P: Coin> Indexed for CoinLine<P> {
 
     fn state(&self, len: usize, first: usize) -> Option<Row> {
         Some(Row { first, len })
+    }
+}
+
+impl<P: Coin> Identified for CoinLine<P> {
+    fn identity(&self) -> impl Display {
+        format!("coin line of {} coins: {:?}", self.coins.len(), self.coins)
     }
 }
 

@@ -11,7 +11,9 @@
 //! With other directions the path engine searches instead, and keeps every square. A path that
 //! can loop scores a square on each visit.
 
-use perfect_play::{Facts, Game, Indexed, Layered, Notation, Players, Step};
+use std::fmt::Display;
+
+use perfect_play::{Encoded, Facts, Game, Identified, Indexed, Layered, Notation, Players, Step};
 
 /// `FORWARD` promises that the token goes only right or down, which makes the rows layers.
 pub struct GridPath<const FORWARD: bool> {
@@ -105,8 +107,8 @@ impl<const FORWARD: bool> Game for GridPath<FORWARD> {
     type Payoff = i64;
 
     const FACTS: Facts<Self> = match FORWARD {
-        true => Facts::new().notation().layered().indexed(),
-        false => Facts::new().notation(),
+        true => Facts::new().notation().layered().indexed().identified(),
+        false => Facts::new().notation().encoded().identified(),
     };
 
     fn players(&self) -> Players {
@@ -196,6 +198,46 @@ impl<const FORWARD: bool> Indexed for GridPath<FORWARD> {
             _ if layer > self.grid.rows => Some(Token::Unplaced),
             _ => Some(Token::At(self.grid.rows - layer, self.grid.columns - 1 - index)),
         }
+    }
+}
+
+impl<const FORWARD: bool> Encoded for GridPath<FORWARD> {
+    fn bits(&self) -> u32 {
+        (self.grid.squares.len() + 1).ilog2() + 1
+    }
+
+    fn encode(&self, token: &Token, code: &mut [u64]) {
+        code[0] = match token {
+            Token::Unplaced => 0,
+            Token::Off => 1,
+            Token::At(row, column) => (2 + row * self.grid.columns + column) as u64,
+        };
+    }
+
+    fn decode(&self, code: &[u64]) -> Token {
+        match code[0] as usize {
+            0 => Token::Unplaced,
+            1 => Token::Off,
+            square => Token::At((square - 2) / self.grid.columns, (square - 2) % self.grid.columns),
+        }
+    }
+}
+
+impl<const FORWARD: bool> Identified for GridPath<FORWARD> {
+    fn identity(&self) -> impl Display {
+        let ways: Vec<_> = Direction::ALL
+            .iter()
+            .zip(self.directions)
+            .filter_map(|(way, allowed)| allowed.then_some(way))
+            .collect();
+        let Grid { rows, columns, squares } = &self.grid;
+        std::fmt::from_fn(move |f| {
+            write!(
+                f,
+                "grid of {rows}x{columns}: {:?} to {:?} by {ways:?} on {squares:?}",
+                self.start, self.end
+            )
+        })
     }
 }
 

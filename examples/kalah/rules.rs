@@ -12,7 +12,9 @@
 //! * Order: alpha-beta, depth first.
 //! * Cost: far fewer states than the game has; memory is a table of limited size.
 
-use perfect_play::{Bounded, Bounds, Encoded, Facts, Game, Notation, Ordered, Step};
+use std::fmt::Display;
+
+use perfect_play::{Bounded, Bounds, Encoded, Facts, Game, Identified, Notation, Ordered, Step};
 
 pub const MAX_HOLES: usize = 15;
 
@@ -63,7 +65,7 @@ impl Game for Kalah {
     type Move = usize;
     type Payoff = i32;
 
-    const FACTS: Facts<Self> = Facts::new().notation().encoded().bounded().ordered();
+    const FACTS: Facts<Self> = Facts::new().notation().encoded().bounded().ordered().identified();
 
     fn start(&self) -> Rows {
         Rows([one_each(self.holes) * u128::from(self.seeds); 2])
@@ -159,6 +161,13 @@ impl Ordered for Kalah {
                     + 16 * if step.keeps_turn { 1000 } else { 2 * step.reward - given.max(0) },
             )
         })
+    }
+}
+
+impl Identified for Kalah {
+    fn identity(&self) -> impl Display {
+        let rule = if self.empty_capture { ", with empty capture" } else { "" };
+        format!("Kalah, {} holes of {} seeds{rule}", self.holes, self.seeds)
     }
 }
 

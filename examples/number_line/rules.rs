@@ -21,8 +21,10 @@
 //! So the rules stop the game, as a draw, past a horizon of at least `M`. A wall would not do: with
 //! steps 2 and 5 on the line 0 to 1, position 1 is lost only because the wall leaves it no move.
 
+use std::fmt::Display;
+
 use perfect_play::{
-    Facts, Game, Indexed, Layered, Need, Notation, Outcome, Request, Step, Unmoves,
+    Facts, Game, Identified, Indexed, Layered, Need, Notation, Outcome, Request, Step, Unmoves,
 };
 
 /// The limit on positions and steps, so that their sums fit.
@@ -66,7 +68,7 @@ impl Game for NumberLine {
     type Move = u64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed();
+    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().identified();
 
     fn start(&self) -> u64 {
         self.pos
@@ -117,6 +119,12 @@ impl Indexed for NumberLine {
     }
 }
 
+impl Identified for NumberLine {
+    fn identity(&self) -> impl Display {
+        format!("number line 0 to {}, steps {:?}", self.last, self.steps)
+    }
+}
+
 impl Notation for NumberLine {
     fn state_name(&self, pos: &u64) -> String {
         pos.to_string()
@@ -161,7 +169,7 @@ impl Game for TwoWay {
     type Move = i64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
 
     fn start(&self) -> u64 {
         self.0.pos
@@ -206,6 +214,12 @@ impl Indexed for TwoWay {
 impl Unmoves for TwoWay {
     fn unmoves(&self, pos: &u64) -> impl IntoIterator<Item = Step<Self>> {
         self.moves(pos).into_iter().map(|step| self.play(pos, &step))
+    }
+}
+
+impl Identified for TwoWay {
+    fn identity(&self) -> impl Display {
+        format!("{} both ways{}", self.0.identity(), if self.0.endless { ", endless" } else { "" })
     }
 }
 

@@ -21,7 +21,9 @@
 //! So on each side where play can retreat, the rules stop the game, as a draw, past a horizon of at
 //! least `M`.
 
-use perfect_play::{Facts, Game, Indexed, Notation, Outcome, Step, Unmoves};
+use std::fmt::Display;
+
+use perfect_play::{Facts, Game, Identified, Indexed, Notation, Outcome, Step, Unmoves};
 
 /// The limit on coordinates and steps, so that the board's area fits 64 bits.
 pub const MAX_COORDINATE: u32 = 1_000_000_000;
@@ -95,7 +97,7 @@ impl Game for Plane {
     type Move = Jump;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
 
     fn start(&self) -> Square {
         self.pos
@@ -144,6 +146,18 @@ impl Unmoves for Plane {
         let origins =
             self.jumps.iter().map(move |jump| shifted(square, jump.offset().map(|by| -by)));
         origins.filter(|&origin| within(origin, self.edge)).map(Step::to)
+    }
+}
+
+impl Identified for Plane {
+    fn identity(&self) -> impl Display {
+        let jumps: Vec<_> = self.jumps.iter().map(|jump| self.move_name(&self.pos, jump)).collect();
+        let part = if self.edge == self.horizon { "" } else { " of the endless board" };
+        format!(
+            "race to the corner by {}, up to {}{part}",
+            jumps.join(" "),
+            self.state_name(&self.horizon)
+        )
     }
 }
 

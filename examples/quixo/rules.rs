@@ -14,7 +14,11 @@
 use std::array::from_fn;
 use std::ops::BitOr;
 
-use perfect_play::{Facts, Game, Indexed, Layered, Notation, Outcome, Step, Symmetric, Unmoves};
+use std::fmt::Display;
+
+use perfect_play::{
+    Facts, Game, Identified, Indexed, Layered, Notation, Outcome, Step, Symmetric, Unmoves,
+};
 
 #[path = "ranking.rs"]
 mod ranking;
@@ -124,7 +128,8 @@ impl Game for Quixo {
     type Move = usize;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().symmetric().layered().indexed().unmoves();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().symmetric().layered().indexed().unmoves().identified();
 
     fn start(&self) -> Board {
         Board { mine: 0, theirs: 0 }
@@ -213,6 +218,12 @@ impl Unmoves for Quixo {
                 theirs: back.apply(mine),
             }))
         })
+    }
+}
+
+impl Identified for Quixo {
+    fn identity(&self) -> impl Display {
+        format!("Quixo {0}x{0}", self.side)
     }
 }
 

@@ -6,7 +6,9 @@
 //! * Order: breadth first, backwards from the goal.
 //! * Cost: a byte for each of the n!/2 boards that can be solved: 240 MB at 3×4.
 
-use perfect_play::{Facts, Game, Indexed, Notation, Players, Step, Unmoves};
+use std::fmt::Display;
+
+use perfect_play::{Facts, Game, Identified, Indexed, Notation, Players, Step, Unmoves};
 
 /// Each tile takes four bits.
 pub const MAX_SQUARES: u32 = 16;
@@ -81,7 +83,7 @@ impl Game for Puzzle {
     type Move = u32;
     type Payoff = i32;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
 
     fn players(&self) -> Players {
         Players::One
@@ -164,6 +166,12 @@ impl Unmoves for Puzzle {
     #[inline(always)]
     fn unmoves(&self, board: &Board) -> impl IntoIterator<Item = Step<Self>> {
         self.moves(board).into_iter().map(|square| self.play(board, &square))
+    }
+}
+
+impl Identified for Puzzle {
+    fn identity(&self) -> impl Display {
+        format!("sliding puzzle {}x{}", self.blanks.len() as u32 / self.columns, self.columns)
     }
 }
 

@@ -6,7 +6,9 @@
 //! * Order: depth first.
 //! * Cost: 5,478 boards, which the square's eight symmetries reduce to 765.
 
-use perfect_play::{Facts, Game, Notation, Outcome, Step, Symmetric};
+use std::fmt::Display;
+
+use perfect_play::{Facts, Game, Identified, Notation, Outcome, Step, Symmetric};
 
 pub struct TicTacToe;
 
@@ -35,7 +37,7 @@ impl Game for TicTacToe {
     type Move = usize;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().symmetric();
+    const FACTS: Facts<Self> = Facts::new().notation().symmetric().plain().identified();
 
     fn start(&self) -> Board {
         [EMPTY; 9]
@@ -70,6 +72,12 @@ impl Symmetric for TicTacToe {
             least = least.min(image);
         }
         least
+    }
+}
+
+impl Identified for TicTacToe {
+    fn identity(&self) -> impl Display {
+        "tic-tac-toe"
     }
 }
 

@@ -57,6 +57,8 @@ struct AnswerJson {
     moves: Option<Vec<MoveJson>>,
     states: u64,
     engine: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_states: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -101,6 +103,7 @@ impl<'a> Question<'a> {
             moves: None,
             states: self.solution.states_visited(),
             engine: self.solution.engine().into(),
+            resumed_states: self.session.resumed(),
         })
     }
 

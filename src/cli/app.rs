@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, value_parser};
 use super::arguments::{self, Arguments, Command};
 use super::failure::Failure;
 use super::session::Session;
-use super::{InputError, Options, Program, answer, progress, stats};
+use super::{InputError, Options, Program, answer, audit, progress, stats};
 
 /// The command line of a game that has options or input of its own.
 ///
@@ -95,6 +95,8 @@ impl App {
             Command::Solve { line } => answer::solve(&mut session, line, &mut out)?,
             Command::Analyze => answer::analyze(&mut session, &mut out)?,
             Command::Stats => stats::stats(&mut session, &mut out)?,
+            Command::Check { seed } => audit::check(&mut session, seed, &mut out)?,
+            Command::Verify => audit::verify(&mut session, &mut out)?,
             Command::Export(format) => {
                 let solution = session.solve(crate::Need::Table)?;
                 solution.export(format, &mut out)?;

@@ -20,6 +20,8 @@ pub enum Command {
     Analyze,
     Stats,
     Export(Format),
+    Check { seed: u64 },
+    Verify,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +55,8 @@ pub struct Arguments {
     pub positions: Option<PathBuf>,
     pub engine: EngineName,
     pub settings: Settings,
+    pub save: Option<PathBuf>,
+    pub load: Option<PathBuf>,
     pub json: bool,
     pub quiet: bool,
 }
@@ -78,6 +82,8 @@ impl Arguments {
             _ if line_first => return Err(Failure::input("--line goes with solve")),
             "analyze" => Command::Analyze,
             "stats" => Command::Stats,
+            "check" => Command::Check { seed: matches.get_one("seed").copied().unwrap_or(1) },
+            "verify" => Command::Verify,
             _ => Command::Export(match matches.get_one("format") {
                 Some(&format) => format,
                 None if matches.get_flag("json") => Format::JsonLines,
@@ -91,6 +97,7 @@ impl Arguments {
         settings.limits.states = matches.get_one("max-states").copied();
         settings.limits.memory = matches.get_one("max-memory").copied();
         settings.limits.time = matches.get_one("timeout").copied();
+        settings.checkpoint = matches.get_one("checkpoint").cloned();
         let arguments = Self {
             command,
             position: matches.get_one("position").cloned(),
@@ -98,6 +105,8 @@ impl Arguments {
             positions: matches.get_one("positions").cloned(),
             engine: matches.get_one("engine").copied().unwrap_or(EngineName::Auto),
             settings,
+            save: matches.get_one("save").cloned(),
+            load: matches.get_one("load").cloned(),
             json: matches.get_flag("json"),
             quiet: matches.get_flag("quiet"),
         };
@@ -105,6 +114,12 @@ impl Arguments {
             && !matches!(command, Command::Solve { .. } | Command::Analyze)
         {
             return Err(Failure::input("--positions goes with solve or analyze"));
+        }
+        let files = [&arguments.save, &arguments.load, &arguments.settings.checkpoint];
+        if files.iter().any(|file| file.is_some()) && matches!(command, Command::Check { .. }) {
+            return Err(Failure::input(format!(
+                "--save, --load and --checkpoint do not go with {name}"
+            )));
         }
         Ok((arguments, matches))
     }
@@ -121,6 +136,15 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         command("analyze", "Every legal move, best first"),
         command("stats", "The whole game in figures"),
         command("export", "The whole game as text").arg(one_of(format, FORMATS)),
+        command(
+            "check",
+            "Whether the rules keep the contracts of their traits. --max-states sets the effort",
+        )
+        .arg(
+            arg!(--seed <N> "The seed of the sample, for a large game [default: 1]")
+                .value_parser(value_parser!(u64)),
+        ),
+        command("verify", "Whether the solution, fresh or loaded, is right in every state"),
     ];
     let groups = [
         ("Position", vec![
@@ -142,6 +166,11 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--"max-memory" <SIZE> "Stop short of this much memory, such as 200MB or 4GB [default: what is free]")
                 .value_parser(size),
             arg!(--timeout <SECONDS> "Stop after this long").value_parser(seconds),
+        ]),
+        ("Files", vec![
+            arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
+            arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)).conflicts_with_all(["checkpoint", "engine"]),
+            arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),

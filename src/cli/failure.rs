@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::error::{Error, Stop};
+use crate::error::{Error, FileProblem, Stop};
 
 pub const INTERRUPTED: u8 = 130;
 
@@ -12,6 +12,8 @@ pub enum Failure {
     /// Includes `--help`.
     Usage(clap::Error),
     Input(String),
+    /// A check has found what it looks for.
+    Refuted(String),
     Library(Error),
 }
 
@@ -33,6 +35,7 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Self::Input(message) => (2, message),
+            Self::Refuted(message) => (1, message),
             Self::Library(error) => (status(&error), error.to_string()),
         };
         let _ = writeln!(io::stderr(), "error: {message}");
@@ -44,7 +47,12 @@ fn status(error: &Error) -> u8 {
     match error {
         Error::Stopped { reason: Stop::Cancelled, .. } => INTERRUPTED,
         Error::Stopped { .. } | Error::TooLarge { .. } => 3,
-        Error::Unreachable { .. } => 2,
+        Error::Unreachable { .. } | Error::MissingFact { .. } => 2,
+        Error::File { problem: FileProblem::Read(error) | FileProblem::Write(error), .. }
+            if error.kind() == io::ErrorKind::NotFound =>
+        {
+            2
+        }
         _ => 1,
     }
 }

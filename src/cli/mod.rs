@@ -14,6 +14,7 @@
 mod answer;
 mod app;
 mod arguments;
+mod audit;
 mod failure;
 mod input;
 mod options;

@@ -11,8 +11,9 @@ use super::progress::{self, Bar};
 use super::spot::Spot;
 use super::view::{AnyGame, AnySolution, Program, Traits};
 use super::words::counted;
-use crate::engine::Need;
+use crate::engine::{Need, Settings};
 use crate::error::Error;
+use crate::text::Count;
 
 pub struct Session<'a> {
     pub game: Box<dyn AnyGame>,
@@ -40,18 +41,40 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn solve(&mut self, need: Need) -> Result<Arc<dyn AnySolution>, Error> {
+    /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
+    pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
-        // Alpha-beta keeps no table, but answers whatever it is asked later.
-        let searches = self.arguments.engine == EngineName::AlphaBeta;
-        settings.need = if searches { need } else { need.max(self.traits.need) };
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
         progress::set_working(true);
+        settings
+    }
+
+    /// Solves or loads, and saves if that was asked for.
+    pub fn solve(&mut self, need: Need) -> Result<Arc<dyn AnySolution>, Error> {
+        let (arguments, mut settings) = (self.arguments, self.begin());
+        settings.need = match &arguments.save {
+            Some(path) => self.game.prepare_to_save(path).map(|()| Need::Table)?,
+            // Neither keeps a table in memory, and both answer whatever they are asked later.
+            None if arguments.engine == EngineName::AlphaBeta || arguments.load.is_some() => need,
+            None => need.max(self.traits.need),
+        };
         let positions: Vec<_> = self.spots.iter().map(Spot::state).collect();
-        let solution = self.game.solve(settings, self.arguments.engine, &positions)?;
+        let solution =
+            self.game.solve(settings, arguments.engine, arguments.load.as_deref(), &positions)?;
+        arguments.save.iter().try_for_each(|path| solution.save(path))?;
         Ok(Arc::clone(self.solution.insert(solution.into())))
+    }
+
+    /// The `resumed_states` of a JSON answer.
+    pub fn resumed(&self) -> Option<u64> {
+        self.arguments
+            .settings
+            .checkpoint
+            .as_ref()
+            .and(self.solution.as_ref())
+            .map(|solution| solution.states_resumed())
     }
 
     /// Prints a piece of the answer, clear of the progress bar.
@@ -67,8 +90,11 @@ impl<'a> Session<'a> {
         if let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) {
             let (engine, states) = (solution.engine(), counted(solution.states_visited(), "state"));
             let seconds = self.started.elapsed().as_secs_f64();
+            let resumed = self.resumed().filter(|&states| states > 0);
+            let resumed = resumed
+                .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
             // The answer is out, so a closed stderr is no failure.
-            let _ = writeln!(io::stderr(), "({engine}: {states} in {seconds:.2} s)");
+            let _ = writeln!(io::stderr(), "({engine}: {states}{resumed} in {seconds:.2} s)");
         }
     }
 

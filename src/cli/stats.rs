@@ -32,9 +32,10 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
             value: traits.json(entry.value),
             distance: entry.distance.moves(),
             engine: solution.engine(),
+            resumed_states: session.resumed(),
         })?
     } else {
-        let reduced = traits.symmetric && session.arguments.settings.symmetry;
+        let reduced = solution.uses_symmetry();
         let states = counted(stats.states, "state") + if reduced { ", up to symmetry" } else { "" };
         let (name, value) = (session.game.name(session.spots[0].state()), traits.brief(entry));
         format!(
@@ -56,6 +57,8 @@ struct StatsJson<'a> {
     value: Json,
     distance: Option<u64>,
     engine: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_states: Option<u64>,
 }
 
 #[derive(Serialize)]

@@ -3,11 +3,14 @@
 use std::any::Any;
 use std::fmt;
 use std::io::Write;
+use std::path;
 use std::sync::Arc;
 
 use super::arguments::EngineName;
 use super::spot::Spot;
 use super::style::{Answer, Style, Units};
+use crate::audit::{Check, Report};
+use crate::disk::Header;
 use crate::engine::{AlphaBeta, Engine, Minimax, Need, Path, Request, Retrograde, Settings};
 use crate::error::Error;
 use crate::game::{Game, Rules, Step};
@@ -65,7 +68,6 @@ pub(super) type Rated = (Ply, Entry<Value>);
 pub(super) struct Traits {
     pub lone: bool,
     pub outcomes: bool,
-    pub symmetric: bool,
     pub units: Units,
     pub need: Need,
 }
@@ -80,10 +82,14 @@ pub(super) trait AnyGame: Send + Sync {
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String>;
     /// See [`Style::extend`].
     fn extend_to(&mut self, state: &AnyState);
+    fn check(&self, check: Check, settings: Settings) -> Result<Report, Error>;
+    /// Fails if saving would, so that no solve is wasted.
+    fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error>;
     fn solve(
         &self,
         settings: Settings,
         engine: EngineName,
+        load: Option<&path::Path>,
         positions: &[&AnyState],
     ) -> Result<Box<dyn AnySolution>, Error>;
 }
@@ -91,6 +97,10 @@ pub(super) trait AnyGame: Send + Sync {
 pub(super) trait AnySolution: Send + Sync {
     fn engine(&self) -> &str;
     fn states_visited(&self) -> u64;
+    fn states_resumed(&self) -> u64;
+    fn uses_symmetry(&self) -> bool;
+    fn verify(&self) -> Result<u64, Error>;
+    fn save(&self, path: &path::Path) -> Result<(), Error>;
     fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error>;
     fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error>;
     fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error>;
@@ -129,7 +139,6 @@ impl<G: Game> AnyGame for Styled<G> {
         Traits {
             lone: self.rules().is_lone(),
             outcomes: Rules::<G>::OUTCOMES,
-            symmetric: self.rules().uses_symmetry(),
             units: self.style.units,
             need: self.style.need,
         }
@@ -169,10 +178,20 @@ impl<G: Game> AnyGame for Styled<G> {
         }
     }
 
+    fn check(&self, check: Check, settings: Settings) -> Result<Report, Error> {
+        check.run_within(&*self.game, settings.limits, settings.threads)
+    }
+
+    fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error> {
+        Header::require_facts::<G>("saving a table")?;
+        crate::store::probe(path)
+    }
+
     fn solve(
         &self,
         settings: Settings,
         engine: EngineName,
+        load: Option<&path::Path>,
         positions: &[&AnyState],
     ) -> Result<Box<dyn AnySolution>, Error> {
         let engine: Option<&dyn Engine<G>> = match engine {
@@ -183,9 +202,12 @@ impl<G: Game> AnyGame for Styled<G> {
             EngineName::AlphaBeta => Some(&const { AlphaBeta::new() }),
         };
         let positions = positions.iter().map(|state| state.of::<G>().clone());
-        let solution = positions
-            .fold(Request::with_settings(settings), Request::at)
-            .run(Arc::clone(&self.game), engine)?;
+        let (request, game) =
+            (positions.fold(Request::with_settings(settings), Request::at), Arc::clone(&self.game));
+        let solution = match load {
+            Some(path) => request.open(path, game)?,
+            None => request.run(game, engine)?,
+        };
         Ok(Box::new(Solved { solution, style: Arc::clone(&self.style) }))
     }
 }
@@ -227,6 +249,22 @@ impl<G: Game> AnySolution for Solved<G> {
 
     fn states_visited(&self) -> u64 {
         self.solution.states_visited()
+    }
+
+    fn states_resumed(&self) -> u64 {
+        self.solution.states_resumed()
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        self.solution.rules().uses_symmetry()
+    }
+
+    fn verify(&self) -> Result<u64, Error> {
+        self.solution.verify()
+    }
+
+    fn save(&self, path: &path::Path) -> Result<(), Error> {
+        self.solution.save(path)
     }
 
     fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error> {

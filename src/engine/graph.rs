@@ -1,8 +1,10 @@
 //! The game as a stored graph with its moves reversed, for engines that work backwards.
 
+use std::io;
 use std::ops::Range;
 
 use super::Job;
+use crate::disk::{Keep, Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::{Monitor, chunks, memory};
@@ -48,6 +50,75 @@ impl Moves {
     }
 }
 
+/// The states that have been expanded so far. See [`Graph`].
+#[derive(Default)]
+struct Explored {
+    degrees: Vec<u32>,
+    ends: Vec<(u32, i64)>,
+    holes: Packed,
+    outbound: Moves,
+}
+
+impl Keep for Explored {
+    fn write(&self, out: &mut Writer) -> io::Result<()> {
+        out.put(&self.degrees)?;
+        out.put(&Vec::from_iter(
+            self.ends.iter().flat_map(|&(state, worth)| [state.into(), worth]),
+        ))?;
+        out.put(&self.holes)?;
+        out.put(&self.outbound.others)?;
+        out.put(&self.outbound.rewards)?;
+        out.put(&self.outbound.keep_turns)
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            degrees: from.take()?,
+            ends: from
+                .take::<Vec<i64>>()?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[state, worth]| (state as u32, worth))
+                .collect(),
+            holes: from.take()?,
+            outbound: Moves {
+                others: from.take()?,
+                rewards: from.take()?,
+                keep_turns: from.take()?,
+            },
+        })
+    }
+}
+
+impl Explored {
+    fn add<G: Game>(
+        &mut self,
+        expansion: Expansion<G>,
+        job: &Job<G>,
+        numbering: &mut Numbering<G>,
+    ) -> Result<(), Error> {
+        let (monitor, outbound) = (&*job.monitor, &mut self.outbound);
+        for state in expansion.states {
+            if let Expanded::End(worth) = state {
+                self.ends.push((self.degrees.len() as u32, worth));
+            }
+            self.holes.push(matches!(state, Expanded::Hole).into(), monitor)?;
+            self.degrees.push(if let Expanded::Moves(count) = state { count } else { 0 });
+        }
+        memory::make_room(&mut outbound.others, expansion.moves.len());
+        for (child, reward, keeps_turn) in expansion.moves {
+            outbound.others.push(match child {
+                Child::Known(number) => number,
+                Child::New(state) => numbering.number(job.rules(), state, monitor)?,
+            });
+            outbound.rewards.push(zigzag(reward), monitor)?;
+            outbound.keep_turns.push(keeps_turn.into(), monitor)?;
+        }
+        Ok(())
+    }
+}
+
 /// What one thread found out about a run of states.
 struct Expansion<G: Game> {
     states: Vec<Expanded>,
@@ -75,42 +146,44 @@ impl<G: Game> Graph<G> {
     pub fn explore(job: &Job<G>) -> Result<Self, Error> {
         let (rules, monitor) = (job.rules(), &*job.monitor);
         let mut numbering = job.numbering()?;
-        if let Numbering::Hashed(_) = numbering {
-            monitor.begin_afresh("exploring", None);
-            for (count, root) in job.roots().enumerate() {
-                numbering.number(rules, root, monitor)?;
-                if count % RUN == 0 {
-                    monitor.poll()?;
-                }
+        let is_hashed = matches!(numbering, Numbering::Hashed(_));
+        monitor.begin_afresh("exploring", (!is_hashed).then_some(numbering.len() as u64));
+        let (piece, mut explored) =
+            (numbering.kind().map(|kind| format!("graph-{kind}")), Explored::default());
+        let read = |from: &mut Reader<'_>| Ok((Numbering::<G>::read_codes(from)?, from.take()?));
+        if let Some(piece) = &piece
+            && let Some((codes, saved)) = job.restore(piece, read)?
+        {
+            numbering.restore(rules, codes, monitor)?;
+            explored = saved;
+            monitor.restored(
+                (0..explored.degrees.len())
+                    .filter(|&number| explored.holes.get(number) == 0)
+                    .count() as u64,
+            );
+        }
+        for (count, root) in job.roots().take_while(|_| is_hashed).enumerate() {
+            numbering.number(rules, root, monitor)?;
+            if count % RUN == 0 {
+                monitor.poll()?;
             }
-        } else {
-            monitor.begin_afresh("exploring", Some(numbering.len() as u64));
         }
 
-        let (mut degrees, mut ends, mut holes) = (Vec::new(), Vec::new(), Packed::default());
-        let mut outbound = Moves::default();
-        while degrees.len() < numbering.len() {
-            let round = degrees.len()..numbering.len().min(degrees.len() + ROUND);
+        while explored.degrees.len() < numbering.len() {
+            let round = explored.degrees.len()..numbering.len().min(explored.degrees.len() + ROUND);
             let expand = |run| expand(rules, &numbering, run, monitor);
             for expansion in job.workers.map(chunks(round, RUN), &expand)? {
-                for state in expansion.states {
-                    if let Expanded::End(worth) = state {
-                        ends.push((degrees.len() as u32, worth));
-                    }
-                    holes.push(matches!(state, Expanded::Hole).into(), monitor)?;
-                    degrees.push(if let Expanded::Moves(count) = state { count } else { 0 });
-                }
-                memory::make_room(&mut outbound.others, expansion.moves.len());
-                for (child, reward, keeps_turn) in expansion.moves {
-                    outbound.others.push(match child {
-                        Child::Known(number) => number,
-                        Child::New(state) => numbering.number(rules, state, monitor)?,
-                    });
-                    outbound.rewards.push(zigzag(reward), monitor)?;
-                    outbound.keep_turns.push(keeps_turn.into(), monitor)?;
-                }
+                explored.add(expansion, job, &mut numbering)?;
+            }
+            if let Some((checkpoint, piece)) = job.checkpoint.as_ref().zip(piece.as_ref())
+                && (checkpoint.is_due() || explored.degrees.len() == numbering.len())
+            {
+                checkpoint.write(piece, |out| {
+                    numbering.save(rules, out).and_then(|()| out.put(&explored))
+                })?;
             }
         }
+        let Explored { degrees, ends, holes, outbound } = explored;
         let (starts, inbound) = reverse(&degrees, outbound, monitor)?;
         Ok(Self { numbering, degrees, ends, holes, starts, inbound })
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Need;
+use crate::disk::{Checkpoint, Reader};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
 use crate::runtime::{Monitor, Workers};
@@ -13,12 +14,13 @@ use crate::table::Numbering;
 ///
 /// A clone shares the limits and the count of states, so a lazy table may keep one.
 pub struct Job<G: Game> {
-    pub(super) shared: SharedRules<G>,
+    pub(crate) shared: SharedRules<G>,
     pub(super) positions: Vec<G::State>,
     pub(super) need: Need,
     pub(super) outcome_only: bool,
-    pub(super) monitor: Arc<Monitor>,
-    pub(super) workers: Arc<Workers>,
+    pub(crate) monitor: Arc<Monitor>,
+    pub(crate) workers: Arc<Workers>,
+    pub(super) checkpoint: Option<Arc<Checkpoint>>,
 }
 
 impl<G: Game> Job<G> {
@@ -69,6 +71,22 @@ impl<G: Game> Job<G> {
         self.shared.get()
     }
 
+    /// Reads a piece of the checkpoint, if there is one.
+    pub(super) fn restore<T>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.checkpoint
+            .as_ref()
+            .map_or(Ok(None), |checkpoint| checkpoint.read(name, &self.monitor, parse))
+    }
+
+    /// The checkpoint, if work in progress should now be written to it.
+    pub(super) fn due_checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint.as_deref().filter(|checkpoint| checkpoint.is_due())
+    }
+
     /// Whether the game has an index that holds every position that was asked about.
     pub(super) fn is_indexed(&self) -> bool {
         let held = |state: &G::State| self.rules().locate(&self.canonical(state.clone())).is_some();
@@ -82,7 +100,7 @@ impl<G: Game> Job<G> {
         if self.need == Need::Table { rules.layers() } else { highest + 1 }
     }
 
-    /// Whether answering needs a layer of this range once those above it are solved.
+    /// Whether memory must keep a layer of this range once those above it are solved.
     pub(super) fn keeps(&self) -> impl Fn(std::ops::Range<usize>) -> bool + use<G> {
         let rules = self.rules();
         let below = match self.need {
@@ -92,10 +110,11 @@ impl<G: Game> Job<G> {
         };
         let mut asked: Vec<_> = self.positions.iter().map(|state| rules.layer(state)).collect();
         asked.sort_unstable();
-        let whole = self.need == Need::Table;
+        let (whole, on_disk) = (self.need == Need::Table, self.checkpoint.is_some());
         move |layers| {
             let next = asked.get(asked.partition_point(|&layer| layer < layers.start));
-            whole || next.is_some_and(|layer| layer.saturating_sub(below) < layers.end)
+            !on_disk
+                && (whole || next.is_some_and(|layer| layer.saturating_sub(below) < layers.end))
         }
     }
 
@@ -116,6 +135,7 @@ impl<G: Game> Clone for Job<G> {
             positions: self.positions.clone(),
             monitor: Arc::clone(&self.monitor),
             workers: Arc::clone(&self.workers),
+            checkpoint: self.checkpoint.clone(),
             ..*self
         }
     }

@@ -1,6 +1,7 @@
 //! Depth-first search with a memo, on a stack of its own: any game without cycles.
 
 use super::{Attempt, Halt, Job};
+use crate::disk::Reader;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
@@ -26,6 +27,7 @@ pub(super) fn solve<G: Game>(job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
 pub(super) fn attempt<G: Game>(job: &Job<G>, patience: Patience) -> Attempt<G> {
     job.monitor.begin_afresh("searching", None);
     let mut search = Search {
+        job,
         rules: job.rules(),
         monitor: &job.monitor,
         numbering: job.numbering()?,
@@ -36,14 +38,12 @@ pub(super) fn attempt<G: Game>(job: &Job<G>, patience: Patience) -> Attempt<G> {
         uncounted: 0,
         until_poll: POLL_EVERY,
     };
-    search.poll()?;
-    for root in job.roots() {
-        let root = search.number(root)?;
-        if search.entries.marks.get(root as usize) == mark::ABSENT {
-            descend(&mut search, root)?;
-        }
+    search.resume()?;
+    let searched = search.run();
+    if let Ok(()) | Err(Halt::Failed(Error::Stopped { .. })) = searched {
+        search.save()?;
     }
-    search.poll()?;
+    searched?;
     let Search { numbering, entries, .. } = search;
     Ok(Box::new(NumberedTable { rules: job.shared.clone(), numbering, entries }))
 }
@@ -52,6 +52,7 @@ pub(super) fn attempt<G: Game>(job: &Job<G>, patience: Patience) -> Attempt<G> {
 const POLL_EVERY: u32 = 1024;
 
 struct Search<'a, G: Game> {
+    job: &'a Job<G>,
     rules: Rules<'a, G>,
     monitor: &'a Monitor,
     numbering: Numbering<G>,
@@ -110,6 +111,46 @@ tuned! {
 }
 
 impl<G: Game> Search<'_, G> {
+    fn run(&mut self) -> Result<(), Halt> {
+        self.poll()?;
+        for root in self.job.roots() {
+            let root = self.number(root)?;
+            if self.entries.marks.get(root as usize) == mark::ABSENT {
+                descend(self, root)?;
+            }
+        }
+        self.poll()
+    }
+
+    fn save(&self) -> Result<(), Error> {
+        let Some((checkpoint, kind)) = self.job.checkpoint.as_ref().zip(self.numbering.kind())
+        else {
+            return Ok(());
+        };
+        checkpoint.write(&format!("memo-{kind}"), |out| {
+            self.numbering.save(self.rules, out)?;
+            out.put(&self.entries)
+        })
+    }
+
+    /// The path is not saved: the search finds its way down it again.
+    fn resume(&mut self) -> Result<(), Error> {
+        let Some(kind) = self.numbering.kind() else { return Ok(()) };
+        let read = |from: &mut Reader<'_>| Ok((Numbering::<G>::read_codes(from)?, from.take()?));
+        let Some((codes, entries)) = self.job.restore(&format!("memo-{kind}"), read)? else {
+            return Ok(());
+        };
+        self.numbering.restore(self.rules, codes, self.monitor)?;
+        self.entries = entries;
+        for state in 0..self.entries.len() {
+            if self.entries.marks.get(state) == mark::BUSY {
+                self.entries.marks.set(state, mark::ABSENT, self.monitor)?;
+            }
+        }
+        self.monitor.restored(self.entries.count(|mark| mark != mark::ABSENT));
+        Ok(())
+    }
+
     /// Settles a finished state, or puts an unfinished one on the path.
     #[inline(always)]
     fn enter(&mut self, number: u32) -> Result<(), Halt> {
@@ -150,8 +191,11 @@ impl<G: Game> Search<'_, G> {
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         self.until_poll = POLL_EVERY;
-        self.entries.grow(self.numbering.len() + POLL_EVERY as usize);
+        self.entries.grow(self.entries.len().max(self.numbering.len() + POLL_EVERY as usize));
         self.monitor.found(std::mem::take(&mut self.uncounted))?;
+        if self.job.due_checkpoint().is_some() {
+            self.save()?;
+        }
         if self.path.len() >= self.patience.depth {
             self.patience.states = u64::MAX;
         }

@@ -12,6 +12,7 @@ mod job;
 mod memo;
 mod request;
 mod retrograde;
+mod stock;
 mod strata;
 mod sweep;
 mod waves;

@@ -1,10 +1,12 @@
 //! What a caller asks for.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Engine, Job, choice};
+use crate::disk::Checkpoint;
 use crate::error::Error;
 use crate::game::{Game, SharedRules};
 use crate::runtime::{Cancel, Limits, Monitor, Progress, Workers};
@@ -67,7 +69,7 @@ pub enum Need {
 #[must_use]
 pub struct Request<G: Game> {
     positions: Vec<G::State>,
-    settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 /// The part of a request that is the same for any game.
@@ -78,11 +80,19 @@ pub(crate) struct Settings {
     pub outcome_only: bool,
     pub threads: Option<usize>,
     pub limits: Limits,
+    pub checkpoint: Option<PathBuf>,
 }
 
 impl Settings {
     pub fn new(need: Need) -> Self {
-        Self { need, symmetry: true, outcome_only: false, threads: None, limits: Limits::default() }
+        Self {
+            need,
+            symmetry: true,
+            outcome_only: false,
+            threads: None,
+            limits: Limits::default(),
+            checkpoint: None,
+        }
     }
 }
 
@@ -152,6 +162,14 @@ impl<G: Game> Request<G> {
         self
     }
 
+    /// Solves the whole game, keeps the progress in `folder`, and resumes from what is there.
+    /// Finished layers leave memory for the folder, so it must stay until the solution is dropped.
+    /// The game must be [`Identified`](crate::Identified).
+    pub fn checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.checkpoint = Some(folder.into());
+        self
+    }
+
     /// Solves with the fastest engine that can answer this request for this game.
     ///
     /// # Errors
@@ -178,10 +196,17 @@ impl<G: Game> Request<G> {
         if self.positions.is_empty() {
             self.positions.push(game.start());
         }
+        let shared = SharedRules { game, symmetry: self.settings.symmetry };
+        let checkpoint = self
+            .settings
+            .checkpoint
+            .map(|folder| Checkpoint::open(&folder, shared.get()))
+            .transpose()?;
         let job = Job {
-            shared: SharedRules { game, symmetry: self.settings.symmetry },
+            shared,
             positions: self.positions,
-            need: self.settings.need,
+            need: if checkpoint.is_some() { Need::Table } else { self.settings.need },
+            checkpoint: checkpoint.map(Arc::new),
             outcome_only: self.settings.outcome_only,
             monitor: Arc::new(Monitor::new(self.settings.limits)),
             workers: Arc::new(Workers::new(self.settings.threads)),
@@ -191,9 +216,15 @@ impl<G: Game> Request<G> {
             Some(engine) => (engine.name(), engine.solve(&job)?),
             None => choice::automatic(&job)?,
         };
-        let Job { shared: rules, mut positions, need, monitor, .. } = job;
-        let source =
-            Source { rules, table, engine: name.into(), is_whole: need == Need::Table, monitor };
+        let Job { shared: rules, mut positions, need, monitor, workers, .. } = job;
+        let source = Source {
+            rules,
+            table,
+            engine: name.into(),
+            is_whole: need == Need::Table,
+            monitor,
+            workers,
+        };
         Solution::new(source, positions.swap_remove(0))
     }
 }

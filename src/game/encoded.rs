@@ -1,12 +1,13 @@
 //! States as plain bits.
 
-use super::{Game, Rules};
+use super::plain::Bits;
+use super::{Game, Plain, Rules};
 use crate::error::Error;
 
 /// A game that can write any state in a fixed number of bits.
 ///
 /// A [layered](super::Layered) game is then solved in sorted layers, on all cores, at a few bytes a
-/// state. The fewer the bits, the smaller the tables; up to 64 is the fast case.
+/// state, and any game can be saved. The fewer the bits, the smaller the tables; up to 64 is the fast case.
 ///
 /// # Contract
 ///
@@ -33,12 +34,24 @@ impl<G: Encoded> CodeFns<G> {
     pub(super) const STATED: Self = Self { bits: G::bits, encode: G::encode, decode: G::decode };
 }
 
+impl<G: Game<State: Plain>> CodeFns<G> {
+    pub(super) const PLAIN: Self = Self {
+        bits: |_| G::State::WIDTH,
+        encode: |_, state, code| state.put(code, &mut 0),
+        decode: |_, code| G::State::take(code, &mut 0),
+    };
+}
+
 impl<G: Game> Rules<'_, G> {
     pub const ENCODED: bool = G::FACTS.code.is_some();
 
     /// At least 1.
     pub fn bits(self) -> u32 {
         G::FACTS.code.map_or(1, |fns| (fns.bits)(self.game).max(1))
+    }
+
+    pub fn words(self) -> usize {
+        self.bits().div_ceil(64) as usize
     }
 
     #[cold]

@@ -4,12 +4,16 @@ use std::fmt;
 
 use super::bounded::BoundsFn;
 use super::encoded::CodeFns;
+use super::identified::{IdentityFn, write_identity};
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
-use super::unmoves::{ArrivalsFn, push_arrivals};
-use super::{Bounded, Encoded, Game, Indexed, Layered, Notation, Ordered, Symmetric, Unmoves};
+use super::unmoves::UnmoveFns;
+use super::{
+    Bounded, Encoded, Game, Identified, Indexed, Layered, Notation, Ordered, Plain, Symmetric,
+    Unmoves,
+};
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
@@ -29,10 +33,11 @@ pub struct Facts<G: Game> {
     pub(crate) canonical: Option<Canonical<G>>,
     pub(crate) layers: Option<LayerFns<G>>,
     pub(crate) index: Option<IndexFns<G>>,
-    pub(crate) arrivals: Option<ArrivalsFn<G>>,
+    pub(crate) unmoves: Option<UnmoveFns<G>>,
     pub(crate) code: Option<CodeFns<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
     pub(crate) candidates: Option<CandidatesFn<G>>,
+    pub(crate) identity: Option<IdentityFn<G>>,
 }
 
 impl<G: Game> Facts<G> {
@@ -44,10 +49,11 @@ impl<G: Game> Facts<G> {
             canonical: None,
             layers: None,
             index: None,
-            arrivals: None,
+            unmoves: None,
             code: None,
             bounds: None,
             candidates: None,
+            identity: None,
         }
     }
 
@@ -93,7 +99,7 @@ impl<G: Game> Facts<G> {
     where
         G: Unmoves,
     {
-        Self { arrivals: Some(push_arrivals), ..self }
+        Self { unmoves: Some(UnmoveFns::STATED), ..self }
     }
 
     /// Adds that the game is [`Encoded`].
@@ -103,6 +109,24 @@ impl<G: Game> Facts<G> {
         G: Encoded,
     {
         Self { code: Some(CodeFns::STATED), ..self }
+    }
+
+    /// Adds that the game is encoded by the bits of its [`Plain`] state, with no [`Encoded`] to write.
+    #[must_use]
+    pub const fn plain(self) -> Self
+    where
+        G::State: Plain,
+    {
+        Self { code: Some(CodeFns::PLAIN), ..self }
+    }
+
+    /// Adds that the game is [`Identified`].
+    #[must_use]
+    pub const fn identified(self) -> Self
+    where
+        G: Identified,
+    {
+        Self { identity: Some(write_identity), ..self }
     }
 
     /// Adds that the game is [`Bounded`].
@@ -137,8 +161,9 @@ impl<G: Game> fmt::Debug for Facts<G> {
             ("Symmetric", self.canonical.is_some()),
             ("Layered", self.layers.is_some()),
             ("Indexed", self.index.is_some()),
-            ("Unmoves", self.arrivals.is_some()),
+            ("Unmoves", self.unmoves.is_some()),
             ("Encoded", self.code.is_some()),
+            ("Identified", self.identity.is_some()),
             ("Bounded", self.bounds.is_some()),
             ("Ordered", self.candidates.is_some()),
         ];

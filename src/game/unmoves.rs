@@ -21,20 +21,30 @@ pub trait Unmoves: Game {
 }
 
 /// A move into a state from its own layer, by the index under which its origin is stored.
-pub(crate) struct Arrival<G: Game> {
+pub(crate) struct Arrival<P: Payoff> {
     pub index: usize,
     pub keeps_turn: bool,
-    pub reward: <G::Payoff as Payoff>::Reward,
+    pub reward: P::Reward,
 }
 
-pub(crate) type ArrivalsFn<G> = fn(Rules<'_, G>, &<G as Game>::State, usize, &mut Vec<Arrival<G>>);
+type Arrivals<G> = Vec<Arrival<<G as Game>::Payoff>>;
+
+pub(crate) struct UnmoveFns<G: Game> {
+    pub(super) list: fn(&G, &G::State) -> Vec<Step<G>>,
+    pub(super) push_arrivals: fn(Rules<'_, G>, &G::State, usize, &mut Arrivals<G>),
+}
+
+impl<G: Unmoves> UnmoveFns<G> {
+    pub(super) const STATED: Self =
+        Self { list: |game, state| game.unmoves(state).into_iter().collect(), push_arrivals };
+}
 
 #[inline(always)]
-pub(super) fn push_arrivals<G: Unmoves>(
+fn push_arrivals<G: Unmoves>(
     rules: Rules<'_, G>,
     state: &G::State,
     layer: usize,
-    arrivals: &mut Vec<Arrival<G>>,
+    arrivals: &mut Arrivals<G>,
 ) {
     for Step { state, reward, keeps_turn } in rules.game.unmoves(state) {
         if rules.layer(&state) == layer {
@@ -45,13 +55,19 @@ pub(super) fn push_arrivals<G: Unmoves>(
 }
 
 impl<G: Game> Rules<'_, G> {
-    pub const REVERSIBLE: bool = G::FACTS.arrivals.is_some();
+    pub const REVERSIBLE: bool = G::FACTS.unmoves.is_some();
+
+    pub fn unmoves(self, state: &G::State) -> Vec<Step<G>> {
+        let mut steps = G::FACTS.unmoves.map_or(Vec::new(), |fns| (fns.list)(self.game, state));
+        steps.iter_mut().for_each(|step| step.keeps_turn |= self.is_lone());
+        steps
+    }
 
     /// Appends the moves into `state`, which is in `layer`.
     #[inline(always)]
-    pub fn push_arrivals(self, state: &G::State, layer: usize, arrivals: &mut Vec<Arrival<G>>) {
-        if let Some(push) = G::FACTS.arrivals {
-            push(self, state, layer, arrivals);
+    pub fn push_arrivals(self, state: &G::State, layer: usize, arrivals: &mut Arrivals<G>) {
+        if let Some(fns) = G::FACTS.unmoves {
+            (fns.push_arrivals)(self, state, layer, arrivals);
         }
     }
 }

@@ -76,6 +76,7 @@ pub struct Monitor {
     /// Asking the system is slow, so a short solve never does.
     memory_limit: OnceLock<u64>,
     states: AtomicU64,
+    resumed: AtomicU64,
     done: AtomicU64,
     stage: Mutex<Stage>,
     /// When memory is next measured, in microseconds from the start.
@@ -102,6 +103,7 @@ impl Monitor {
             started,
             memory_limit: OnceLock::new(),
             states: AtomicU64::new(0),
+            resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
             stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
             next_look: AtomicU64::new(LOOK_EVERY_MICROS),
@@ -118,11 +120,25 @@ impl Monitor {
     /// Starts a method that discovers its states, forgetting those of a method that gave up.
     pub fn begin_afresh(&self, name: &'static str, total: Option<u64>) {
         self.states.store(0, Relaxed);
+        self.resumed.store(0, Relaxed);
         self.begin(name, total);
     }
 
     pub fn states(&self) -> u64 {
         self.states.load(Relaxed)
+    }
+
+    pub fn resumed(&self) -> u64 {
+        self.resumed.load(Relaxed)
+    }
+
+    /// Counts states that come from a file.
+    pub fn restored(&self, count: u64) {
+        self.states.fetch_add(count, Relaxed);
+        self.resumed.fetch_add(count, Relaxed);
+        // They took no time, so they must not count towards the rate.
+        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        stage.total = stage.total.map(|total| total.saturating_sub(count));
     }
 
     /// Counts states that are met for the first time.

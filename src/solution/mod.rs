@@ -14,7 +14,7 @@ pub use stats::Stats;
 
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, Workers};
 use crate::table::Table;
 use crate::value::{Distance, Entry};
 
@@ -38,6 +38,7 @@ pub(crate) struct Source<G: Game> {
     pub engine: String,
     pub is_whole: bool,
     pub monitor: Arc<Monitor>,
+    pub workers: Arc<Workers>,
 }
 
 impl<G: Game> Source<G> {
@@ -69,6 +70,10 @@ impl<G: Game> Solution<G> {
         &self.source.monitor
     }
 
+    pub(crate) fn workers(&self) -> &Workers {
+        &self.source.workers
+    }
+
     /// The game that was solved.
     pub fn game(&self) -> &G {
         &self.source.rules.game
@@ -82,6 +87,11 @@ impl<G: Game> Solution<G> {
     /// How many states the engine has worked through.
     pub fn states_visited(&self) -> u64 {
         self.monitor().states()
+    }
+
+    /// How many of those came from a [checkpoint](crate::Request::checkpoint) or a saved table.
+    pub fn states_resumed(&self) -> u64 {
+        self.monitor().resumed()
     }
 
     /// The position that was asked about.
@@ -149,7 +159,7 @@ impl<G: Game> Solution<G> {
         })
     }
 
-    fn whole_table(&self) -> Result<&dyn Table<G>, Error> {
+    pub(crate) fn whole_table(&self) -> Result<&dyn Table<G>, Error> {
         self.source.is_whole.then_some(&*self.source.table).ok_or(Error::NotKept)
     }
 }

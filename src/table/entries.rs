@@ -1,6 +1,9 @@
 //! A column of entries, at a byte or two each.
 
+use std::io;
+
 use super::Packed;
+use crate::disk::{Keep, Reader, Writer};
 use crate::error::Error;
 use crate::runtime::Monitor;
 use crate::value::{Distance, Entry, Payoff, worth};
@@ -91,6 +94,12 @@ impl Entries {
         }
     }
 
+    /// From what [`encode`] gives.
+    #[cfg(feature = "store")]
+    pub fn of_columns(marks: Packed, scores: Packed) -> Self {
+        Self { marks, scores, per_move: 0 }
+    }
+
     /// Joins columns that were made by [`from_worths`](Self::from_worths).
     pub fn concat(parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
         let (marks, scores): (Vec<_>, Vec<_>) =
@@ -119,6 +128,35 @@ impl Entries {
 
     pub fn len(&self) -> usize {
         self.marks.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.marks.bytes() + self.scores.bytes()
+    }
+
+    /// How many entries have a mark that `counts`.
+    pub fn count(&self, counts: impl Fn(u64) -> bool) -> u64 {
+        let mut total = 0;
+        self.marks.tally(|mark, cells| total += if counts(mark) { cells } else { 0 });
+        total
+    }
+
+    /// The entries that equal `wanted`, or all that are present, with their positions.
+    pub fn select<P: Payoff>(
+        &self,
+        wanted: Option<Entry<P>>,
+    ) -> impl Iterator<Item = (usize, Entry<P>)> {
+        // Where there is a distance, one mark stands for it, and comparing marks is quick.
+        let mark =
+            wanted.filter(|entry| entry.distance.moves().is_some()).map(|entry| encode(entry).0);
+        let marked = (0..self.len())
+            .filter(move |&index| mark.is_none_or(|mark| self.marks.get(index) == mark));
+        marked.filter_map(move |index| {
+            Some((
+                index,
+                self.get(index).filter(|&entry| wanted.is_none_or(|wanted| wanted == entry))?,
+            ))
+        })
     }
 
     /// Lengthens a column that was made by `new` with absent entries.
@@ -169,13 +207,9 @@ impl Entries {
         entry: Entry<P>,
         monitor: &Monitor,
     ) -> Result<(), Error> {
-        match (entry.value, entry.distance) {
-            (Some(score), Distance::Moves(distance)) if !P::IS_OUTCOME => {
-                self.marks.set(index, mark::FIRST_DISTANCE + distance, monitor)?;
-                self.scores.set(index, zigzag(score.points()), monitor)
-            }
-            _ => self.set_worth::<P>(index, worth::of_entry(entry), monitor),
-        }
+        let (mark, score) = encode(entry);
+        self.marks.set(index, mark, monitor)?;
+        self.scores.set(index, score, monitor)
     }
 
     #[inline(always)]
@@ -203,6 +237,29 @@ impl Entries {
             Packed::Same { .. } => self.marks.tally(|mark, states| report(mark, 0, states)),
             _ => (0..self.len()).for_each(|index| report(self.marks.get(index), index, 1)),
         }
+    }
+}
+
+impl Keep for Entries {
+    fn write(&self, out: &mut Writer) -> io::Result<()> {
+        out.put(&self.marks)?;
+        out.put(&self.scores)?;
+        out.put(&zigzag(self.per_move))
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { marks: from.take()?, scores: from.take()?, per_move: unzigzag(from.take()?) })
+    }
+}
+
+/// An entry's mark, and its score in zigzag code.
+#[inline]
+pub fn encode<P: Payoff>(entry: Entry<P>) -> (u64, u64) {
+    match (entry.value, entry.distance) {
+        (Some(score), Distance::Moves(distance)) if !P::IS_OUTCOME => {
+            (mark::FIRST_DISTANCE + distance, zigzag(score.points()))
+        }
+        _ => encode_worth::<P>(worth::of_entry(entry)),
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
+use std::io;
 use std::ops::Range;
 
 use super::packed::each_width;
 use super::{Packed, Scrambler};
+use crate::disk::{Reader, Writer};
 use crate::error::{Error, Stop};
 use crate::runtime::cpu::{prefetch, tuned};
 use crate::runtime::{Monitor, Workers};
@@ -91,9 +93,35 @@ impl KeySet {
         crate::runtime::chunks(0..buckets, (keys * buckets / self.len().max(1)).max(1))
     }
 
+    /// The ranks of the keys in these buckets.
+    pub fn ranks(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * self.starts.len() + self.rests.bytes() + 8 * self.tails.len()
+    }
+
+    pub fn save(&self, out: &mut Writer) -> io::Result<()> {
+        out.put(&self.starts)?;
+        out.put(&self.rests)?;
+        out.put(&self.tails)
+    }
+
+    pub fn restore(scrambler: Scrambler, from: &mut Reader<'_>) -> Result<Self, Error> {
+        let starts: Vec<u32> = from.take()?;
+        Ok(Self {
+            scrambler,
+            bucket_bits: starts.len().max(1).ilog2(),
+            starts,
+            rests: from.take()?,
+            tails: from.take()?,
+        })
+    }
+
     /// Replaces `keys` with those of the buckets.
     pub fn read(&self, buckets: Range<usize>, keys: &mut Vec<u64>) {
-        let ranks = self.starts[buckets.start] as usize..self.starts[buckets.end] as usize;
+        let ranks = self.ranks(buckets.clone());
         // Counting where buckets begin, rather than looping over each, spares a mispredicted branch.
         keys.clear();
         keys.resize(ranks.len() + 1, 0);

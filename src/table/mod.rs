@@ -7,17 +7,23 @@ mod numbered;
 mod packed;
 mod scrambler;
 mod shared_cells;
+mod shelf;
 mod slabs;
 mod sorted;
 
+#[cfg(feature = "store")]
+pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
 pub(crate) use key_set::{BATCH, KeySet};
 pub(crate) use numbered::{NumberedTable, Numbering};
 pub(crate) use packed::Packed;
 pub(crate) use scrambler::{PLAIN_BITS, Scrambler};
 pub(crate) use shared_cells::SharedCells;
+pub(crate) use shelf::Shelf;
 pub(crate) use slabs::{Slab, SlabTable, Slabs};
 pub(crate) use sorted::{SortedTable, Stratum};
+
+use std::any::Any;
 
 use crate::error::Error;
 use crate::game::{Game, Step};
@@ -35,7 +41,7 @@ pub type Visitor<'a, G> =
 /// The best move of a state is the first whose value, and whose distance if the state's entry has
 /// one, equal the state's own. So in a game with cycles, entries need distances: otherwise best
 /// play may go round for ever.
-pub trait Table<G: Game>: Send + Sync {
+pub trait Table<G: Game>: Any + Send + Sync {
     /// The entry of an unfinished state, which need not be canonical.
     ///
     /// # Errors
@@ -64,6 +70,16 @@ pub trait Table<G: Game>: Send + Sync {
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
         let _ = visit;
         Err(Error::NotKept)
+    }
+
+    /// Visits the states that have `entry`, in the order of [`scan`](Self::scan). Override this where
+    /// the others can be passed over faster.
+    ///
+    /// # Errors
+    ///
+    /// As for `scan`.
+    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        self.scan(&mut |state, found| if found == entry { visit(state, found) } else { Ok(()) })
     }
 
     /// Reports entries with the number of states that have them. An entry may come many times.

@@ -1,7 +1,10 @@
 //! A table of states that are numbered one by one.
 
+use std::io;
+
 use super::interner::Interner;
 use super::{Entries, Table, Visitor};
+use crate::disk::{Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
 use crate::runtime::Monitor;
@@ -34,6 +37,50 @@ impl<G: Game> Numbering<G> {
             starts[layer + 1] = end;
         }
         Ok(Some(Self::Dense { starts }))
+    }
+
+    /// Whether a checkpoint can hold this numbering and, if so, a word for its kind.
+    pub fn kind(&self) -> Option<&'static str> {
+        match self {
+            Self::Hashed(_) => Rules::<G>::ENCODED.then_some("hashed"),
+            Self::Dense { .. } => Some("dense"),
+        }
+    }
+
+    /// Writes the states' codes in runs, and then an empty run.
+    pub fn save(&self, rules: Rules<'_, G>, out: &mut Writer) -> io::Result<()> {
+        if let Self::Hashed(interner) = self {
+            for states in interner.states().chunks(1 << 16) {
+                let mut codes = vec![0; states.len() * rules.words()];
+                states
+                    .iter()
+                    .zip(codes.chunks_mut(rules.words()))
+                    .for_each(|(state, code)| rules.encode(state, code));
+                out.put(&codes)?;
+            }
+        }
+        out.put(&Vec::<u64>::new())
+    }
+
+    /// Reads what `save` wrote. It is decoded by [`restore`](Self::restore), once it can be trusted.
+    pub fn read_codes(from: &mut Reader<'_>) -> Result<Vec<Vec<u64>>, Error> {
+        std::iter::repeat_with(|| from.take::<Vec<u64>>())
+            .take_while(|run| !run.as_ref().is_ok_and(Vec::is_empty))
+            .collect()
+    }
+
+    pub fn restore(
+        &mut self,
+        rules: Rules<'_, G>,
+        runs: Vec<Vec<u64>>,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        for codes in runs {
+            for code in codes.chunks(rules.words()) {
+                self.number(rules, rules.decode(code), monitor)?;
+            }
+        }
+        Ok(())
     }
 
     /// One more than the greatest number so far.

@@ -1,5 +1,8 @@
 //! An array of numbers in the fewest bytes that hold them.
 
+use std::io;
+
+use crate::disk::{Keep, Reader, Writer, damaged};
 use crate::error::Error;
 use crate::runtime::{Monitor, cpu, memory};
 
@@ -116,6 +119,10 @@ impl Packed {
         each_width!(self, Self::Same { len, .. } => *len, cells => cells.len())
     }
 
+    pub fn bytes(&self) -> usize {
+        each_width!(self, Self::Same { .. } => 0, cells => size_of_val(&cells[..]))
+    }
+
     #[inline(always)]
     pub fn get(&self, index: usize) -> u64 {
         each_width!(self, Self::Same { number, .. } => *number, cells => cells[index].into())
@@ -191,6 +198,31 @@ impl Packed {
             }
             _ => (0..self.len()).for_each(|index| count(self.get(index), 1)),
         }
+    }
+}
+
+/// The bytes of a cell, and then the cells.
+impl Keep for Packed {
+    fn write(&self, out: &mut Writer) -> io::Result<()> {
+        fn write_cells<T: bytemuck::Pod + Default>(
+            cells: &Vec<T>,
+            out: &mut Writer,
+        ) -> io::Result<()> {
+            out.put(&size_of::<T>())?;
+            out.put(cells)
+        }
+        each_width!(self, Self::Same { number, len } => [0, *number, *len as u64].iter().try_for_each(|word| out.put(word)), cells => write_cells(cells, out))
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(match from.take::<u64>()? {
+            0 => Self::Same { number: from.take()?, len: from.take()? },
+            1 => Self::U8(from.take()?),
+            2 => Self::U16(from.take()?),
+            4 => Self::U32(from.take()?),
+            8 => Self::U64(from.take()?),
+            _ => return Err(damaged()),
+        })
     }
 }
 

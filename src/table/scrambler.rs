@@ -16,6 +16,8 @@ use crate::game::{Game, Rules};
 ///
 /// The plain bits keep like states side by side. A move seldom changes much of a code, so their
 /// children lie side by side too, and one fetch from memory serves many look-ups.
+///
+/// Saved tables hold keys, so this map can never change.
 #[derive(Clone, Copy, Debug)]
 pub struct Scrambler {
     pub words: usize,
@@ -104,6 +106,15 @@ impl Scrambler {
         rules.encode(state, &mut keys[at..]);
         keys[at] = self.head(keys[at] ^ Self::salt(&keys[at + 1..]));
         true
+    }
+
+    /// The state's key. `None` if its code has more than the game's bits.
+    pub fn key<G: Game>(self, rules: Rules<'_, G>, state: &G::State) -> Option<SmallVec<[u64; 4]>> {
+        if self.words == 1 {
+            return Some(smallvec![self.short_key(rules, state)?]);
+        }
+        let mut key = Vec::new();
+        self.push_key(rules, state, &mut key).then(|| key.into())
     }
 
     #[inline(always)]

@@ -1,13 +1,16 @@
 //! A table in the order of the game's own index.
 
+use std::io;
 use std::ops::Range;
 
-use super::{Entries, Table, Visitor};
+use super::{Entries, Shelf, Table, Visitor};
+use crate::disk::{Keep, Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
 use crate::value::Entry;
 
 /// The entries of one layer, or of a run of narrow ones, each padded to `stride` cells.
+#[derive(Clone)]
 pub struct Slab {
     pub layers: Range<usize>,
     pub stride: usize,
@@ -19,6 +22,19 @@ impl Slab {
     #[inline(always)]
     pub fn cell(&self, layer: usize, index: usize) -> usize {
         (layer - self.layers.start) * self.stride + index
+    }
+}
+
+impl Keep for Slab {
+    fn write(&self, out: &mut Writer) -> io::Result<()> {
+        [self.layers.start, self.layers.end, self.stride]
+            .iter()
+            .try_for_each(|number| out.put(number))?;
+        out.put(&self.entries)
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { layers: from.take()?..from.take()?, stride: from.take()?, entries: from.take()? })
     }
 }
 
@@ -47,32 +63,61 @@ impl Slabs {
 
 pub struct SlabTable<G> {
     pub rules: SharedRules<G>,
-    pub slabs: Slabs,
+    /// The first layer of each group.
+    pub firsts: Vec<usize>,
+    pub groups: Shelf<Slabs>,
+}
+
+impl<G: Game> SlabTable<G> {
+    pub fn new(rules: SharedRules<G>, slabs: Slabs) -> Self {
+        Self { rules, firsts: vec![0], groups: Shelf::held([slabs]) }
+    }
+
+    pub fn for_each_slab(
+        &self,
+        mut visit: impl FnMut(&Slab) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        (0..self.firsts.len())
+            .try_for_each(|group| self.groups.fetch(group)?.0.iter().try_for_each(&mut visit))
+    }
+
+    fn visit(
+        &self,
+        wanted: Option<Entry<G::Payoff>>,
+        visit: &mut Visitor<'_, G>,
+    ) -> Result<(), Error> {
+        self.for_each_slab(|slab| {
+            for (cell, entry) in slab.entries.select(wanted) {
+                let state = self
+                    .rules
+                    .get()
+                    .stored_state(slab.layers.start + cell / slab.stride, cell % slab.stride);
+                state.map_or(Ok(()), |state| visit(&state, entry))?;
+            }
+            Ok(())
+        })
+    }
 }
 
 impl<G: Game> Table<G> for SlabTable<G> {
     fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
-        self.slabs.get(self.rules.get(), state)
+        let (rules, layer) = (self.rules.get(), self.rules.get().layer(state));
+        let group = self.firsts.partition_point(|&first| first <= layer) - 1;
+        self.groups.with(group, |slabs| slabs.get(rules, state))?
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        let rules = self.rules.get();
-        for slab in &self.slabs.0 {
-            for layer in slab.layers.clone() {
-                for index in 0..slab.stride {
-                    if let Some(entry) = slab.entries.get(slab.cell(layer, index))
-                        && let Some(state) = rules.stored_state(layer, index)
-                    {
-                        visit(&state, entry)?;
-                    }
-                }
-            }
-        }
-        Ok(())
+        self.visit(None, visit)
+    }
+
+    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        self.visit(Some(entry), visit)
     }
 
     fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
-        self.slabs.0.iter().for_each(|slab| slab.entries.tally(count));
-        Ok(())
+        self.for_each_slab(|slab| {
+            slab.entries.tally(count);
+            Ok(())
+        })
     }
 }

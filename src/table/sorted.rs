@@ -1,8 +1,6 @@
 //! A table of sorted layers.
 
-use std::collections::BTreeMap;
-
-use super::{Entries, KeySet, Scrambler, Table, Visitor};
+use super::{Entries, KeySet, Scrambler, Shelf, Table, Visitor};
 use crate::error::Error;
 use crate::game::{Game, SharedRules};
 use crate::value::Entry;
@@ -16,36 +14,62 @@ pub struct Stratum {
 pub struct SortedTable<G> {
     pub rules: SharedRules<G>,
     pub scrambler: Scrambler,
-    pub strata: BTreeMap<usize, Stratum>,
+    /// In rising order, which is that of the shelves.
+    pub layers: Vec<usize>,
+    pub keys: Shelf<KeySet>,
+    pub entries: Shelf<Entries>,
 }
 
-impl<G: Game> Table<G> for SortedTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
-        let (rules, mut key) = (self.rules.get(), Vec::new());
-        let fits = self.scrambler.push_key(rules, &rules.canonical(state.clone()), &mut key);
-        let stratum = self.strata.get(&rules.layer(state)).filter(|_| fits);
-        stratum
-            .and_then(|s| s.entries.get(s.keys.find(&key)?))
-            .ok_or_else(|| rules.unreachable(state))
-    }
-
-    /// From the start downwards.
-    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        let mut keys = Vec::new();
-        for stratum in self.strata.values().rev() {
-            let mut entries = (0..stratum.keys.len()).filter_map(|rank| stratum.entries.get(rank));
-            for buckets in stratum.keys.parts(4096) {
-                stratum.keys.read(buckets, &mut keys);
-                for (key, entry) in keys.chunks_exact(self.scrambler.words).zip(&mut entries) {
+impl<G: Game> SortedTable<G> {
+    /// From the lowest layer, as in a saved table.
+    fn visit(
+        &self,
+        wanted: Option<Entry<G::Payoff>>,
+        visit: &mut Visitor<'_, G>,
+    ) -> Result<(), Error> {
+        let mut some = Vec::new();
+        for number in 0..self.layers.len() {
+            let entries = self.entries.fetch(number)?;
+            let mut found = entries.select(wanted).peekable();
+            if found.peek().is_none() {
+                continue;
+            }
+            let keys = self.keys.fetch(number)?;
+            for buckets in keys.parts(4096) {
+                let ranks = keys.ranks(buckets.clone());
+                keys.read(buckets, &mut some);
+                while let Some((rank, entry)) = found.next_if(|(rank, _)| ranks.contains(rank)) {
+                    let key = &some[(rank - ranks.start) * self.scrambler.words..]
+                        [..self.scrambler.words];
                     visit(&self.scrambler.state(self.rules.get(), key), entry)?;
                 }
             }
         }
         Ok(())
     }
+}
+
+impl<G: Game> Table<G> for SortedTable<G> {
+    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+        let rules = self.rules.get();
+        let unreachable = || rules.unreachable(state);
+        let key =
+            self.scrambler.key(rules, &rules.canonical(state.clone())).ok_or_else(unreachable)?;
+        let number = self.layers.binary_search(&rules.layer(state)).map_err(|_| unreachable())?;
+        let rank = self.keys.with(number, |keys| keys.find(&key))?.ok_or_else(unreachable)?;
+        self.entries.with(number, |entries| entries.get(rank))?.ok_or_else(unreachable)
+    }
+
+    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        self.visit(None, visit)
+    }
+
+    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+        self.visit(Some(entry), visit)
+    }
 
     fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
-        self.strata.values().for_each(|stratum| stratum.entries.tally(count));
-        Ok(())
+        (0..self.layers.len())
+            .try_for_each(|number| self.entries.fetch(number).map(|entries| entries.tally(count)))
     }
 }

@@ -2,7 +2,10 @@
 
 mod agreement;
 #[cfg(feature = "cli")]
+mod checkpoints;
+#[cfg(feature = "cli")]
 mod command_line;
+mod contracts;
 mod examples;
 mod founding_games;
 #[cfg(feature = "cli")]
@@ -15,6 +18,9 @@ mod pitfalls;
 mod program;
 mod random_game;
 mod reference;
+#[cfg(feature = "cli")]
+mod saved;
 mod search;
 mod solution;
+mod verification;
 mod whole_games;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::PART;
 use super::gather::{Gathered, piece_bits};
+use super::pieces::{self, Expanded};
 use super::run::{Run, Spare};
 use crate::engine::{Halt, Job, fitting};
 use crate::error::Error;
@@ -20,24 +21,72 @@ const MOST_PARTS: usize = 256;
 /// Keys by layer.
 type Found = BTreeMap<usize, Vec<u64>>;
 
+/// Each layer, from the top, with its keys unless the checkpoint holds them.
 pub(super) fn layers<G: Game>(
     job: &Job<G>,
     scrambler: Scrambler,
-) -> Result<BTreeMap<usize, KeySet>, Halt> {
-    let (rules, monitor) = (job.rules(), &*job.monitor);
-    monitor.begin_afresh("exploring", None);
-    let mut pending = BTreeMap::new();
-    gather_roots(job, scrambler, &mut pending)?;
+) -> Result<Vec<(usize, Option<KeySet>)>, Halt> {
+    job.monitor.begin_afresh("exploring", None);
+    let mut saved = Vec::new();
+    while let Some(Expanded { layer, lowest, keys }) =
+        Expanded::restore(job, scrambler, saved.len())?
+    {
+        job.monitor.restored(keys.len() as u64);
+        saved.push((layer, lowest));
+    }
+    let ceiling = saved.last().map(|&(layer, _)| layer);
+    let mut frontier =
+        Frontier { job, scrambler, ceiling, pending: BTreeMap::new(), spare: Spare::default() };
+    frontier.gather_roots()?;
+    // Children that were waiting for their layer's turn were not saved, so they are found again.
+    for (place, &(layer, lowest)) in saved.iter().enumerate() {
+        if frontier.is_open(lowest) {
+            frontier.expand(layer, &pieces::keys(job, scrambler, place)?)?;
+        }
+    }
 
-    let mut layers = BTreeMap::new();
-    let spare = Spare::default();
-    while let Some((layer, gathered)) = pending.pop_last() {
-        let keys = KeySet::new(scrambler, gathered.into_pieces(), monitor, &job.workers)?;
+    let mut layers: Vec<_> = saved.into_iter().map(|(layer, _)| (layer, None)).collect();
+    while let Some((layer, gathered)) = frontier.pending.pop_last() {
+        let keys = KeySet::new(scrambler, gathered.into_pieces(), &job.monitor, &job.workers)?;
+        let lowest = frontier.expand(layer, &keys)?;
+        layers.push((layer, Expanded { layer, lowest, keys }.put_away(job, layers.len())?));
+    }
+    Ok(layers)
+}
+
+/// The states that have been found and not yet expanded.
+struct Frontier<'a, G: Game> {
+    job: &'a Job<G>,
+    scrambler: Scrambler,
+    /// The lowest layer that came from a checkpoint.
+    ceiling: Option<usize>,
+    pending: BTreeMap<usize, Gathered>,
+    spare: Spare,
+}
+
+impl<G: Game> Frontier<'_, G> {
+    fn is_open(&self, layer: usize) -> bool {
+        self.ceiling.is_none_or(|ceiling| layer < ceiling)
+    }
+
+    fn add(&mut self, layer: usize, runs: Vec<Run>) -> Result<(), Error> {
+        if self.is_open(layer) {
+            let gathered =
+                self.pending.entry(layer).or_insert_with(|| Gathered::new(self.scrambler));
+            gathered.merge(&runs, &self.job.monitor, &self.job.workers)?;
+        }
+        runs.into_iter().for_each(|run| self.spare.give(run.words));
+        Ok(())
+    }
+
+    /// Adds the children of a layer, and tells the lowest layer that any is in.
+    fn expand(&mut self, layer: usize, keys: &KeySet) -> Result<usize, Halt> {
+        let (job, scrambler, mut lowest) = (self.job, self.scrambler, layer);
         let round = (keys.len() / ROUNDS).max(SMALLEST_ROUND);
         let part = (round / MOST_PARTS).max(PART);
         let piece_bits = piece_bits(round.min(keys.len()), scrambler);
-        let parts: Vec<_> = keys.parts(part).collect();
-        for parts in parts.chunks(round / part + 1) {
+        for parts in Vec::from_iter(keys.parts(part)).chunks(round / part + 1) {
+            let (rules, spare) = (job.rules(), &self.spare);
             let runs = job.workers.map(parts, &|buckets| {
                 let (mut parents, mut children) = (spare.take(), spare.take_empty());
                 keys.read(buckets.clone(), &mut parents);
@@ -52,65 +101,54 @@ pub(super) fn layers<G: Game>(
                     (lower, run)
                 });
                 let runs: Vec<_> = runs.collect();
-                monitor.poll()?;
+                job.monitor.poll()?;
                 Ok(Some(runs))
             })?;
             let mut by_layer = BTreeMap::<_, Vec<_>>::new();
-            for (lower, run) in runs
-                .into_iter()
-                .collect::<Option<Vec<_>>>()
-                .ok_or(Halt::Unfit)?
-                .into_iter()
-                .flatten()
-            {
-                by_layer.entry(lower).or_default().push(run);
+            for runs in runs {
+                for (lower, run) in runs.ok_or(Halt::Unfit)? {
+                    by_layer.entry(lower).or_default().push(run);
+                }
             }
             for (lower, runs) in by_layer {
-                pending.entry(lower).or_insert_with(|| Gathered::new(scrambler)).merge(
-                    &runs,
-                    monitor,
-                    &job.workers,
-                )?;
-                runs.into_iter().for_each(|run| spare.give(run.words));
+                lowest = lowest.min(lower);
+                self.add(lower, runs)?;
             }
         }
-        layers.insert(layer, keys);
+        Ok(lowest)
     }
-    Ok(layers)
-}
 
-fn gather_roots<G: Game>(
-    job: &Job<G>,
-    scrambler: Scrambler,
-    pending: &mut BTreeMap<usize, Gathered>,
-) -> Result<(), Error> {
-    let rules = job.rules();
-    let mut roots = job.roots().peekable();
-    while roots.peek().is_some() {
-        let mut found = Found::new();
-        for root in roots.by_ref().take(SMALLEST_ROUND) {
-            let keys = found.entry(rules.layer(&root)).or_default();
-            if !scrambler.push_key(rules, &root, keys) {
-                return Err(rules.too_wide(root));
-            } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
-                return Err(rules.broken(
-                    "Encoded",
-                    &root,
-                    "its code decodes to another state".into(),
-                ));
+    fn gather_roots(&mut self) -> Result<(), Error> {
+        let (job, scrambler, rules) = (self.job, self.scrambler, self.job.rules());
+        let mut roots = job.roots().peekable();
+        while roots.peek().is_some() {
+            let mut found = Found::new();
+            for root in roots.by_ref().take(SMALLEST_ROUND) {
+                let keys = found.entry(rules.layer(&root)).or_default();
+                if !scrambler.push_key(rules, &root, keys) {
+                    return Err(rules.too_wide(root));
+                } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
+                    return Err(rules.broken(
+                        "Encoded",
+                        &root,
+                        "its code decodes to another state".into(),
+                    ));
+                }
+            }
+            for (layer, keys) in found {
+                self.add(
+                    layer,
+                    vec![Run::new(
+                        &keys,
+                        scrambler.words,
+                        piece_bits(keys.len(), scrambler),
+                        Vec::new(),
+                    )],
+                )?;
             }
         }
-        for (layer, keys) in found {
-            let run =
-                Run::new(&keys, scrambler.words, piece_bits(keys.len(), scrambler), Vec::new());
-            pending.entry(layer).or_insert_with(|| Gathered::new(scrambler)).merge(
-                &[run],
-                &job.monitor,
-                &job.workers,
-            )?;
-        }
+        Ok(())
     }
-    Ok(())
 }
 
 tuned! {

@@ -11,11 +11,11 @@ use std::ops::Range;
 
 use self::replay::Replay;
 use self::ring::Ring;
+use super::stock::Stock;
 use super::{Attempt, Halt, Job, Need};
 use crate::error::{Error, Stop};
 use crate::game::Game;
 use crate::runtime::chunks;
-use crate::table::{SlabTable, Slabs};
 
 /// At a few nanoseconds a layer, this many take about an hour.
 const MAX_LAYERS: u64 = 1 << 40;
@@ -71,22 +71,27 @@ pub(super) fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
     }
     let plan = Plan::new(job)?;
     let replay = (job.need == Need::Line).then(|| Replay::new(plan)).flatten();
-    let keeps_all = job.need >= Need::Line && replay.is_none();
+    let keeps_all = job.need >= Need::Line && replay.is_none() && job.checkpoint.is_none();
     let bytes = Ring::<G>::bytes(plan).saturating_add(if keeps_all { plan.cells } else { 0 });
     job.monitor.admit(plan.cells, bytes)?;
     job.monitor.begin_afresh("sweeping", Some(plan.cells));
 
     let needed = job.keeps();
     let mut ring = Ring::new(job, plan)?;
-    let mut slabs = Slabs::default();
-    for batch in plan.batches(0..plan.layers) {
+    let mut stock = Stock::resume(job, "sweep", |slab| ring.unpack(&slab))?;
+    for batch in plan.batches(stock.next_layer()..plan.layers) {
         job.monitor.found(ring.sweep(batch.clone())?)?;
-        if replay.as_ref().map_or_else(|| needed(batch.clone()), |replay| replay.keeps(&batch)) {
-            slabs.0.push(ring.pack(batch)?);
+        if job.checkpoint.is_some() {
+            stock.record(&ring.pack(batch)?)?;
+        } else if replay
+            .as_ref()
+            .map_or_else(|| needed(batch.clone()), |replay| replay.keeps(&batch))
+        {
+            stock.kept.0.push(ring.pack(batch)?);
         }
     }
     Ok(match replay {
-        Some(replay) => replay.into_table(job, slabs),
-        None => Box::new(SlabTable { rules: job.shared.clone(), slabs }),
+        Some(replay) => replay.into_table(job, stock.kept),
+        None => stock.into_table(),
     })
 }

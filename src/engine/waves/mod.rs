@@ -96,7 +96,7 @@ fn for_each_arrival<G: Game>(
     layer: usize,
     cells: SharedCells<'_>,
     selections: &[Selection],
-    mut visit: impl FnMut(&Arrival<G>, u64),
+    mut visit: impl FnMut(&Arrival<G::Payoff>, u64),
 ) -> Result<(), Error> {
     let mut children = selections.iter().flat_map(Selection::indices).peekable();
     let mut arrivals = Vec::with_capacity(2 * BATCH);

@@ -8,16 +8,19 @@
 //! that says "win in more than `d`" is only a bound.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::ops::Range;
 
 use super::{BLOCK, Selection, TASK, Touched, count, for_each_arrival, select};
+use crate::disk::{Keep, Reader, Writer};
+use crate::engine::stock::Stock;
 use crate::engine::{Attempt, Halt, Job};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::chunks;
 use crate::runtime::cpu::tuned;
 use crate::table::mark::{self, decided};
-use crate::table::{Entries, Packed, SharedCells, Slab, SlabTable, Slabs};
+use crate::table::{Entries, Packed, SharedCells, Slab};
 use crate::value::worth;
 
 /// Undecided. It reads as a draw, which it is if it stays so.
@@ -51,69 +54,150 @@ pub fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
     // Each state is handled twice: when it is first looked at, and when it is decided.
     job.monitor.begin_afresh("solving", Some(cells.saturating_mul(2)));
 
-    let (mut slabs, mut below, mut deepest) = (Slabs::default(), VecDeque::new(), 0);
-    for layer in 0..job.layers() {
-        let marks = solve_layer(job, layer, below.make_contiguous(), &mut deepest)?;
-        below.push_back(marks);
-        while below.len() > rules.reach() || (layer + 1 == job.layers() && !below.is_empty()) {
-            let lower = layer + 1 - below.len();
-            if let Some(marks) = below.pop_front().filter(|_| kept(lower)) {
-                slabs.0.push(Slab {
-                    layers: lower..lower + 1,
-                    stride: marks.len(),
-                    entries: Entries::of_marks(marks),
-                });
+    let (mut below, mut deepest) = (VecDeque::new(), 0);
+    let mut stock = Stock::resume(job, "waves", |slab| {
+        slab.entries.marks.tally(|mark, cells| {
+            if cells > 0 && mark >= mark::FIRST_DISTANCE {
+                deepest = deepest.max(mark::distance(mark));
             }
-        }
+        });
+        below.push_back(slab);
+        below.drain(..below.len().saturating_sub(rules.reach()));
+    })?;
+    let mut unfinished = job.restore(UNFINISHED, Unfinished::read)?;
+    for layer in stock.next_layer()..job.layers() {
+        let lower: Vec<_> =
+            below.iter_mut().map(|slab| SharedCells::new(&mut slab.entries.marks)).collect();
+        let work = match unfinished.take_if(|work| work.layer == layer) {
+            Some(work) => {
+                job.monitor.restored(work.states);
+                work
+            }
+            None => survey(job, layer, &lower, deepest)?,
+        };
+        let marks = solve_layer(job, work, &lower, &mut deepest)?;
+        let slab = Slab {
+            layers: layer..layer + 1,
+            stride: marks.len(),
+            entries: Entries::of_marks(marks),
+        };
+        stock.record(&slab)?;
+        below.push_back(slab);
+        let in_reach = if layer + 1 == job.layers() { 0 } else { rules.reach() };
+        let done_with = below.drain(..below.len().saturating_sub(in_reach));
+        stock.kept.0.extend(done_with.filter(|slab| kept(slab.layers.start)));
     }
-    Ok(Box::new(SlabTable { rules: job.shared.clone(), slabs }))
+    job.checkpoint.iter().for_each(|checkpoint| checkpoint.remove(UNFINISHED));
+    Ok(stock.into_table())
 }
 
-/// `deepest` is the greatest distance in any layer so far.
-fn solve_layer<G: Game>(
+const UNFINISHED: &str = "waves-unfinished";
+
+/// A layer between two waves.
+struct Unfinished {
+    layer: usize,
+    states: u64,
+    deepest: u64,
+    /// See [`Survey`].
+    turns_alternate: bool,
+    /// The blocks of each wave to come.
+    schedule: BTreeMap<u64, Vec<usize>>,
+    marks: Packed,
+}
+
+impl Unfinished {
+    fn plan(&mut self, due: Vec<Due>) {
+        for (distance, block) in due.into_iter().flatten() {
+            self.schedule.entry(distance).or_default().push(block);
+        }
+    }
+}
+
+impl Keep for Unfinished {
+    fn write(&self, out: &mut Writer) -> io::Result<()> {
+        [self.layer as u64, self.states, self.deepest, self.turns_alternate.into()]
+            .iter()
+            .try_for_each(|number| out.put(number))?;
+        out.put(&self.marks)?;
+        let due = self.schedule.iter().flat_map(|(&distance, blocks)| {
+            blocks.iter().flat_map(move |&block| [distance, block as u64])
+        });
+        out.put(&Vec::from_iter(due))
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let (layer, states, deepest, turns_alternate) =
+            (from.take()?, from.take()?, from.take()?, from.take::<u64>()? == 1);
+        let mut work = Self {
+            layer,
+            states,
+            deepest,
+            turns_alternate,
+            schedule: BTreeMap::new(),
+            marks: from.take()?,
+        };
+        work.plan(vec![
+            from.take::<Vec<u64>>()?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[distance, block]| (distance, block as usize))
+                .collect(),
+        ]);
+        Ok(work)
+    }
+}
+
+/// Takes the first look at a layer. `deepest` is the greatest distance in any layer so far.
+fn survey<G: Game>(
     job: &Job<G>,
     layer: usize,
-    below: &mut [Packed],
-    deepest: &mut u64,
-) -> Result<Packed, Error> {
-    let (rules, monitor, workers) = (job.rules(), &*job.monitor, &*job.workers);
-    let (game, symmetry, size) = (rules.game, rules.symmetry, rules.size(layer));
-    let mut marks = Packed::with_room(size, decided(true, *deepest + 1), monitor)?;
-    let mut schedule = BTreeMap::<u64, Vec<usize>>::new();
-    let plan = |schedule: &mut BTreeMap<_, Vec<_>>, due: Vec<Due>| {
-        due.into_iter()
-            .flatten()
-            .for_each(|(distance, block)| schedule.entry(distance).or_default().push(block));
-    };
-
-    let below = &below.iter_mut().map(SharedCells::new).collect::<Vec<_>>();
+    below: &[SharedCells<'_>],
+    deepest: u64,
+) -> Result<Unfinished, Error> {
+    let (rules, monitor) = (job.rules(), &*job.monitor);
+    let mut marks = Packed::with_room(rules.size(layer), decided(true, deepest + 1), monitor)?;
     let board = Board { layer, below, cells: SharedCells::new(&mut marks) };
-    let surveys = workers.map(chunks(0..size, TASK * BLOCK), &|indices| {
-        let survey = begin(game, symmetry, board, indices.clone())?;
+    let surveys = job.workers.map(chunks(0..rules.size(layer), TASK * BLOCK), &|indices| {
+        let survey = begin(rules.game, rules.symmetry, board, indices.clone())?;
         monitor.found(survey.states)?;
         monitor.worked(2 * (indices.len() as u64 - survey.states))?;
         Ok(survey)
     })?;
+    let states = surveys.iter().map(|survey| survey.states).sum();
     let turns_alternate = surveys.iter().all(|survey| survey.turns_alternate);
-    plan(&mut schedule, surveys.into_iter().map(|survey| survey.due).collect());
+    let mut work =
+        Unfinished { layer, states, deepest, turns_alternate, schedule: BTreeMap::new(), marks };
+    work.plan(surveys.into_iter().map(|survey| survey.due).collect());
+    Ok(work)
+}
 
+fn solve_layer<G: Game>(
+    job: &Job<G>,
+    mut work: Unfinished,
+    below: &[SharedCells<'_>],
+    deepest: &mut u64,
+) -> Result<Packed, Error> {
+    let (rules, monitor, workers) = (job.rules(), &*job.monitor, &*job.workers);
+    let (game, symmetry, layer, size) = (rules.game, rules.symmetry, work.layer, work.marks.len());
     let (winners, suspects) = (Touched::new(size), Touched::new(size));
-    while let Some((distance, blocks)) = schedule.pop_first() {
-        *deepest = distance.max(*deepest);
-        marks.widen(decided(true, distance + 1), monitor)?;
+    while let Some((distance, blocks)) = work.schedule.pop_first() {
+        work.deepest = distance.max(work.deepest);
+        work.marks.widen(decided(true, distance + 1), monitor)?;
         let (mut touched, mut all_open) = (Vec::new(), None);
         for won in [false, true] {
-            let wave = select(&marks, &blocks, decided(won, distance), workers)?;
+            let wave = select(&work.marks, &blocks, decided(won, distance), workers)?;
             // Wins only raise suspects. Where they outnumber those, suspecting all is quicker.
-            if won && turns_alternate && total(&wave) > size as u64 / 64 {
-                let open = select(&marks, &Vec::from_iter(0..size.div_ceil(BLOCK)), OPEN, workers)?;
+            if won && work.turns_alternate && total(&wave) > size as u64 / 64 {
+                let open =
+                    select(&work.marks, &Vec::from_iter(0..size.div_ceil(BLOCK)), OPEN, workers)?;
                 if total(&open) < 3 * total(&wave) {
                     monitor.worked(total(&wave))?;
                     all_open = Some(open);
                     break;
                 }
             }
-            let cells = SharedCells::new(&mut marks);
+            let cells = SharedCells::new(&mut work.marks);
             touched.extend(workers.map(wave, &|task| {
                 monitor.worked(count(&task))?;
                 spread(
@@ -132,19 +216,23 @@ fn solve_layer<G: Game>(
         winners.forget(&won);
         suspects.forget(&suspected);
         if !won.is_empty() {
-            schedule.entry(distance + 1).or_default().extend(won);
+            work.schedule.entry(distance + 1).or_default().extend(won);
         }
 
         let suspected =
-            all_open.map_or_else(|| select(&marks, &suspected, SUSPECT, workers), Ok)?;
-        let board = Board { layer, below, cells: SharedCells::new(&mut marks) };
+            all_open.map_or_else(|| select(&work.marks, &suspected, SUSPECT, workers), Ok)?;
+        let board = Board { layer, below, cells: SharedCells::new(&mut work.marks) };
         let due = workers.map(suspected, &|task| {
             monitor.poll()?;
             try_suspects(game, symmetry, board, &task, distance)
         })?;
-        plan(&mut schedule, due);
+        work.plan(due);
+        if let Some(checkpoint) = job.due_checkpoint() {
+            checkpoint.write(UNFINISHED, |out| out.put(&work))?;
+        }
     }
-    Ok(marks)
+    *deepest = work.deepest;
+    Ok(work.marks)
 }
 
 fn total(tasks: &[Vec<Selection>]) -> u64 {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{BLOCK, Selection, TASK, Touched, count, for_each_arrival, select};
+use crate::disk::Reader;
 use crate::engine::{Attempt, Halt, Job};
 use crate::error::Error;
 use crate::game::{Game, Rules};
@@ -22,19 +23,17 @@ pub fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
     let (game, symmetry, size) = (rules.game, rules.symmetry, rules.size(0));
     monitor.admit(size as u64, (size as u64).saturating_add(size as u64 / 7))?;
     monitor.begin_afresh("finding the ends", Some(size as u64));
-    let mut marks = Packed::with_room(size, FIRST_DISTANCE, monitor)?;
-    let cells = SharedCells::new(&mut marks);
-    let found = workers.map(chunks(0..size, TASK * BLOCK), &|indices| {
-        let (ends, states) = begin(game, symmetry, cells, indices.clone())?;
-        monitor.found(states)?;
-        monitor.worked(indices.len() as u64 - states)?;
-        Ok(ends)
-    })?;
-    let (mut payoffs, mut rewards) = (HashSet::new(), HashSet::new());
-    let mut blocks = Found::join(found, &mut payoffs)?;
+    let Search { mut marks, mut blocks, mut distance, payoffs, mut rewards, states } =
+        match job.restore(PIECE, Search::read)? {
+            Some(search) => {
+                monitor.restored(search.states);
+                search
+            }
+            None => Search::from_the_ends(job)?,
+        };
 
-    monitor.begin("searching", Some(monitor.states()));
-    let (touched, mut distance) = (Touched::new(size), 0);
+    monitor.begin("searching", Some(states));
+    let touched = Touched::new(size);
     while !blocks.is_empty() {
         let mark = FIRST_DISTANCE + distance;
         marks.widen(mark + 1, monitor)?;
@@ -50,6 +49,18 @@ pub fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
         }
         touched.forget(&blocks);
         distance += u64::from(!blocks.is_empty());
+        if let Some(checkpoint) =
+            job.checkpoint.as_ref().filter(|checkpoint| blocks.is_empty() || checkpoint.is_due())
+        {
+            checkpoint.write(PIECE, |out| {
+                out.put(&marks)?;
+                out.put(&Vec::from_iter(blocks.iter().map(|&block| block as u64)))?;
+                out.put(&distance)?;
+                out.put(&Vec::from_iter(payoffs.iter().copied()))?;
+                out.put(&Vec::from_iter(rewards.iter().copied()))?;
+                out.put(&states)
+            })?;
+        }
     }
 
     let [payoff, reward] = [payoffs, rewards].map(|only| only.into_iter().next().unwrap_or(0));
@@ -58,7 +69,56 @@ pub fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
     least.try_into().ok().and_then(worth::in_range::<G::Payoff>).ok_or(Halt::Unfit)?;
     let slab =
         Slab { layers: 0..1, stride: size, entries: Entries::of_distances(marks, payoff, reward) };
-    Ok(Box::new(SlabTable { rules: job.shared.clone(), slabs: Slabs(vec![slab]) }))
+    Ok(Box::new(SlabTable::new(job.shared.clone(), Slabs(vec![slab]))))
+}
+
+const PIECE: &str = "puzzle";
+
+/// The search between two waves.
+struct Search {
+    marks: Packed,
+    /// Those of the next wave.
+    blocks: Vec<usize>,
+    distance: u64,
+    /// Those that were met: at most one of each.
+    payoffs: HashSet<i64>,
+    rewards: HashSet<i64>,
+    states: u64,
+}
+
+impl Search {
+    fn from_the_ends<G: Game>(job: &Job<G>) -> Result<Self, Halt> {
+        let (rules, monitor) = (job.rules(), &*job.monitor);
+        let mut marks = Packed::with_room(rules.size(0), FIRST_DISTANCE, monitor)?;
+        let cells = SharedCells::new(&mut marks);
+        let found = job.workers.map(chunks(0..rules.size(0), TASK * BLOCK), &|indices| {
+            let (ends, states) = begin(rules.game, rules.symmetry, cells, indices.clone())?;
+            monitor.found(states)?;
+            monitor.worked(indices.len() as u64 - states)?;
+            Ok(ends)
+        })?;
+        let mut payoffs = HashSet::new();
+        let blocks = Found::join(found, &mut payoffs)?;
+        Ok(Self {
+            marks,
+            blocks,
+            distance: 0,
+            payoffs,
+            rewards: HashSet::new(),
+            states: monitor.states(),
+        })
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            marks: from.take()?,
+            blocks: from.take::<Vec<u64>>()?.into_iter().map(|block| block as usize).collect(),
+            distance: from.take()?,
+            payoffs: from.take::<Vec<i64>>()?.into_iter().collect(),
+            rewards: from.take::<Vec<i64>>()?.into_iter().collect(),
+            states: from.take()?,
+        })
+    }
 }
 
 /// The blocks of the next wave, and the least and greatest of the payoffs or rewards that were met.

@@ -1,0 +1,333 @@
+//! `check` finds each kind of broken contract, planted in a small game.
+
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use perfect_play::{
+    Bounded, Bounds, Check, Encoded, Facts, Game, Identified, Indexed, Layered, Notation, Ordered,
+    Step, Symmetric, Unmoves, check,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Flaw {
+    None,
+    EqIgnoresTheTurn,
+    HashSeesMore,
+    Random,
+    Stuck,
+    LeastPayoff,
+    Panic,
+    NotIdempotent,
+    JoinsUnlike,
+    MissesImages,
+    Rises,
+    ShortReach,
+    FewLayers,
+    SmallSize,
+    SharedIndex,
+    SmallCanonicalSize,
+    Unreached,
+    StrayCell,
+    FewBits,
+    LossyCode,
+    MissingUnmove,
+    FalseUnmove,
+    WrongUnmoveReward,
+    TightBounds,
+    DropsTheBest,
+    NoCandidate,
+    IllegalCandidate,
+    Unreadable,
+    SpacedMove,
+    SameMoveNames,
+    ChangingIdentity,
+}
+
+/// Take one or two counters from either of two heaps and score them, or even the heaps out by one.
+struct Flawed {
+    flaw: Flaw,
+    size: usize,
+    calls: AtomicU32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct State {
+    heaps: [usize; 2],
+    /// `Eq` ignores these. They are `false` unless a flaw sets them.
+    turn: bool,
+    hashed: bool,
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.heaps == other.heaps
+    }
+}
+
+impl Eq for State {}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.heaps, self.hashed).hash(hasher);
+    }
+}
+
+fn state(heaps: [usize; 2]) -> State {
+    State { heaps, ..State::default() }
+}
+
+impl Flawed {
+    fn new(flaw: Flaw, size: usize) -> Self {
+        Self { flaw, size, calls: AtomicU32::new(0) }
+    }
+
+    /// `bad` if the game has this flaw.
+    fn or<T>(&self, flaw: Flaw, bad: T, good: T) -> T {
+        if self.flaw == flaw { bad } else { good }
+    }
+}
+
+impl Game for Flawed {
+    type State = State;
+    /// A heap, and how many to take. To take none is to move one over.
+    type Move = (usize, usize);
+    type Payoff = i32;
+
+    const FACTS: Facts<Self> = Facts::new()
+        .notation()
+        .symmetric()
+        .layered()
+        .indexed()
+        .unmoves()
+        .encoded()
+        .bounded()
+        .ordered()
+        .identified();
+
+    fn start(&self) -> State {
+        state([self.size; 2])
+    }
+
+    fn payoff(&self, state: &State) -> Option<i32> {
+        assert!(self.flaw != Flaw::Panic || state.heaps != [1, 2], "planted");
+        let score = match self.flaw {
+            Flaw::Stuck => return None,
+            Flaw::Random => (self.calls.fetch_add(1, Relaxed) % 1000) as i32,
+            _ => self.or(Flaw::LeastPayoff, i32::MIN, state.turn.into()),
+        };
+        (state.heaps == [0, 0]).then_some(score)
+    }
+
+    fn moves(&self, &State { heaps, .. }: &State) -> impl IntoIterator<Item = (usize, usize)> {
+        let legal = move |&(heap, take): &(usize, usize)| {
+            heaps[heap] >= if take == 0 { heaps[1 - heap] + 2 } else { take }
+        };
+        [(0, 1), (0, 2), (1, 1), (1, 2), (0, 0), (1, 0)].into_iter().filter(legal)
+    }
+
+    fn play(
+        &self,
+        &State { mut heaps, turn, hashed }: &State,
+        &(heap, take): &(usize, usize),
+    ) -> Step<Self> {
+        heaps[heap] -= take.max(1);
+        heaps[1 - heap] += usize::from(take == 0);
+        let (turn, hashed) = (
+            self.or(Flaw::EqIgnoresTheTurn, !turn, false),
+            self.or(Flaw::HashSeesMore, !hashed, false),
+        );
+        Step::to(State { heaps, turn, hashed }).scoring(take as i32)
+    }
+}
+
+impl Symmetric for Flawed {
+    fn canonical(&self, &original @ State { heaps: [a, b], .. }: &State) -> State {
+        let heaps = match self.flaw {
+            Flaw::NotIdempotent => [b, a],
+            Flaw::JoinsUnlike => [(a + b) / 2, (a + b).div_ceil(2)],
+            Flaw::MissesImages if a + b == 1 => [a, b],
+            _ => [a.min(b), a.max(b)],
+        };
+        State { heaps, ..original }
+    }
+}
+
+impl Layered for Flawed {
+    fn layer(&self, &State { heaps: [a, b], .. }: &State) -> usize {
+        if a + b == 1 { self.or(Flaw::Rises, 4, 1) } else { a + b }
+    }
+
+    fn reach(&self) -> usize {
+        self.or(Flaw::ShortReach, 1, 2)
+    }
+
+    fn layers(&self) -> usize {
+        2 * self.size + self.or(Flaw::FewLayers, 0, 1)
+    }
+}
+
+impl Indexed for Flawed {
+    fn size(&self, _: usize) -> usize {
+        self.size + self.or(Flaw::SmallSize, 0, 2)
+    }
+
+    fn canonical_size(&self, layer: usize) -> usize {
+        self.or(Flaw::SmallCanonicalSize, 1, self.size(layer))
+    }
+
+    fn index(&self, state: &State) -> usize {
+        state.heaps[0] / self.or(Flaw::SharedIndex, 2, 1)
+    }
+
+    fn state(&self, layer: usize, index: usize) -> Option<State> {
+        if self.flaw == Flaw::StrayCell && (layer, index) == (0, 1) {
+            return Some(state([0, 0]));
+        }
+        let heaps = [index, layer.checked_sub(index)?];
+        let is_stray = self.flaw == Flaw::Unreached && heaps == [0, 2 * self.size];
+        (is_stray || heaps.iter().all(|&heap| heap <= self.size)).then(|| state(heaps))
+    }
+}
+
+impl Unmoves for Flawed {
+    fn unmoves(&self, &State { heaps, .. }: &State) -> impl IntoIterator<Item = Step<Self>> {
+        (0..self.or(Flaw::MissingUnmove, 1, 2)).filter_map(move |heap| {
+            let mut before = heaps;
+            (before[heap], before[1 - heap]) = (heaps[heap] + 1, heaps[1 - heap].checked_sub(1)?);
+            let is_legal = self.or(Flaw::FalseUnmove, true, heaps[heap] >= heaps[1 - heap]);
+            (is_legal && before[heap] <= self.size)
+                .then(|| Step::to(state(before)).scoring(self.or(Flaw::WrongUnmoveReward, 1, 0)))
+        })
+    }
+}
+
+impl Encoded for Flawed {
+    fn bits(&self) -> u32 {
+        self.or(Flaw::FewBits, 17, 32)
+    }
+
+    fn encode(&self, state: &State, code: &mut [u64]) {
+        code[0] = (state.heaps[0] << 16 | state.heaps[1] & self.or(Flaw::LossyCode, 3, !0)) as u64;
+    }
+
+    fn decode(&self, code: &[u64]) -> State {
+        state([code[0] as usize >> 16, code[0] as usize & 0xffff])
+    }
+}
+
+impl Bounded for Flawed {
+    fn bounds(&self, state: &State) -> Bounds<i32> {
+        Bounds::between(-9, self.or(Flaw::TightBounds, 1, 9 + state.heaps[0] as i32))
+    }
+}
+
+impl Ordered for Flawed {
+    fn candidates(&self, state: &State) -> impl IntoIterator<Item = ((usize, usize), i32)> {
+        let kept = self.moves(state).into_iter().filter(|&(_, take)| {
+            self.or(Flaw::DropsTheBest, take < 2, self.flaw != Flaw::NoCandidate)
+        });
+        kept.chain(self.or(Flaw::IllegalCandidate, (state.heaps[0] > 2).then_some((0, 3)), None))
+            .map(|mv| (mv, 0))
+    }
+}
+
+impl Notation for Flawed {
+    fn state_name(&self, &State { heaps: [a, b], .. }: &State) -> String {
+        format!("{a}{}{b}", self.or(Flaw::Unreadable, "-", ","))
+    }
+
+    fn parse_state(&self, text: &str) -> Result<State, String> {
+        let (a, b) = text.split_once(',').ok_or("no comma")?;
+        Ok(state([a, b].map(|heap| heap.parse().unwrap())))
+    }
+
+    fn move_name(&self, _: &State, &(heap, take): &(usize, usize)) -> String {
+        format!(
+            "{}{}{take}",
+            self.or(Flaw::SameMoveNames, "a", ["a", "b"][heap]),
+            self.or(Flaw::SpacedMove, " ", "")
+        )
+    }
+}
+
+impl Identified for Flawed {
+    fn identity(&self) -> impl std::fmt::Display {
+        if self.flaw == Flaw::ChangingIdentity { self.calls.fetch_add(1, Relaxed) } else { 0 }
+    }
+}
+
+const PLANTED: [(Flaw, &str, &str); 30] = [
+    (Flaw::EqIgnoresTheTurn, "Game", "are equal, but the payoffs"),
+    (Flaw::HashSeesMore, "Game", "hashes differ"),
+    (Flaw::Random, "Game", "asked twice"),
+    (Flaw::Stuck, "Game", "no move and no payoff"),
+    (Flaw::LeastPayoff, "Game", "least integer"),
+    (Flaw::Panic, "Game", "panics: planted"),
+    (Flaw::NotIdempotent, "Symmetric", "that of that"),
+    (Flaw::JoinsUnlike, "Symmetric", "different classes"),
+    (Flaw::MissesImages, "Symmetric", "different classes"),
+    (Flaw::Rises, "Layered", "raises the layer"),
+    (Flaw::ShortReach, "Layered", "`reach` is 1"),
+    (Flaw::FewLayers, "Layered", "`layers` is"),
+    (Flaw::SmallSize, "Indexed", "has the size"),
+    (Flaw::SharedIndex, "Indexed", "holds"),
+    (Flaw::SmallCanonicalSize, "Indexed", "it is canonical"),
+    (Flaw::Unreached, "Indexed", "never reaches"),
+    (Flaw::StrayCell, "Indexed", "whose index is 0"),
+    (Flaw::FewBits, "Encoded", "more than 17 bits"),
+    (Flaw::LossyCode, "Encoded", "decodes to"),
+    (Flaw::MissingUnmove, "Unmoves", "takes back"),
+    (Flaw::FalseUnmove, "Unmoves", "no such move"),
+    (Flaw::WrongUnmoveReward, "Unmoves", "takes back"),
+    (Flaw::TightBounds, "Bounded", "at most 1"),
+    (Flaw::DropsTheBest, "Ordered", "better than every candidate"),
+    (Flaw::NoCandidate, "Ordered", "no candidate"),
+    (Flaw::IllegalCandidate, "Ordered", "not legal"),
+    (Flaw::Unreadable, "Notation", "no comma"),
+    (Flaw::SpacedMove, "Notation", "a move is named"),
+    (Flaw::SameMoveNames, "Notation", "both named"),
+    (Flaw::ChangingIdentity, "Identified", "asked twice"),
+];
+
+#[test]
+fn a_sound_game_passes_and_the_report_says_how_it_was_tried() {
+    assert_eq!(
+        check(&Flawed::new(Flaw::None, 4)).to_string(),
+        "No fault in an exhaustive check of all 25 states."
+    );
+    let sampled = || Check::new().states(2000).seed(7).run(&Flawed::new(Flaw::None, 90)).unwrap();
+    sampled().assert_ok();
+    assert_eq!((sampled().seed, sampled()), (Some(7), sampled()));
+}
+
+#[test]
+fn every_planted_fault_is_found() {
+    for (flaw, fact, words) in PLANTED {
+        let report = check(&Flawed::new(flaw, 4));
+        assert!(
+            report.faults.iter().any(|fault| fault.fact == fact && fault.problem.contains(words)),
+            "{flaw:?}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_sample_finds_faults_at_the_far_end_of_a_large_game() {
+    for flaw in
+        [Flaw::Stuck, Flaw::Rises, Flaw::TightBounds, Flaw::DropsTheBest, Flaw::EqIgnoresTheTurn]
+    {
+        let report = Check::new().states(4000).run(&Flawed::new(flaw, 90)).unwrap();
+        assert!(report.seed.is_some() && !report.is_ok(), "{flaw:?}: {report}");
+    }
+}
+
+#[test]
+fn a_fault_comes_with_the_shortest_lines() {
+    let stuck = check(&Flawed::new(Flaw::Stuck, 4)).faults.remove(0);
+    assert_eq!(
+        (&*stuck.state, stuck.line.to_string()),
+        ("0,0", "the start, then a2 a2 b2 b2".into())
+    );
+    let twins = check(&Flawed::new(Flaw::EqIgnoresTheTurn, 4)).faults.remove(0);
+    assert_eq!((twins.line.moves.len(), twins.other_line.unwrap().moves.len()), (5, 4));
+}
