@@ -6,7 +6,10 @@
 //! * Cost: memory for the product of the heap sizes, each plus one; time for that many positions
 //!   times the number of counters.
 
-use perfect_play::{Game, Outcome, Step};
+use std::fmt::Display;
+
+use perfect_play::cli::{App, Program, Style};
+use perfect_play::{Facts, Game, Identified, Outcome, Step};
 
 struct Nim([u8; 3]);
 
@@ -14,6 +17,9 @@ impl Game for Nim {
     type State = [u8; 3];
     type Move = (usize, u8);
     type Payoff = Outcome;
+
+    // Enough to save the table.
+    const FACTS: Facts<Self> = Facts::new().plain().identified();
 
     fn start(&self) -> [u8; 3] {
         self.0
@@ -30,6 +36,21 @@ impl Game for Nim {
     }
 }
 
+impl Identified for Nim {
+    fn identity(&self) -> impl Display {
+        format!("Nim {:?}", self.0)
+    }
+}
+
 fn main() -> std::process::ExitCode {
-    perfect_play::cli::run(Nim([3, 4, 5]))
+    App::new("Nim with three heaps.")
+        .option("heaps", "3,4,5", "The three heaps")
+        .flag("misere", "Whoever takes the last counter loses")
+        .run(|options| {
+            let heaps = options
+                .numbers("heaps", 0..=255)?
+                .try_into()
+                .map_err(|_| "--heaps takes three numbers")?;
+            Ok(Program::normal_or_misere(Nim(heaps), Style::new(), options.flag("misere")?))
+        })
 }

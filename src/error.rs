@@ -82,6 +82,26 @@ pub enum Error {
         needed: u64,
     },
 
+    /// A heap is too large to reach one by one, and no period was proven within the limits.
+    #[error("{reason}: the Grundy values of the first {} heaps prove no period", Count(*.heaps))]
+    #[non_exhaustive]
+    NoPeriod {
+        /// Which limit.
+        reason: Stop,
+        /// How far the search went.
+        heaps: u64,
+    },
+
+    /// The question would list all moves of a state that has too many.
+    #[error("the state {state} has more than {} moves, which are too many to list", Count(*.limit))]
+    #[non_exhaustive]
+    TooManyMoves {
+        /// The state.
+        state: String,
+        /// The most that can be listed.
+        limit: u64,
+    },
+
     /// The chosen engine does not solve this kind of game.
     #[error("the {engine} engine {reason}")]
     #[non_exhaustive]

@@ -19,6 +19,8 @@ mod solution;
 mod engine;
 
 mod audit;
+#[cfg(feature = "plot")]
+mod plot;
 #[cfg(feature = "store")]
 mod store;
 
@@ -30,12 +32,14 @@ pub use smallvec::{SmallVec, smallvec};
 
 pub use audit::{Check, Fault, Line, Report, check};
 pub use engine::{
-    AlphaBeta, Engine, Job, Minimax, Need, Path, Request, Retrograde, solve, solve_all,
+    AlphaBeta, Engine, Grundy, Job, Minimax, Need, Path, Period, Request, Retrograde, solve,
+    solve_all,
 };
 pub use error::{Error, FileProblem, Stop};
 pub use game::{
-    Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Identified, Indexed, Layered,
-    Notation, Ordered, Plain, Players, Step, Symmetric, Unmoves,
+    Axes, Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
+    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Plain, Players, Removal, Step,
+    Sum, Symmetric, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers and words as people read them.
 
 use std::fmt::{self, Display};
 
@@ -25,6 +25,12 @@ impl Display for Bytes {
         let tenths = (self.0 as f64 / 1000_f64.powi(power as i32) * 10.0).round();
         f.pad(&format!("{} {unit}", tenths / 10.0))
     }
+}
+
+#[cfg(feature = "plot")]
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(char::to_uppercase).into_iter().flatten().chain(letters).collect()
 }
 
 #[cfg(test)]

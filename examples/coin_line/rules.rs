@@ -9,7 +9,9 @@
 
 use std::fmt::Display;
 
-use perfect_play::{Facts, Game, Identified, Indexed, Layered, Notation, Payoff, Step};
+use perfect_play::{
+    Axes, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Payoff, Step,
+};
 
 /// `P` is `i64`, or `i32` for twice the speed where every margin fits.
 pub struct CoinLine<P> {
@@ -49,7 +51,7 @@ impl<P: Coin> Game for CoinLine<P> {
     type Move = End;
     type Payoff = P;
 
-    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().identified();
+    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().mapped().identified();
 
     fn start(&self) -> Row {
         Row { first: 0, len: self.coins.len() }
@@ -92,6 +94,16 @@ impl<P: Coin> Indexed for CoinLine<P> {
 
     fn state(&self, len: usize, first: usize) -> Option<Row> {
         Some(Row { first, len })
+    }
+}
+
+impl<P: Coin> Mapped for CoinLine<P> {
+    fn axes(&self) -> Axes {
+        Axes::plane("coins gone from the left", "coins left in the row")
+    }
+
+    fn point(&self, row: &Row) -> Option<[i64; 2]> {
+        (row.len > 0).then_some([row.first as i64, row.len as i64])
     }
 }
 

@@ -13,7 +13,9 @@
 
 use std::fmt::Display;
 
-use perfect_play::{Encoded, Facts, Game, Identified, Indexed, Layered, Notation, Players, Step};
+use perfect_play::{
+    Axes, Encoded, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Players, Step,
+};
 
 /// `FORWARD` promises that the token goes only right or down, which makes the rows layers.
 pub struct GridPath<const FORWARD: bool> {
@@ -107,8 +109,8 @@ impl<const FORWARD: bool> Game for GridPath<FORWARD> {
     type Payoff = i64;
 
     const FACTS: Facts<Self> = match FORWARD {
-        true => Facts::new().notation().layered().indexed().identified(),
-        false => Facts::new().notation().encoded().identified(),
+        true => Facts::new().notation().layered().indexed().mapped().identified(),
+        false => Facts::new().notation().encoded().mapped().identified(),
     };
 
     fn players(&self) -> Players {
@@ -220,6 +222,23 @@ impl<const FORWARD: bool> Encoded for GridPath<FORWARD> {
             1 => Token::Off,
             square => Token::At((square - 2) / self.grid.columns, (square - 2) % self.grid.columns),
         }
+    }
+}
+
+/// A square is coloured by the best that remains from it, and shows its own number.
+impl<const FORWARD: bool> Mapped for GridPath<FORWARD> {
+    fn axes(&self) -> Axes {
+        Axes::board()
+    }
+
+    fn point(&self, &token: &Token) -> Option<[i64; 2]> {
+        let Token::At(row, column) = token else { return None };
+        Some([column as i64 + 1, row as i64 + 1])
+    }
+
+    fn label(&self, &token: &Token) -> Option<i64> {
+        let Token::At(row, column) = token else { return None };
+        Some(self.grid.squares[row * self.grid.columns + column])
     }
 }
 

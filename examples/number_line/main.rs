@@ -12,6 +12,7 @@ fn main() -> std::process::ExitCode {
         .option("pos", "4", "Where the token stands")
         .option("moves", "1,3", "The allowed steps")
         .flag("bidirectional", "Steps may also go right")
+        .flag("misere", "Whoever lands on 0 loses, and whoever cannot move wins")
         .optional("max", "The right end of the line [default: none]")
         .run(|options| {
             let endless = !options.has("max")?;
@@ -21,9 +22,10 @@ fn main() -> std::process::ExitCode {
             steps.sort_unstable();
             steps.dedup();
             let line = NumberLine { pos, last: if endless { pos } else { max }, endless, steps };
+            let misere = options.flag("misere")?;
             Ok(match options.flag("bidirectional")? {
-                true => Program::styled(TwoWay::new(line), Style::new().extend(TwoWay::reaching)),
-                false => Program::styled(line, Style::new().extend(NumberLine::reaching)),
+                true => Program::normal_or_misere(TwoWay::new(line), Style::new().extend(TwoWay::reaching), misere),
+                false => Program::normal_or_misere(line, Style::new().extend(NumberLine::reaching), misere),
             })
         })
 }

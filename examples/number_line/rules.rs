@@ -5,7 +5,8 @@
 //! * Base case: at 0 the game is over, and the player to move has **lost**. (Some statements label 0
 //!   a win, for the player who has just arrived there.)
 //! * Order: upwards from 0; each position is a layer.
-//! * Cost: positions times steps in time, and a window of the longest step in memory.
+//! * Cost: positions times steps in time, and a window of the longest step in memory. For the outcome
+//!   alone, Grundy values are found only until they are proven to repeat.
 //!
 //! # Both ways
 //!
@@ -18,13 +19,16 @@
 //! sooner than `p`, and that can only be 0. But `p + M > M` is too far from 0 for one step. So only
 //! 0 is lost, and nothing above `M` is won.
 //!
+//! In misère play 0 is won, so by the same argument nothing is lost, and all else is a draw.
+//!
 //! So the rules stop the game, as a draw, past a horizon of at least `M`. A wall would not do: with
 //! steps 2 and 5 on the line 0 to 1, position 1 is lost only because the wall leaves it no move.
 
 use std::fmt::Display;
 
 use perfect_play::{
-    Facts, Game, Identified, Indexed, Layered, Need, Notation, Outcome, Request, Step, Unmoves,
+    Axes, Facts, Game, Heaps, Identified, Indexed, Layered, Mapped, Need, Notation, Outcome,
+    Removal, Request, Step, Unmoves,
 };
 
 /// The limit on positions and steps, so that their sums fit.
@@ -34,12 +38,12 @@ pub const MAX_POSITION: u64 = 1_000_000_000_000_000_000;
 ///
 /// # Panics
 ///
-/// If `pos` is too large to sweep: past 2^40, or with a step whose window memory cannot hold.
+/// If memory runs out before `pos` is reached or a period is proven.
 #[allow(dead_code, reason = "for programs that include these rules")]
 pub fn first_player_wins(pos: u64, moves: &[u64]) -> bool {
     let game = NumberLine { pos, last: pos, endless: true, steps: moves.to_vec() };
     let solution = Request::new(Need::Value).outcome_only(true).solve(game);
-    solution.expect("the position can be swept").value() == Some(Outcome::Win)
+    solution.expect("the position is within reach").value() == Some(Outcome::Win)
 }
 
 /// The line from 0 to `last`, with steps to the left.
@@ -68,7 +72,8 @@ impl Game for NumberLine {
     type Move = u64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().layered().indexed().heaps().mapped().identified();
 
     fn start(&self) -> u64 {
         self.pos
@@ -116,6 +121,27 @@ impl Indexed for NumberLine {
 
     fn state(&self, layer: usize, _: usize) -> Option<u64> {
         Some(layer as u64)
+    }
+}
+
+/// The token's distance from 0 is a heap, and a step takes from it.
+impl Heaps for NumberLine {
+    fn removals(&self) -> impl IntoIterator<Item = Removal> {
+        self.steps.iter().copied().map(Removal::subtract)
+    }
+
+    fn heaps(&self, &pos: &u64) -> impl IntoIterator<Item = u64> {
+        [pos]
+    }
+}
+
+impl Mapped for NumberLine {
+    fn axes(&self) -> Axes {
+        Axes::line("position")
+    }
+
+    fn point(&self, &pos: &u64) -> Option<[i64; 2]> {
+        Some([pos as i64, 0])
     }
 }
 
@@ -169,7 +195,7 @@ impl Game for TwoWay {
     type Move = i64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().mapped().identified();
 
     fn start(&self) -> u64 {
         self.0.pos
@@ -214,6 +240,16 @@ impl Indexed for TwoWay {
 impl Unmoves for TwoWay {
     fn unmoves(&self, pos: &u64) -> impl IntoIterator<Item = Step<Self>> {
         self.moves(pos).into_iter().map(|step| self.play(pos, &step))
+    }
+}
+
+impl Mapped for TwoWay {
+    fn axes(&self) -> Axes {
+        self.0.axes()
+    }
+
+    fn point(&self, pos: &u64) -> Option<[i64; 2]> {
+        self.0.point(pos)
     }
 }
 

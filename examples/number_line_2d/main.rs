@@ -23,6 +23,7 @@ fn main() -> std::process::ExitCode {
         )
         .option("directions", "up,down,left,right", "The allowed directions")
         .option("moves", "1", "The allowed lengths of a step")
+        .flag("misere", "Whoever reaches 0,0 loses, and whoever cannot move wins")
         .run(|options| {
             let lengths = options.numbers("moves", 1..=MAX_COORDINATE)?;
             let directions = options.choices("directions", DIRECTIONS)?.into_iter();
@@ -38,7 +39,11 @@ fn main() -> std::process::ExitCode {
                 Some(last) => Plane::bounded(pos, jumps, last),
                 None => Plane::endless(pos, jumps, pos),
             };
-            Ok(Program::styled(plane, Style::new().extend(Plane::reaching)))
+            Ok(Program::normal_or_misere(
+                plane,
+                Style::new().extend(Plane::reaching),
+                options.flag("misere")?,
+            ))
         })
 }
 

@@ -23,7 +23,9 @@
 
 use std::fmt::Display;
 
-use perfect_play::{Facts, Game, Identified, Indexed, Notation, Outcome, Step, Unmoves};
+use perfect_play::{
+    Axes, Facts, Game, Identified, Indexed, Mapped, Notation, Outcome, Step, Unmoves,
+};
 
 /// The limit on coordinates and steps, so that the board's area fits 64 bits.
 pub const MAX_COORDINATE: u32 = 1_000_000_000;
@@ -97,7 +99,7 @@ impl Game for Plane {
     type Move = Jump;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().mapped().identified();
 
     fn start(&self) -> Square {
         self.pos
@@ -146,6 +148,16 @@ impl Unmoves for Plane {
         let origins =
             self.jumps.iter().map(move |jump| shifted(square, jump.offset().map(|by| -by)));
         origins.filter(|&origin| within(origin, self.edge)).map(Step::to)
+    }
+}
+
+impl Mapped for Plane {
+    fn axes(&self) -> Axes {
+        Axes::board()
+    }
+
+    fn point(&self, &[row, column]: &Square) -> Option<[i64; 2]> {
+        Some([column.into(), row.into()])
     }
 }
 

@@ -1,6 +1,6 @@
 //! The contracts that can be tried at one state.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -92,6 +92,7 @@ impl<'a, G: Game> Subject<'a, G> {
             ("Indexed", Rules::<G>::INDEXED, Self::indexed),
             ("Encoded", Rules::<G>::ENCODED, Self::encoded),
             ("Unmoves", Rules::<G>::REVERSIBLE, Self::unmoves),
+            ("Heaps", Rules::<G>::HEAPS, Self::heaps),
             ("Ordered", Rules::<G>::ORDERED, Self::candidates),
         ];
         contracts
@@ -243,7 +244,7 @@ impl<'a, G: Game> Subject<'a, G> {
             "its canonical form, {}, is in another layer",
             self.name(&image)
         );
-        let classes = |subject: &Subject<'_, G>| -> std::collections::HashSet<_> {
+        let classes = |subject: &Subject<'_, G>| -> HashSet<_> {
             subject
                 .steps()
                 .map(|step| {
@@ -385,6 +386,47 @@ impl<'a, G: Game> Subject<'a, G> {
                 self.name(&unmove.state)
             );
         }
+        Ok(())
+    }
+
+    fn heaps(&self) -> Kept {
+        let sorted = |mut heaps: Vec<u64>| {
+            heaps.sort_unstable();
+            heaps
+        };
+        let (heaps, mut allowed) = (self.rules.heaps(self.state), HashSet::new());
+        for (place, removal) in (0..heaps.len()).flat_map(|place| {
+            self.rules.removals().into_iter().map(move |removal| (place, removal))
+        }) {
+            let Some(rest) = heaps[place].checked_sub(removal.take) else { continue };
+            let unbroken = removal.leaves(u8::from(rest > 0)).then_some(0);
+            // One split more than there are moves is enough to show that some are missing.
+            let splits =
+                (1..=rest / 2).take(if removal.leaves(2) { self.moves.len() + 1 } else { 0 });
+            for small in unbroken.into_iter().chain(splits) {
+                let parts =
+                    Vec::from_iter([small, rest - small].into_iter().filter(|&part| part > 0));
+                allowed.insert(sorted([&heaps[..place], &parts, &heaps[place + 1..]].concat()));
+            }
+        }
+        let made: HashSet<_> =
+            self.steps().map(|step| sorted(self.rules.heaps(&step.state))).collect();
+        let stray = allowed.symmetric_difference(&made).min();
+        require!(
+            stray.is_none(),
+            "Heaps",
+            "Let `removals` allow just the moves that `moves` lists.",
+            "its moves and the removals disagree on whether it leads to the heaps {:?}",
+            stray.unwrap_or(&heaps)
+        );
+        let is_normal = self.payoff.is_none_or(|payoff| payoff.points() < 0)
+            && self.steps().all(|step| !step.keeps_turn);
+        require!(
+            is_normal,
+            "Heaps",
+            "State `Heaps` only where turns alternate and whoever cannot move loses.",
+            "it has an extra turn, or ends in other than a loss"
+        );
         Ok(())
     }
 

@@ -89,6 +89,7 @@ impl<'a, G: Game> Sample<'a, G> {
         if self.nodes[number].children.is_none() {
             self.monitor.worked(1)?;
             let (rules, state) = (self.rules, &self.nodes[number].state);
+            guarded(|| rules.require_listable(state)).unwrap_or(Ok(()))?;
             // A panic is reported when the state is examined.
             let steps = guarded(|| {
                 Vec::<(_, Step<G>)>::from_iter(

@@ -8,9 +8,10 @@ use super::failure::Failure;
 use super::session::Session;
 use super::spot::Spot;
 use super::view::AnySolution;
-use super::words::{Json, capitalised, columns};
+use super::words::{Json, columns};
 use crate::engine::Need;
 use crate::error::Error;
+use crate::text::capitalised;
 use crate::value::{Entry, Outcome, Value};
 
 pub fn solve(session: &mut Session<'_>, line: bool, out: &mut dyn Write) -> Result<(), Failure> {

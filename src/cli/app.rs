@@ -1,6 +1,7 @@
 //! A game's own options, and the way in to the command line.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, value_parser};
@@ -8,7 +9,7 @@ use clap::{Arg, ArgAction, value_parser};
 use super::arguments::{self, Arguments, Command};
 use super::failure::Failure;
 use super::session::Session;
-use super::{InputError, Options, Program, answer, audit, progress, stats};
+use super::{Build, InputError, Options, Program, answer, audit, grundy, progress, stats, sweep};
 
 /// The command line of a game that has options or input of its own.
 ///
@@ -80,18 +81,21 @@ impl App {
         self.run_erased(&build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
-    fn run_erased(
-        self,
-        build: &dyn Fn(&Options) -> Result<Program, InputError>,
-    ) -> Result<(), Failure> {
+    fn run_erased(self, build: Build<'_>) -> Result<(), Failure> {
         let cancel = progress::cancel_on_ctrl_c();
         let (mut arguments, matches) = Arguments::parse(&self.about, &self.options, self.input)?;
         arguments.settings.limits.cancel = cancel;
-        let program = build(&Options::new(&self.options, &matches)).map_err(Failure::input)?;
-        let mut session = Session::new(program, &arguments)?;
-
+        let options =
+            Options::new(&self.options, &matches, matches!(arguments.command, Command::Sweep(_)));
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        if let Command::Sweep(variations) = &arguments.command {
+            return sweep::sweep(build, &options, &arguments, variations, &mut out);
+        }
+        let mut session = Session::new(build(&options).map_err(Failure::input)?, &arguments)?;
         match arguments.command {
+            Command::Sweep(_) => {}
+            Command::Grundy { sequence } => grundy::grundy(&mut session, sequence, &mut out)?,
+            Command::Plot(ref path) => plot(&mut session, path.as_deref(), &mut out)?,
             Command::Solve { line } => answer::solve(&mut session, line, &mut out)?,
             Command::Analyze => answer::analyze(&mut session, &mut out)?,
             Command::Stats => stats::stats(&mut session, &mut out)?,
@@ -106,6 +110,22 @@ impl App {
         session.finish();
         Ok(())
     }
+}
+
+fn plot(
+    session: &mut Session<'_>,
+    path: Option<&Path>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let Some(path) = path else {
+        let svg = session.solve(crate::Need::Table)?.svg()?;
+        return Ok(session.print(out, &svg)?);
+    };
+    if !path.exists() {
+        crate::store::probe(path)?;
+    }
+    let svg = session.solve(crate::Need::Table)?.svg()?;
+    Ok(std::fs::write(path, svg).map_err(|error| crate::FileProblem::Write(error).at(path))?)
 }
 
 fn named(name: &str, help: &str) -> Arg {

@@ -8,13 +8,13 @@ use clap::{Arg, ArgMatches, arg, value_parser};
 
 use super::failure::Failure;
 use super::options::choose;
+use super::sweep::Variation;
 use crate::engine::{Need, Settings};
 use crate::solution::Format;
 
 /// The id of the game's input file.
 pub const INPUT: &str = "input file";
 
-#[derive(Clone, Copy)]
 pub enum Command {
     Solve { line: bool },
     Analyze,
@@ -22,6 +22,9 @@ pub enum Command {
     Export(Format),
     Check { seed: u64 },
     Verify,
+    Grundy { sequence: bool },
+    Sweep(Vec<Variation>),
+    Plot(Option<PathBuf>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +86,11 @@ impl Arguments {
             "analyze" => Command::Analyze,
             "stats" => Command::Stats,
             "check" => Command::Check { seed: matches.get_one("seed").copied().unwrap_or(1) },
+            "grundy" => Command::Grundy { sequence: matches.get_flag("sequence") },
+            "sweep" => {
+                Command::Sweep(matches.get_many("vary").into_iter().flatten().cloned().collect())
+            }
+            "plot" => Command::Plot(matches.get_one("output").cloned()),
             "verify" => Command::Verify,
             _ => Command::Export(match matches.get_one("format") {
                 Some(&format) => format,
@@ -111,12 +119,20 @@ impl Arguments {
             quiet: matches.get_flag("quiet"),
         };
         if arguments.positions.is_some()
-            && !matches!(command, Command::Solve { .. } | Command::Analyze)
+            && !matches!(
+                arguments.command,
+                Command::Solve { .. } | Command::Analyze | Command::Grundy { sequence: false }
+            )
         {
-            return Err(Failure::input("--positions goes with solve or analyze"));
+            return Err(Failure::input("--positions goes with solve, analyze or grundy"));
         }
         let files = [&arguments.save, &arguments.load, &arguments.settings.checkpoint];
-        if files.iter().any(|file| file.is_some()) && matches!(command, Command::Check { .. }) {
+        if files.iter().any(|file| file.is_some())
+            && matches!(
+                arguments.command,
+                Command::Check { .. } | Command::Grundy { .. } | Command::Sweep(_)
+            )
+        {
             return Err(Failure::input(format!(
                 "--save, --load and --checkpoint do not go with {name}"
             )));
@@ -145,6 +161,14 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(u64)),
         ),
         command("verify", "Whether the solution, fresh or loaded, is right in every state"),
+        command("grundy", "The Grundy value of an impartial game, and its period where one is proven")
+            .arg(arg!(--sequence "List the values up to this position, as CSV")),
+        command("sweep", "One row of CSV for each set of this game's options").arg(
+            arg!(--vary <VALUES> "NAME=A..B, with B included, or NAME='X Y Z'. May be given several times")
+                .required(true).action(clap::ArgAction::Append).value_parser(Variation::parse),
+        ),
+        command("plot", "A picture of the solution, as SVG")
+            .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
     ];
     let groups = [
         ("Position", vec![

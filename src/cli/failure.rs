@@ -43,10 +43,18 @@ impl Failure {
     }
 }
 
+pub fn is_interruption(error: &Error) -> bool {
+    status(error) == INTERRUPTED
+}
+
 fn status(error: &Error) -> u8 {
     match error {
-        Error::Stopped { reason: Stop::Cancelled, .. } => INTERRUPTED,
-        Error::Stopped { .. } | Error::TooLarge { .. } => 3,
+        Error::Stopped { reason: Stop::Cancelled, .. }
+        | Error::NoPeriod { reason: Stop::Cancelled, .. } => INTERRUPTED,
+        Error::Stopped { .. }
+        | Error::TooLarge { .. }
+        | Error::NoPeriod { .. }
+        | Error::TooManyMoves { .. } => 3,
         Error::Unreachable { .. } | Error::MissingFact { .. } => 2,
         Error::File { problem: FileProblem::Read(error) | FileProblem::Write(error), .. }
             if error.kind() == io::ErrorKind::NotFound =>

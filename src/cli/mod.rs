@@ -16,6 +16,7 @@ mod app;
 mod arguments;
 mod audit;
 mod failure;
+mod grundy;
 mod input;
 mod options;
 mod progress;
@@ -23,6 +24,7 @@ mod session;
 mod spot;
 mod stats;
 mod style;
+mod sweep;
 mod view;
 mod words;
 
@@ -38,6 +40,9 @@ use crate::game::Game;
 
 /// Any error in a game's options or input. It is printed, and the program ends with status 2.
 pub type InputError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Makes a game from its options.
+type Build<'a> = &'a dyn Fn(&Options) -> Result<Program, InputError>;
 
 /// Runs the command line on a game that has no options of its own.
 pub fn run<G: Game>(game: G) -> ExitCode {

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches};
 
@@ -17,17 +18,34 @@ use super::{InputError, arguments, input};
 pub struct Options {
     values: BTreeMap<String, Option<String>>,
     input: Option<PathBuf>,
+    /// Standard input can be read only once, and a sweep makes many games of it.
+    kept_input: Option<Arc<OnceLock<Result<String, String>>>>,
 }
 
 impl Options {
-    pub(super) fn new(declared: &[Arg], matches: &ArgMatches) -> Self {
+    pub(super) fn new(declared: &[Arg], matches: &ArgMatches, keeps_input: bool) -> Self {
         let value = |option: &Arg| {
             let name = option.get_id().as_str();
             let raw = matches.get_raw(name).and_then(|mut values| values.next_back());
             (name.to_owned(), raw.map(|raw| raw.to_string_lossy().into_owned()))
         };
         let input = matches.try_get_one(arguments::INPUT).ok().flatten().cloned();
-        Self { values: declared.iter().map(value).collect(), input }
+        Self {
+            values: declared.iter().map(value).collect(),
+            input,
+            kept_input: keeps_input.then(Arc::default),
+        }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(String::as_str)
+    }
+
+    /// The same options, with some values changed.
+    pub(super) fn with(&self, values: impl Iterator<Item = (String, String)>) -> Self {
+        let mut changed = self.clone();
+        changed.values.extend(values.map(|(name, value)| (name, Some(value))));
+        changed
     }
 
     /// The value of an [option](super::App::option).
@@ -83,13 +101,22 @@ impl Options {
 
     /// Whether a [flag](super::App::flag) was given.
     pub fn flag(&self, name: &str) -> Result<bool, InputError> {
-        self.get(name)
+        let words = [
+            ("true", true),
+            ("false", false),
+            ("yes", true),
+            ("no", false),
+            ("1", true),
+            ("0", false),
+        ];
+        self.choice(name, &words)
     }
 
     /// The text of the [input](super::App::input) file, or of standard input, with `\n` for every
     /// kind of line ending. It may be UTF-8, UTF-16 or Windows-1252, and up to 2 GB.
     pub fn input(&self) -> Result<String, InputError> {
-        Ok(input::read_text(self.input.as_deref())?)
+        let read = || input::read_text(self.input.as_deref());
+        Ok(self.kept_input.as_ref().map_or_else(read, |kept| kept.get_or_init(read).clone())?)
     }
 
     fn text(&self, name: &str) -> Result<Option<&str>, InputError> {

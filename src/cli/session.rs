@@ -44,6 +44,7 @@ impl<'a> Session<'a> {
     /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
     pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
+        settings.outcome_only |= self.traits.outcome_only;
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
@@ -98,7 +99,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn hide_bar(&self) {
+    pub fn hide_bar(&self) {
         self.bar.iter().for_each(Bar::hide);
     }
 }

@@ -3,32 +3,47 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::failure::Failure;
 use super::session::Session;
 use super::view::Traits;
-use super::words::{Json, columns, counted};
+use super::words::{Json, Object, columns, counted};
 use crate::engine::Need;
 use crate::solution::Stats;
 use crate::text::Count;
 use crate::value::{Outcome, Value};
 
+/// The hardest positions are the first by name among so many, so that every engine shows the same.
+const COMPARED: usize = 10_000;
+const SHOWN: usize = 5;
+
 pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Table)?;
     let (stats, traits) = (solution.stats()?, session.traits);
     let entry = solution.entry(session.spots[0].state())?;
+    let mut hardest =
+        stats.hardest.map_or(Ok(Vec::new()), |entry| solution.names_with(entry, COMPARED))?;
+    let count = hardest.len();
+    hardest.truncate(SHOWN);
     let text = if session.arguments.json {
         let distances = |outcome| distances(&stats, outcome).clone();
         serde_json::to_string(&StatsJson {
             states: stats.states,
-            values: values(&stats)
-                .map(|(value, count)| (value.map_or("null".into(), |_| traits.word(value)), count))
-                .collect(),
+            values: Object(
+                values(&stats)
+                    .map(|(value, count)| {
+                        (value.map_or("null".into(), |_| traits.word(value)), count)
+                    })
+                    .collect(),
+            ),
             distances: traits.outcomes.then(|| Distances {
                 win: distances(Outcome::Win),
                 loss: distances(Outcome::Loss),
             }),
+            hardest: stats
+                .hardest
+                .map(|entry| Hardest { distance: entry.distance.moves(), positions: hardest }),
             value: traits.json(entry.value),
             distance: entry.distance.moves(),
             engine: solution.engine(),
@@ -38,8 +53,21 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
         let reduced = solution.uses_symmetry();
         let states = counted(stats.states, "state") + if reduced { ", up to symmetry" } else { "" };
         let (name, value) = (session.game.name(session.spots[0].state()), traits.brief(entry));
+        let hardest = stats.hardest.map_or(String::new(), |entry| {
+            let moves = counted(entry.distance.moves().unwrap_or(0), "move");
+            let more = match count - hardest.len() {
+                0 => String::new(),
+                _ if count == COMPARED => "\n  and many more".into(),
+                more => format!("\n  and {} more", Count(more as u64)),
+            };
+            format!(
+                "\nHardest, {} {moves}:\n  {}{more}",
+                if traits.outcomes { "won in" } else { "at" },
+                hardest.join("\n  ")
+            )
+        });
         format!(
-            "{states}\nPosition {name}: {value}\n\n{}\n{}",
+            "{states}\nPosition {name}: {value}\n\n{}\n{}{hardest}",
             value_table(&stats, traits),
             distance_table(&stats)
         )
@@ -50,10 +78,10 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
 #[derive(Serialize)]
 struct StatsJson<'a> {
     states: u64,
-    #[serde(serialize_with = "as_map")]
-    values: Vec<(String, u64)>,
+    values: Object<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     distances: Option<Distances>,
+    hardest: Option<Hardest>,
     value: Json,
     distance: Option<u64>,
     engine: &'a str,
@@ -67,8 +95,10 @@ struct Distances {
     loss: BTreeMap<u64, u64>,
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, u64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, count)| (key, count)))
+#[derive(Serialize)]
+struct Hardest {
+    distance: Option<u64>,
+    positions: Vec<String>,
 }
 
 /// Best first.

@@ -16,6 +16,7 @@ type Extend<G> = Box<dyn Fn(&G, &<G as Game>::State) -> Option<G> + Send + Sync>
 pub struct Style<G: Game> {
     pub(super) units: Units,
     pub(super) need: Need,
+    pub(super) outcome_only: bool,
     pub(super) score: Option<Score<G>>,
     pub(super) summary: Option<Summary<G>>,
     pub(super) extend: Option<Extend<G>>,
@@ -27,6 +28,7 @@ impl<G: Game> Style<G> {
         Self {
             units: Units::default(),
             need: Need::Value,
+            outcome_only: false,
             score: None,
             summary: None,
             extend: None,
@@ -48,6 +50,11 @@ impl<G: Game> Style<G> {
     /// Solves at least this much for any command, as a [`summary`](Self::summary) may need.
     pub fn needs(self, need: Need) -> Self {
         Self { need, ..self }
+    }
+
+    /// Acts as if `--outcome-only` were given if `on` is true, for a game whose distances are out of reach.
+    pub fn outcome_only(self, on: bool) -> Self {
+        Self { outcome_only: on, ..self }
     }
 
     /// Adds a headline figure to the answer of `solve`, which JSON gives as `score`.

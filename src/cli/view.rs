@@ -7,15 +7,16 @@ use std::path;
 use std::sync::Arc;
 
 use super::arguments::EngineName;
+use super::grundy::{AnyGrundy, Values};
 use super::spot::Spot;
 use super::style::{Answer, Style, Units};
 use crate::audit::{Check, Report};
 use crate::disk::Header;
 use crate::engine::{AlphaBeta, Engine, Minimax, Need, Path, Request, Retrograde, Settings};
 use crate::error::Error;
-use crate::game::{Game, Rules, Step};
+use crate::game::{Game, Misere, Rules, Step};
 use crate::solution::{Choice, Format, Position, Solution, Stats};
-use crate::value::{Entry, Points, Value};
+use crate::value::{Entry, Outcome, Points, Value};
 
 /// A game of any type, ready for the command line.
 pub struct Program(pub(super) Box<dyn AnyGame>);
@@ -29,6 +30,21 @@ impl Program {
     /// The game, with changes to how it is treated.
     pub fn styled<G: Game>(game: G, style: Style<G>) -> Self {
         Self::shared(Arc::new(game), style)
+    }
+
+    /// The game or, if `misere` is true, its [`Misere`] form, which keeps only [`Style::extend`] of the style.
+    pub fn normal_or_misere<G: Game<Payoff = Outcome>>(
+        game: G,
+        style: Style<G>,
+        misere: bool,
+    ) -> Self {
+        if !misere {
+            return Self::styled(game, style);
+        }
+        let extend = move |Misere(game): &Misere<G>, state: &G::State| {
+            style.extend.as_ref()?(game, state).map(Misere)
+        };
+        Self::styled(Misere(game), Style::new().extend(extend))
     }
 
     pub(super) fn shared<G: Game>(game: Arc<G>, style: Style<G>) -> Self {
@@ -46,7 +62,7 @@ impl fmt::Debug for Program {
 pub(super) struct AnyState(Arc<dyn Any + Send + Sync>);
 
 impl AnyState {
-    fn of<G: Game>(&self) -> &G::State {
+    pub fn of<G: Game>(&self) -> &G::State {
         self.0.downcast_ref().expect("a state goes back only to the game that made it")
     }
 }
@@ -68,6 +84,8 @@ pub(super) type Rated = (Ply, Entry<Value>);
 pub(super) struct Traits {
     pub lone: bool,
     pub outcomes: bool,
+    pub heaps: bool,
+    pub outcome_only: bool,
     pub units: Units,
     pub need: Need,
 }
@@ -83,6 +101,7 @@ pub(super) trait AnyGame: Send + Sync {
     /// See [`Style::extend`].
     fn extend_to(&mut self, state: &AnyState);
     fn check(&self, check: Check, settings: Settings) -> Result<Report, Error>;
+    fn grundy(&self, settings: Settings) -> Box<dyn AnyGrundy>;
     /// Fails if saving would, so that no solve is wasted.
     fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error>;
     fn solve(
@@ -100,6 +119,9 @@ pub(super) trait AnySolution: Send + Sync {
     fn states_resumed(&self) -> u64;
     fn uses_symmetry(&self) -> bool;
     fn verify(&self) -> Result<u64, Error>;
+    /// The names of the first positions with this entry, sorted.
+    fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error>;
+    fn svg(&self) -> Result<String, Error>;
     fn save(&self, path: &path::Path) -> Result<(), Error>;
     fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error>;
     fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error>;
@@ -139,6 +161,8 @@ impl<G: Game> AnyGame for Styled<G> {
         Traits {
             lone: self.rules().is_lone(),
             outcomes: Rules::<G>::OUTCOMES,
+            heaps: Rules::<G>::HEAPS,
+            outcome_only: self.style.outcome_only,
             units: self.style.units,
             need: self.style.need,
         }
@@ -180,6 +204,10 @@ impl<G: Game> AnyGame for Styled<G> {
 
     fn check(&self, check: Check, settings: Settings) -> Result<Report, Error> {
         check.run_within(&*self.game, settings.limits, settings.threads)
+    }
+
+    fn grundy(&self, settings: Settings) -> Box<dyn AnyGrundy> {
+        Box::new(Values::new(Arc::clone(&self.game), settings))
     }
 
     fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error> {
@@ -257,6 +285,22 @@ impl<G: Game> AnySolution for Solved<G> {
 
     fn uses_symmetry(&self) -> bool {
         self.solution.rules().uses_symmetry()
+    }
+
+    fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error> {
+        let value = entry.value.map(|value| G::Payoff::from_points(value.points()));
+        let positions =
+            self.solution.positions_with(Entry { value, distance: entry.distance }, most)?;
+        let mut names: Vec<_> = positions
+            .iter()
+            .map(|position| self.solution.rules().state_name(position.state()))
+            .collect();
+        names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        Ok(names)
+    }
+
+    fn svg(&self) -> Result<String, Error> {
+        self.solution.svg(&|score| self.style.units.show(score))
     }
 
     fn verify(&self) -> Result<u64, Error> {

@@ -4,14 +4,40 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::view::Traits;
-use crate::text::Count;
+use crate::text::{Count, capitalised};
 use crate::value::{Entry, Outcome, Value};
 
 /// A value for JSON. A score keeps every digit, which a float would not.
+#[derive(Default)]
 pub enum Json {
+    #[default]
     Null,
     Word(String),
     Number(String),
+}
+
+impl Json {
+    pub fn into_text(self) -> Option<String> {
+        match self {
+            Self::Null => None,
+            Self::Word(text) | Self::Number(text) => Some(text),
+        }
+    }
+}
+
+impl From<Option<u64>> for Json {
+    fn from(number: Option<u64>) -> Self {
+        number.map_or(Self::Null, |number| Self::Number(number.to_string()))
+    }
+}
+
+/// A JSON object whose fields keep their order.
+pub struct Object<K, V>(pub Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
 }
 
 impl Serialize for Json {
@@ -37,10 +63,7 @@ impl Traits {
 
     /// `win`, `12` or `no path`.
     pub fn word(self, value: Option<Value>) -> String {
-        match self.json(value) {
-            Json::Null => "no path".into(),
-            Json::Word(text) | Json::Number(text) => text,
-        }
+        self.json(value).into_text().unwrap_or_else(|| "no path".into())
     }
 
     /// `win in 3`, `12` or `no path`.
@@ -89,11 +112,6 @@ impl Traits {
             (..0, size) => format!("loses by {size}"),
         }
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(char::to_uppercase).into_iter().flatten().chain(letters).collect()
 }
 
 /// `1 move`, `1,200 moves`.

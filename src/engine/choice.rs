@@ -6,8 +6,8 @@ use super::fallback::Fallback;
 use super::graph::Graph;
 use super::memo::Patience;
 use super::{
-    AlphaBeta, Engine, Job, Need, Solved, bellman_ford, fitting, memo, retrograde, strata, sweep,
-    waves,
+    AlphaBeta, Engine, Job, Need, Solved, bellman_ford, fitting, grundy, memo, retrograde, strata,
+    sweep, waves,
 };
 use crate::error::{Error, Stop};
 use crate::game::{Game, Rules};
@@ -115,6 +115,12 @@ pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<Named<G>, Error> {
 fn one_position<G: Game>(job: &Job<G>) -> Result<Option<Named<G>>, Error> {
     if job.need == Need::Table || job.rules().is_lone() {
         return Ok(None);
+    }
+    if const { Rules::<G>::HEAPS || Rules::<G>::SUM }
+        && job.outcome_only
+        && let Some(table) = fitting(grundy::solve(job))?
+    {
+        return Ok(Some((grundy::NAME, table)));
     }
     if const { !(Rules::<G>::BOUNDED || Rules::<G>::ORDERED) } {
         if const { Rules::<G>::INDEXED && (Rules::<G>::LAYERED || Rules::<G>::REVERSIBLE) } {

@@ -8,6 +8,7 @@ mod bellman_ford;
 mod choice;
 mod fallback;
 mod graph;
+mod grundy;
 mod job;
 mod memo;
 mod request;
@@ -19,6 +20,7 @@ mod waves;
 
 pub use alpha_beta::AlphaBeta;
 pub use choice::{Minimax, Path, Retrograde};
+pub use grundy::{Grundy, Period};
 pub use job::Job;
 #[cfg(feature = "cli")]
 pub(crate) use request::Settings;

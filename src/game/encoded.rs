@@ -25,9 +25,9 @@ pub trait Encoded: Game {
 }
 
 pub(crate) struct CodeFns<G: Game> {
-    bits: fn(&G) -> u32,
-    encode: fn(&G, &G::State, &mut [u64]),
-    decode: fn(&G, &[u64]) -> G::State,
+    pub(super) bits: fn(&G) -> u32,
+    pub(super) encode: fn(&G, &G::State, &mut [u64]),
+    pub(super) decode: fn(&G, &[u64]) -> G::State,
 }
 
 impl<G: Encoded> CodeFns<G> {

@@ -4,15 +4,18 @@ use std::fmt;
 
 use super::bounded::BoundsFn;
 use super::encoded::CodeFns;
+use super::heaps::HeapFns;
 use super::identified::{IdentityFn, write_identity};
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
+use super::mapped::MapFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
+use super::sum::PartsFn;
 use super::unmoves::UnmoveFns;
 use super::{
-    Bounded, Encoded, Game, Identified, Indexed, Layered, Notation, Ordered, Plain, Symmetric,
-    Unmoves,
+    Bounded, Encoded, Game, Heaps, Identified, Indexed, Layered, Mapped, Notation, Ordered, Plain,
+    Symmetric, Unmoves,
 };
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
@@ -38,6 +41,9 @@ pub struct Facts<G: Game> {
     pub(crate) bounds: Option<BoundsFn<G>>,
     pub(crate) candidates: Option<CandidatesFn<G>>,
     pub(crate) identity: Option<IdentityFn<G>>,
+    pub(crate) heaps: Option<HeapFns<G>>,
+    pub(crate) parts: Option<PartsFn<G>>,
+    pub(crate) map: Option<MapFns<G>>,
 }
 
 impl<G: Game> Facts<G> {
@@ -54,6 +60,9 @@ impl<G: Game> Facts<G> {
             bounds: None,
             candidates: None,
             identity: None,
+            heaps: None,
+            parts: None,
+            map: None,
         }
     }
 
@@ -129,6 +138,24 @@ impl<G: Game> Facts<G> {
         Self { identity: Some(write_identity), ..self }
     }
 
+    /// Adds that the game is played on [`Heaps`].
+    #[must_use]
+    pub const fn heaps(self) -> Self
+    where
+        G: Heaps,
+    {
+        Self { heaps: Some(HeapFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Mapped`].
+    #[must_use]
+    pub const fn mapped(self) -> Self
+    where
+        G: Mapped,
+    {
+        Self { map: Some(MapFns::STATED), ..self }
+    }
+
     /// Adds that the game is [`Bounded`].
     #[must_use]
     pub const fn bounded(self) -> Self
@@ -164,6 +191,8 @@ impl<G: Game> fmt::Debug for Facts<G> {
             ("Unmoves", self.unmoves.is_some()),
             ("Encoded", self.code.is_some()),
             ("Identified", self.identity.is_some()),
+            ("Heaps", self.heaps.is_some()),
+            ("Mapped", self.map.is_some()),
             ("Bounded", self.bounds.is_some()),
             ("Ordered", self.candidates.is_some()),
         ];

@@ -13,8 +13,9 @@ use super::{Game, Rules};
 /// Games that differ in their rules, parameters or input, or in how states are indexed or encoded,
 /// differ in this text. It is the same on every run.
 pub trait Identified: Game {
-    /// The game's name, then its parameters and input: `format!("nim {:?}", self.heaps)`. Only its
-    /// beginning and a digest are kept, so it may be long.
+    /// The game's name with its parameters, and after a colon any input:
+    /// `format!("Nim: {:?}", self.heaps)`. Only its beginning and a digest are kept, so it may be long.
+    /// What stands before the colon is the title of pictures and pages.
     fn identity(&self) -> impl Display;
 }
 
@@ -30,6 +31,18 @@ impl<G: Game> Rules<'_, G> {
     pub fn write_identity(self, out: &mut dyn fmt::Write) {
         // A writer fails only to say that it has seen enough.
         let _ = G::FACTS.identity.map(|write| write(self.game, out));
+    }
+
+    /// A short name for people: that of the identity, or else of the type.
+    #[cfg(feature = "plot")]
+    pub fn name(self) -> String {
+        let path = std::any::type_name::<G>().split('<').next().unwrap_or_default();
+        let name = if Self::IDENTIFIED {
+            self.title(72)
+        } else {
+            path.rsplit("::").next().unwrap_or(path).into()
+        };
+        name.split(':').next().unwrap_or_default().into()
     }
 
     /// The beginning of the identity, in at most `bytes`.

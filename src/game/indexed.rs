@@ -39,10 +39,10 @@ pub trait Indexed: Game {
 }
 
 pub(crate) struct IndexFns<G: Game> {
-    size: fn(&G, usize) -> usize,
-    canonical_size: fn(&G, usize) -> usize,
-    index: fn(&G, &G::State) -> usize,
-    state: fn(&G, usize, usize) -> Option<G::State>,
+    pub(super) size: fn(&G, usize) -> usize,
+    pub(super) canonical_size: fn(&G, usize) -> usize,
+    pub(super) index: fn(&G, &G::State) -> usize,
+    pub(super) state: fn(&G, usize, usize) -> Option<G::State>,
 }
 
 impl<G: Indexed> IndexFns<G> {

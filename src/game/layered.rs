@@ -30,9 +30,9 @@ pub trait Layered: Game {
 }
 
 pub(crate) struct LayerFns<G: Game> {
-    layer: fn(&G, &G::State) -> usize,
-    reach: fn(&G) -> usize,
-    layers: fn(&G) -> usize,
+    pub(super) layer: fn(&G, &G::State) -> usize,
+    pub(super) reach: fn(&G) -> usize,
+    pub(super) layers: fn(&G) -> usize,
 }
 
 impl<G: Layered> LayerFns<G> {

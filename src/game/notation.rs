@@ -44,11 +44,11 @@ fn debug_word(mv: &impl std::fmt::Debug) -> String {
 }
 
 pub(crate) struct NotationFns<G: Game> {
-    state_name: fn(&G, &G::State) -> String,
-    parse_state: fn(&G, &str) -> Result<G::State, String>,
-    move_name: fn(&G, &G::State, &G::Move) -> String,
-    move_aliases: fn(&G, &G::State, &G::Move) -> Vec<String>,
-    diagram: fn(&G, &G::State) -> Option<String>,
+    pub(super) state_name: fn(&G, &G::State) -> String,
+    pub(super) parse_state: fn(&G, &str) -> Result<G::State, String>,
+    pub(super) move_name: fn(&G, &G::State, &G::Move) -> String,
+    pub(super) move_aliases: fn(&G, &G::State, &G::Move) -> Vec<String>,
+    pub(super) diagram: fn(&G, &G::State) -> Option<String>,
 }
 
 impl<G: Notation> NotationFns<G> {
@@ -69,10 +69,11 @@ impl<G: Game> Rules<'_, G> {
     pub fn move_name(self, state: &G::State, mv: &G::Move) -> String {
         G::FACTS.notation.map_or_else(|| debug_word(mv), |n| (n.move_name)(self.game, state, mv))
     }
-}
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
-impl<G: Game> Rules<'_, G> {
+    pub fn move_aliases(self, state: &G::State, mv: &G::Move) -> Vec<String> {
+        G::FACTS.notation.map_or(Vec::new(), |n| (n.move_aliases)(self.game, state, mv))
+    }
+
     pub fn diagram(self, state: &G::State) -> Option<String> {
         (G::FACTS.notation?.diagram)(self.game, state)
     }
@@ -83,19 +84,22 @@ impl<G: Game> Rules<'_, G> {
     }
 
     /// The legal move that `text` names. Letter case counts only where it tells moves apart.
+    #[cfg(feature = "cli")]
     pub fn parse_move(self, state: &G::State, text: &str) -> Result<G::Move, String> {
         const LISTED: usize = 40;
         if self.game.payoff(state).is_some() {
             return Err("the game is over".into());
         }
-        let mut moves: Vec<_> = self.game.moves(state).into_iter().collect();
+        let mut moves: Vec<_> = self.game.moves(state).into_iter().take(Self::MOST_MOVES).collect();
         let names: Vec<_> = moves.iter().map(|mv| self.move_name(state, mv)).collect();
-        let aliases =
-            |mv| G::FACTS.notation.map_or(Vec::new(), |n| (n.move_aliases)(self.game, state, mv));
         let mut loose = (0..moves.len()).filter(|&i| names[i].eq_ignore_ascii_case(text));
         let found = (names.iter().position(|name| name == text))
             .or_else(|| loose.next().filter(|_| loose.next().is_none()))
-            .or_else(|| moves.iter().position(|mv| aliases(mv).iter().any(|other| other == text)));
+            .or_else(|| {
+                moves
+                    .iter()
+                    .position(|mv| self.move_aliases(state, mv).iter().any(|other| other == text))
+            });
         match found {
             Some(index) => Ok(moves.swap_remove(index)),
             None if names.is_empty() => Err("there is no legal move".into()),

@@ -24,6 +24,8 @@ impl<G> Copy for Rules<'_, G> {}
 
 impl<'a, G: Game> Rules<'a, G> {
     pub const OUTCOMES: bool = G::Payoff::IS_OUTCOME;
+    /// The most moves of one state that are ever listed together.
+    pub const MOST_MOVES: usize = 1 << 24;
 
     #[inline(always)]
     pub fn new(game: &'a G, symmetry: bool) -> Self {
@@ -51,6 +53,17 @@ impl<'a, G: Game> Rules<'a, G> {
         state: &'s G::State,
     ) -> impl Iterator<Item = G::Move> + use<'a, 's, G> {
         self.game.payoff(state).is_none().then(|| self.game.moves(state)).into_iter().flatten()
+    }
+
+    /// Refuses a state whose moves are too many to list.
+    pub fn require_listable(self, state: &G::State) -> Result<(), Error> {
+        match self.legal_moves(state).nth(Self::MOST_MOVES) {
+            Some(_) => Err(Error::TooManyMoves {
+                state: self.state_name(state),
+                limit: Self::MOST_MOVES as u64,
+            }),
+            None => Ok(()),
+        }
     }
 
     /// Makes a move on the real board.

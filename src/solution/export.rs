@@ -49,9 +49,9 @@ impl<G: Game> Solution<G> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
             Format::Csv => {
-                let mut csv = Csv::new(&mut out, ["state", "value", "distance", "best_move"])?;
+                let mut csv = Csv::new(&mut out, &["state", "value", "distance", "best_move"])?;
                 self.for_each_state(|position| csv.write(self.row(&position, show)?))?;
-                csv.0.flush()?;
+                csv.flush()?;
             }
             Format::JsonLines => self.for_each_state(|position| {
                 Ok(write_json(&mut out, self.row(&position, show)?, Rules::<G>::OUTCOMES)?)
@@ -81,7 +81,7 @@ impl<G: Game> Solution<G> {
 
     fn write_edges(&self, out: &mut dyn Write) -> Result<(), Error> {
         let rules = self.rules();
-        let mut csv = Csv::new(out, ["from", "to", "reward", "keeps_turn", "payoff"])?;
+        let mut csv = Csv::new(out, &["from", "to", "reward", "keeps_turn", "payoff"])?;
         let mut write_state = |state: &G::State| {
             let from = Some(rules.state_name(state));
             let mut moves = rules.legal_moves(state).peekable();
@@ -103,7 +103,7 @@ impl<G: Game> Solution<G> {
             state if *state == start => Ok(()),
             state => write_state(state),
         })?;
-        Ok(csv.0.flush()?)
+        Ok(csv.flush()?)
     }
 
     fn write_dot(&self, out: &mut dyn Write, show: ShowScore<'_>) -> Result<(), Error> {
@@ -161,17 +161,21 @@ fn write_json(out: &mut dyn Write, row: [Option<String>; 4], outcomes: bool) -> 
     writeln!(out, r#"{{"state":{state},"value":{value},"distance":{distance},"best_move":{best}}}"#)
 }
 
-struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
+pub(crate) struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> Csv<'a> {
-    fn new<const N: usize>(out: &'a mut dyn Write, header: [&str; N]) -> Result<Self, Error> {
+    pub fn new(out: &'a mut dyn Write, header: &[&str]) -> Result<Self, Error> {
         let mut csv = Self(csv::Writer::from_writer(out));
-        csv.write(header.map(|name| Some(name.to_owned())))?;
+        csv.write(header.iter().map(|&name| Some(name.to_owned())))?;
         Ok(csv)
     }
 
-    fn write<const N: usize>(&mut self, cells: [Option<String>; N]) -> Result<(), Error> {
-        let written = self.0.write_record(cells.map(Option::unwrap_or_default));
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+
+    pub fn write(&mut self, cells: impl IntoIterator<Item = Option<String>>) -> Result<(), Error> {
+        let written = self.0.write_record(cells.into_iter().map(Option::unwrap_or_default));
         written.map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => Error::Io(error),
             other => io::Error::other(format!("{other:?}")).into(),

@@ -8,7 +8,11 @@ mod stats;
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use export::Csv;
 pub use export::Format;
+#[cfg(feature = "plot")]
+pub(crate) use export::ShowScore;
 pub use position::{Choice, Position};
 pub use stats::Stats;
 

@@ -65,7 +65,10 @@ impl<'a, G: Game> Position<'a, G> {
         }
         let rules = self.solution.rules();
         let mut any = false;
-        for mv in rules.legal_moves(&self.state) {
+        for (tried, mv) in (1_u64..).zip(rules.legal_moves(&self.state)) {
+            if tried % 4096 == 0 {
+                self.solution.monitor().poll()?;
+            }
             any = true;
             let step = rules.play(&self.state, &mv);
             if rules.game.payoff(&step.state).is_none() {
@@ -99,6 +102,7 @@ impl<'a, G: Game> Position<'a, G> {
     ///
     /// As for [`best_move`](Self::best_move).
     pub fn moves(&self) -> Result<Vec<Choice<G>>, Error> {
+        self.solution.rules().require_listable(&self.state)?;
         let moves = self.solution.rules().legal_moves(&self.state);
         let mut choices = moves.map(|mv| self.weigh(mv)).collect::<Result<Vec<_>, _>>()?;
         choices.sort_by_key(|choice| Reverse(self.rank(choice.entry)));

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 
-use super::Solution;
+use super::{Position, Solution};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::value::{Payoff, Value};
+use crate::value::{Entry, Payoff, Points, Value};
 
 /// Counts of a game's distinct states, finished ones too, up to symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,9 @@ pub struct Stats<P> {
     pub no_path: u64,
     /// For a win and for a loss, the states at each distance. Empty for a scored game.
     pub distances: BTreeMap<P, BTreeMap<u64, u64>>,
+    /// The entry of the longest wins or, in a scored game, of the longest lines whose length is
+    /// known. [`Solution::positions_with`] finds their states.
+    pub hardest: Option<Entry<P>>,
 }
 
 impl<P: Payoff> Stats<P> {
@@ -30,6 +33,7 @@ impl<P: Payoff> Stats<P> {
             states: self.states,
             values: self.values.into_iter().map(|(value, n)| (value.into(), n)).collect(),
             no_path: self.no_path,
+            hardest: self.hardest.map(Entry::erased),
             distances: self.distances.into_iter().map(|(value, n)| (value.into(), n)).collect(),
         }
     }
@@ -44,6 +48,7 @@ impl<G: Game> Solution<G> {
     pub fn stats(&self) -> Result<Stats<G::Payoff>, Error> {
         let mut values = HashMap::<_, u64>::new();
         let mut distances = BTreeMap::<_, BTreeMap<u64, u64>>::new();
+        let mut hardest = None::<Entry<G::Payoff>>;
         let (mut calls, mut within_limits) = (0_u64, Ok(()));
         self.whole_table()?.tally(&mut |entry, states| {
             calls += 1;
@@ -54,6 +59,16 @@ impl<G: Game> Solution<G> {
                 return;
             }
             *values.entry(entry.value).or_default() += states;
+            let hardness =
+                |entry: Entry<_>| (entry.distance.moves(), std::cmp::Reverse(entry.value));
+            let counts =
+                entry.value.is_some_and(|value| !Rules::<G>::OUTCOMES || value.points() > 0);
+            if counts
+                && entry.distance.moves() > Some(0)
+                && hardest.is_none_or(|so_far| hardness(entry) > hardness(so_far))
+            {
+                hardest = Some(entry);
+            }
             if Rules::<G>::OUTCOMES
                 && let Some((value, moves)) = entry.value.zip(entry.distance.moves())
             {
@@ -66,6 +81,30 @@ impl<G: Game> Solution<G> {
             no_path: values.get(&None).copied().unwrap_or(0),
             values: values.into_iter().filter_map(|(value, n)| Some((value?, n))).collect(),
             distances,
+            hardest,
         })
+    }
+
+    /// The first positions, up to symmetry, that have this value and distance.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotKept`] unless the whole game was solved.
+    pub fn positions_with(
+        &self,
+        entry: Entry<G::Payoff>,
+        most: usize,
+    ) -> Result<Vec<Position<'_, G>>, Error> {
+        let mut found = Vec::new();
+        let scanned = self.whole_table()?.select(entry, &mut |state, entry| {
+            found.push(Position::new(self, state.clone(), entry));
+            // Only an error ends a scan.
+            if found.len() > most { Err(Error::NotKept) } else { Ok(()) }
+        });
+        if found.len() <= most {
+            scanned?;
+        }
+        found.truncate(most);
+        Ok(found)
     }
 }

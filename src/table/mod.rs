@@ -14,6 +14,7 @@ mod sorted;
 #[cfg(feature = "store")]
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
+pub(crate) use interner::Interner;
 pub(crate) use key_set::{BATCH, KeySet};
 pub(crate) use numbered::{NumberedTable, Numbering};
 pub(crate) use packed::Packed;

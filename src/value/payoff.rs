@@ -48,6 +48,17 @@ pub enum Value {
     Score(i64),
 }
 
+impl Value {
+    /// An outcome counts as -1, 0 or 1.
+    #[cfg(feature = "cli")]
+    pub(crate) fn points(self) -> i64 {
+        match self {
+            Self::Outcome(outcome) => outcome.points(),
+            Self::Score(score) => score,
+        }
+    }
+}
+
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,0 +1,144 @@
+//! The page, and the frame that each panel has.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+use super::palette::INK;
+use super::{Figure, histogram};
+
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Plane<'a> = DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+const WIDTH: u32 = 900;
+const HEADING: u32 = 72;
+const HISTOGRAM: u32 = 280;
+const LEGEND: u32 = 150;
+/// Around a panel's plotting area.
+const LEFT: u32 = 96;
+const ABOVE: u32 = 40;
+const BELOW: u32 = 52;
+pub const PLOT_WIDTH: u32 = WIDTH - LEGEND - LEFT;
+
+pub fn font(size: u32, colour: &RGBColor) -> TextStyle<'static> {
+    ("sans-serif", size).into_font().color(colour)
+}
+
+/// The library escapes markup, and XML has no way to write these at all.
+fn printable(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}
+
+pub fn draw(figure: &Figure<'_>) -> Drawn<String> {
+    let map = figure.map.as_ref().map_or(0, |map| map.size().1 + ABOVE + BELOW);
+    let has_distances = figure.distances.keys().any(|&moves| moves > 0);
+    let mut svg = String::new();
+    {
+        let height = HEADING + map + HISTOGRAM * (1 + u32::from(has_distances));
+        let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        page.fill(&WHITE)?;
+        page.draw_text(&printable(&figure.title), &font(28, &INK), (20, 16))?;
+        page.draw_text(&printable(&figure.subtitle), &font(17, &INK), (20, 48))?;
+        let (top, rest) = page.split_vertically(HEADING).1.split_vertically(map);
+        let (values, distances) = rest.split_vertically(HISTOGRAM);
+        figure.map.iter().try_for_each(|map| map.draw(figure, &top))?;
+        histogram::values(figure, &values)?;
+        if has_distances {
+            histogram::distances(figure, &distances)?;
+        }
+        page.present()?;
+    }
+    Ok(svg)
+}
+
+/// An axis whose ticks are whole numbers.
+pub struct Axis<'a> {
+    pub name: &'a str,
+    pub range: Range<f64>,
+    pub tick: &'a dyn Fn(i64) -> String,
+}
+
+impl Axis<'_> {
+    fn ticks(&self, pixels: u32, apart: u32) -> usize {
+        ((self.range.end - self.range.start).ceil() as usize).min((pixels / apart) as usize).max(1)
+    }
+
+    fn label(&self, at: f64) -> String {
+        if at.fract() == 0.0 { (self.tick)(at as i64) } else { String::new() }
+    }
+}
+
+/// Draws the title, the axes and the legend of a panel, and gives the area to plot in.
+pub fn frame<'a>(
+    area: &Area<'a>,
+    title: &str,
+    width: u32,
+    [x, y]: [Axis<'_>; 2],
+    legend: &[(String, RGBColor)],
+) -> Drawn<Plane<'a>> {
+    area.draw_text(&printable(title), &font(20, &INK), (LEFT as i32, 14))?;
+    let (left, right) = area.split_horizontally(LEFT + width);
+    for (row, (name, colour)) in (0..).zip(legend) {
+        let top = ABOVE as i32 + 22 * row;
+        right.draw(&Rectangle::new([(20, top), (36, top + 16)], colour.filled()))?;
+        right.draw(&Rectangle::new([(20, top), (36, top + 16)], INK.mix(0.4)))?;
+        right.draw_text(name, &font(16, &INK), (42, top + 3))?;
+    }
+    let mut chart = ChartBuilder::on(&left)
+        .margin_top(ABOVE)
+        .x_label_area_size(BELOW)
+        .y_label_area_size(LEFT)
+        .build_cartesian_2d(x.range.clone(), y.range.clone())?;
+    let longest = [x.range.start, x.range.end]
+        .map(|end| (x.tick)(end as i64).len())
+        .into_iter()
+        .fold(2, usize::max);
+    chart
+        .configure_mesh()
+        .disable_mesh()
+        .x_desc(printable(x.name))
+        .y_desc(printable(y.name))
+        .x_labels(x.ticks(width, 20 + 10 * longest as u32))
+        .y_labels(y.ticks(area.dim_in_pixel().1 - ABOVE - BELOW, 28))
+        .x_label_formatter(&|&at| x.label(at))
+        .y_label_formatter(&|&at| y.label(at))
+        .label_style(font(15, &INK))
+        .axis_desc_style(font(17, &INK))
+        .draw()?;
+    Ok(chart.plotting_area().clone())
+}
+
+/// Whole numbers in runs of equal length.
+#[derive(Clone, Copy)]
+pub struct Bins {
+    first: i64,
+    pub width: u64,
+    pub count: usize,
+}
+
+impl Bins {
+    pub fn new(first: i64, last: i64, most: u64) -> Self {
+        let width = last.abs_diff(first) / most + 1;
+        Self { first, width, count: (last.abs_diff(first) / width + 1) as usize }
+    }
+
+    pub fn of(self, number: i64) -> usize {
+        (number.abs_diff(self.first) / self.width) as usize
+    }
+
+    /// Where a bin begins, if each number is the middle of a unit.
+    pub fn edge(self, bin: usize) -> f64 {
+        self.first as f64 - 0.5 + bin as f64 * self.width as f64
+    }
+
+    pub fn range(self) -> Range<f64> {
+        // Past 2^53 a float cannot tell neighbours apart, and an axis must have some length.
+        self.edge(0)..self.edge(self.count).max(self.edge(0) + self.edge(0).abs() * 1e-9)
+    }
+}

@@ -1,0 +1,261 @@
+//! Values on the game's own line or plane.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::Figure;
+use super::canvas::{Area, Axis, Bins, Drawn, PLOT_WIDTH, Plane, font, frame};
+use super::palette::{INK, NO_PATH, OUTCOMES, blend, ink_on, shade};
+use crate::error::Error;
+use crate::game::{Axes, Game};
+use crate::solution::Solution;
+use crate::text::Count;
+use crate::value::Points;
+
+/// The most bins along a line, and along each side of a plane.
+const LINE_BINS: u64 = 320;
+const PLANE_BINS: u64 = 100;
+/// In pixels.
+const MOST_HEIGHT: u32 = 560;
+const MOST_SIDE: u32 = 56;
+const STRIP_HEIGHT: u32 = 90;
+const PATH_POINTS: usize = 1000;
+
+pub struct Map {
+    axes: Axes,
+    bins: [Bins; 2],
+    /// Row by row.
+    cells: Vec<Cell>,
+    /// A lone player's best line.
+    path: Vec<[i64; 2]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// States by the sign of their value.
+    signs: [u64; 3],
+    no_path: u64,
+    total: f64,
+    label: Option<i64>,
+}
+
+impl Cell {
+    fn valued(&self) -> u64 {
+        self.signs.iter().sum()
+    }
+
+    fn mean(&self) -> Option<f64> {
+        (self.valued() > 0).then(|| self.total / self.valued() as f64)
+    }
+}
+
+impl Map {
+    /// `None` if no state has a point.
+    pub fn of<G: Game>(solution: &Solution<G>) -> Result<Option<Self>, Error> {
+        let rules = solution.rules();
+        let Some(axes) = rules.axes() else { return Ok(None) };
+        let point = |state: &G::State| {
+            rules.point(state).map(|[x, y]| [x, if axes.y.is_some() { y } else { 0 }])
+        };
+        let mut extent = [(i64::MAX, i64::MIN); 2];
+        solution.monitor().begin("drawing", Some(2 * solution.states_visited()));
+        solution.for_each_state(|position| {
+            for ((least, greatest), at) in
+                extent.iter_mut().zip(point(position.state()).into_iter().flatten())
+            {
+                (*least, *greatest) = (at.min(*least), at.max(*greatest));
+            }
+            Ok(())
+        })?;
+        if extent[0].0 > extent[0].1 {
+            return Ok(None);
+        }
+        let bins = extent.map(|(first, last)| {
+            Bins::new(first, last, if axes.y.is_some() { PLANE_BINS } else { LINE_BINS })
+        });
+        let mut cells = vec![Cell::default(); bins[0].count * bins[1].count];
+        solution.for_each_state(|position| {
+            let Some([x, y]) = point(position.state()) else { return Ok(()) };
+            let (cell, value) = (
+                &mut cells[bins[1].of(y) * bins[0].count + bins[0].of(x)],
+                position.value().map(Points::points),
+            );
+            *value.map_or(&mut cell.no_path, |value| {
+                &mut cell.signs[(value.signum() + 1) as usize]
+            }) += 1;
+            cell.total += value.unwrap_or(0) as f64;
+            cell.label = rules.label(position.state()).or(value);
+            Ok(())
+        })?;
+        let mut path = Vec::new();
+        if rules.is_lone() && axes.y.is_some() {
+            path.extend(point(solution.position().state()));
+            solution.position().follow_line(|choice| path.extend(point(&choice.step.state)))?;
+        }
+        Ok(Some(Self { axes, bins, cells, path }))
+    }
+
+    /// Of the plotting area, in pixels. A plane's bins are square unless that would leave it too thin.
+    pub fn size(&self) -> (u32, u32) {
+        let [columns, rows] = self.bins.map(|bins| bins.count as u32);
+        let side = (PLOT_WIDTH / columns).min(MOST_HEIGHT / rows).min(MOST_SIDE);
+        let length = |bins: u32| bins * side.max(180_u32.div_ceil(bins));
+        if self.axes.y.is_some() {
+            (length(columns), length(rows))
+        } else {
+            (PLOT_WIDTH / columns * columns, STRIP_HEIGHT)
+        }
+    }
+
+    /// Rows run downwards by being drawn at the negative of their number.
+    fn sign(&self) -> f64 {
+        if self.axes.downwards { -1.0 } else { 1.0 }
+    }
+
+    fn corners(&self, columns: std::ops::Range<usize>, row: usize) -> [(f64, f64); 2] {
+        let [x, y] = self.bins;
+        let (a, b) = (self.sign() * y.edge(row), self.sign() * y.edge(row + 1));
+        [(x.edge(columns.start), a.max(b)), (x.edge(columns.end), a.min(b))]
+    }
+
+    pub fn draw(&self, figure: &Figure<'_>, area: &Area<'_>) -> Drawn {
+        let means = || self.cells.iter().filter_map(Cell::mean);
+        let (least, greatest) =
+            (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
+        // Between two players 0 is level. For one, all that counts is higher or lower.
+        let level = |value: f64| match figure.lone {
+            true => (value - least) / (greatest - least).max(1.0),
+            false => value / greatest.max(-least).max(1.0),
+        };
+        let colour = |cell: &Cell| match cell.mean() {
+            None => (cell.no_path > 0).then_some(NO_PATH),
+            Some(_) if figure.outcomes => Some(blend(
+                OUTCOMES
+                    .iter()
+                    .zip(cell.signs)
+                    .map(|(&(_, colour), states)| (colour, states as f64 / cell.valued() as f64)),
+            )),
+            Some(mean) => Some(shade(level(mean))),
+        };
+        let mut legend: Vec<_> = if figure.outcomes {
+            OUTCOMES.iter().rev().map(|&(name, colour)| (name.to_owned(), colour)).collect()
+        } else {
+            let steps = (0..5)
+                .map(|step| (greatest - (greatest - least) * f64::from(step) / 4.0).round())
+                .filter(|_| least <= greatest);
+            steps.map(|value| ((figure.show)(value as i64), shade(level(value)))).collect()
+        };
+        legend.dedup();
+        legend.extend(
+            self.cells.iter().any(|cell| cell.no_path > 0).then(|| ("no path".into(), NO_PATH)),
+        );
+        legend.extend((!self.path.is_empty()).then(|| ("best path".into(), INK)));
+
+        let plane = self.frame(area, &legend)?;
+        if self.axes.y.is_none() && figure.outcomes {
+            return self.draw_shares(&plane);
+        }
+        for (row, cells) in self.cells.chunks(self.bins[0].count).enumerate() {
+            let (colours, mut column): (Vec<_>, _) = (cells.iter().map(colour).collect(), 0);
+            for run in colours.chunk_by(|a, b| a == b) {
+                let corners = self.corners(column..column + run.len(), row);
+                run[0].map_or(Ok(()), |colour| {
+                    plane.draw(&Rectangle::new(corners, colour.filled()))
+                })?;
+                column += run.len();
+            }
+        }
+        self.annotate(figure, &plane, &colour)
+    }
+
+    fn frame<'a>(&self, area: &Area<'a>, legend: &[(String, RGBColor)]) -> Drawn<Plane<'a>> {
+        let [x, y] = self.bins;
+        let title = match (x.width, y.width) {
+            (1, 1) => "Values, for the player to move".into(),
+            (width, _) if self.axes.y.is_none() => {
+                format!("Shares of each value, in bins of {}", Count(width))
+            }
+            (width, height) => {
+                format!("Mean values, in bins of {} by {}", Count(width), Count(height))
+            }
+        };
+        let number =
+            |at: i64| format!("{}{}", if at < 0 { "-" } else { "" }, Count(at.unsigned_abs()));
+        let row = |at: i64| {
+            if self.axes.y.is_some() {
+                number(if self.axes.downwards { at.saturating_neg() } else { at })
+            } else {
+                String::new()
+            }
+        };
+        let rows = if self.axes.downwards { -y.range().end..-y.range().start } else { y.range() };
+        let axes = [
+            Axis { name: &self.axes.x, range: x.range(), tick: &number },
+            Axis { name: self.axes.y.as_deref().unwrap_or_default(), range: rows, tick: &row },
+        ];
+        frame(area, &title, self.size().0, axes, legend)
+    }
+
+    /// A strip, in which each bin is parted among its outcomes.
+    fn draw_shares(&self, plane: &Plane<'_>) -> Drawn {
+        for (column, cell) in self.cells.iter().enumerate() {
+            let [(left, _), (right, mut below)] = self.corners(column..column + 1, 0);
+            for (&(_, colour), states) in
+                OUTCOMES.iter().zip(cell.signs).filter(|&(_, states)| states > 0)
+            {
+                let above = below + states as f64 / cell.valued() as f64;
+                plane.draw(&Rectangle::new([(left, above), (right, below)], colour.filled()))?;
+                below = above;
+            }
+            if self.cells.len() <= 130 {
+                plane.draw(&Rectangle::new(self.corners(column..column + 1, 0), WHITE))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Borders and numbers where there is room, and the path.
+    fn annotate(
+        &self,
+        figure: &Figure<'_>,
+        plane: &Plane<'_>,
+        colour: &dyn Fn(&Cell) -> Option<RGBColor>,
+    ) -> Drawn {
+        let [x, y] = self.bins;
+        let side = (self.size().0 / x.count as u32).min(self.size().1 / y.count as u32);
+        if side < 16 || x.width > 1 || y.width > 1 {
+            let points =
+                self.path.iter().step_by(self.path.len() / PATH_POINTS + 1).chain(self.path.last());
+            let points: Vec<_> = points.map(|&[x, y]| (x as f64, self.sign() * y as f64)).collect();
+            return plane.draw(&PathElement::new(points, INK.stroke_width(2)));
+        }
+        let label = |cell: &Cell| {
+            cell.label
+                .filter(|_| !figure.outcomes && cell.valued() + cell.no_path == 1)
+                .map(figure.show)
+        };
+        let longest =
+            self.cells.iter().filter_map(label).map(|label| label.len() as u32).fold(1, u32::max);
+        let size = (side * 17 / 10 / longest).min(side * 2 / 3).min(20);
+        for (at, cell) in self.cells.iter().enumerate() {
+            let Some(colour) = colour(cell) else { continue };
+            let corners @ [(left, top), (right, bottom)] =
+                self.corners(at % x.count..at % x.count + 1, at / x.count);
+            plane.draw(&Rectangle::new(corners, WHITE))?;
+            if let Some(label) = label(cell).filter(|_| size >= 10) {
+                let style = font(size, &ink_on(colour)).pos(Pos::new(HPos::Center, VPos::Center));
+                plane.draw(&Text::new(
+                    label,
+                    (left.midpoint(right), top.midpoint(bottom)),
+                    style,
+                ))?;
+            }
+        }
+        self.path.iter().try_for_each(|&[column, row]| {
+            plane.draw(&Rectangle::new(
+                self.corners(x.of(column)..x.of(column) + 1, y.of(row)),
+                INK.stroke_width(3),
+            ))
+        })
+    }
+}
