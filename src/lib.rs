@@ -37,9 +37,9 @@ pub use engine::{
 };
 pub use error::{Error, FileProblem, Stop};
 pub use game::{
-    Axes, Bounded, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
-    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Plain, Players, Removal, Step,
-    Sum, Symmetric, Unmoves,
+    Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
+    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
+    Removal, Step, Sum, Symmetric, Tile, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use cozy_chess::{Color, File, Piece, Rank, Square};
-use perfect_play::{Game, Identified, Notation, Outcome};
+use perfect_play::{Game, Identified, Notation, Outcome, Picture, Tile};
 
 use super::{Ending, MAX_MEN, Move, Position, members};
 
@@ -182,5 +182,28 @@ impl Notation for Ending {
             spaced("abcdefgh"),
             position.turn()
         ))
+    }
+
+    fn picture(&self, position: &Position) -> Option<Picture<Move>> {
+        const MEN: [[char; 6]; 2] =
+            [['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚']];
+        let tile = |row: usize, column: usize| {
+            let man = self.man_on(position, Square::index(8 * (7 - row) + column));
+            man.map_or(Tile::default(), |(colour, piece)| {
+                Tile::text(MEN[colour as usize][piece as usize])
+            })
+            .dark((row + column) % 2 == 1)
+        };
+        let place = |square: Square| [7 - square.rank() as usize, square.file() as usize];
+        let drags = self
+            .moves(position)
+            .into_iter()
+            .map(|mv| (mv, place(position.square(mv.man)), place(mv.to)));
+        Some(
+            Picture::new(8, 8, tile)
+                .drags(drags)
+                .row_labels((1..=8).rev())
+                .column_labels('a'..='h'),
+        )
     }
 }

@@ -10,7 +10,8 @@
 use std::fmt::Display;
 
 use perfect_play::{
-    Axes, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Payoff, Step,
+    Axes, Disc, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Payoff, Picture, Step,
+    Tile,
 };
 
 /// `P` is `i64`, or `i32` for twice the speed where every margin fits.
@@ -140,5 +141,35 @@ impl<P: Coin> Notation for CoinLine<P> {
     fn diagram(&self, &row: &Row) -> Option<String> {
         let coins = || self.of(row).iter().map(P::to_string).collect::<Vec<_>>().join(" ");
         (1..=40).contains(&row.len).then(coins)
+    }
+
+    /// In rows of ten. Of a long line, just the two ends of what is left.
+    fn picture(&self, &Row { first, len }: &Row) -> Option<Picture<End>> {
+        let (left, ends) = (
+            first..first + len,
+            [(End::Left, first), (End::Right, (first + len).saturating_sub(1))],
+        );
+        let shown: Vec<_> = match len {
+            _ if self.coins.len() <= 60 => (0..self.coins.len()).map(Some).collect(),
+            ..=60 => left.clone().map(Some).collect(),
+            _ => (first..first + 14)
+                .map(Some)
+                .chain([None; 2])
+                .chain((left.end - 14..left.end).map(Some))
+                .collect(),
+        };
+        let columns = shown.len().clamp(1, 10);
+        let tile = |row: usize, column: usize| match shown.get(row * columns + column) {
+            Some(&Some(at)) => {
+                Tile::text(self.coins[at]).disc(Disc::Shared).faded(!left.contains(&at))
+            }
+            Some(None) => Tile::text('…'),
+            None => Tile::default(),
+        };
+        let place = |coin| {
+            shown.iter().position(|&at| at == Some(coin)).map(|at| [at / columns, at % columns])
+        };
+        let clicks = ends.into_iter().filter_map(|(end, coin)| Some((end, place(coin)?)));
+        Some(Picture::new(shown.len().div_ceil(columns), columns, tile).clicks(clicks))
     }
 }

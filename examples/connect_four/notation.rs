@@ -3,13 +3,29 @@
 
 use std::collections::HashSet;
 
-use perfect_play::{Game, Notation};
+use perfect_play::{Disc, Game, Notation, Picture, Tile};
 
 use super::{Board, ConnectFour};
 
 impl ConnectFour {
     fn column_of(&self, cell: u64) -> char {
         char::from_digit(cell.trailing_zeros() / (self.height + 1) + 1, 36).unwrap_or('?')
+    }
+
+    /// Rows count from the top.
+    fn cell(&self, row: usize, column: usize) -> u64 {
+        1 << (column as u32 * (self.height + 1) + self.height - 1 - row as u32)
+    }
+
+    /// `x` moved first.
+    fn mark(&self, board: &Board, row: usize, column: usize) -> char {
+        let (cell, first_to_move) =
+            (self.cell(row, column), board.both.count_ones().is_multiple_of(2));
+        match (board.both & cell != 0, board.mine & cell != 0) {
+            (false, _) => '.',
+            (true, is_movers) if is_movers == first_to_move => 'x',
+            (true, _) => 'o',
+        }
     }
 
     /// Finds moves that lead to the board, by taking stones off. `dead` holds the heights that failed.
@@ -61,30 +77,32 @@ impl Notation for ConnectFour {
         self.column_of(cell).into()
     }
 
-    /// `x` moved first.
     fn diagram(&self, board: &Board) -> Option<String> {
-        let first = if board.both.count_ones().is_multiple_of(2) {
-            board.mine
-        } else {
-            board.mine ^ board.both
+        let row = |mark: &dyn Fn(usize) -> char| {
+            (0..self.width as usize)
+                .map(|column| mark(column).to_string())
+                .collect::<Vec<_>>()
+                .join(" ")
+                + "\n"
         };
-        let row = |row: u32, mark: &dyn Fn(u64) -> char| {
-            let marks = (0..self.width)
-                .map(|column| mark(1 << (column * (self.height + 1) + row)).to_string());
-            marks.collect::<Vec<_>>().join(" ") + "\n"
+        let rows = (0..self.height as usize).map(|at| row(&|column| self.mark(board, at, column)));
+        Some(rows.collect::<String>() + &row(&|column| self.column_of(self.cell(0, column))))
+    }
+
+    fn picture(&self, board: &Board) -> Option<Picture<u64>> {
+        let (rows, columns) = (self.height as usize, self.width as usize);
+        let tile = |row, column| match self.mark(board, row, column) {
+            'x' => Tile::text('X').disc(Disc::First),
+            'o' => Tile::text('O').disc(Disc::Second),
+            _ => Tile::default(),
         };
-        let stone = |cell| {
-            if first & cell != 0 {
-                'x'
-            } else if board.both & cell != 0 {
-                'o'
-            } else {
-                '.'
-            }
-        };
-        Some(
-            (0..self.height).rev().map(|at| row(at, &stone)).collect::<String>()
-                + &row(0, &|cell| self.column_of(cell)),
-        )
+        // Any empty cell of a column drops a stone there.
+        let clicks = self.moves(board).into_iter().flat_map(|cell| {
+            let (column, height) =
+                (cell.ilog2() as usize / (rows + 1), cell.ilog2() as usize % (rows + 1));
+            (0..rows - height).rev().map(move |row| (cell, [row, column]))
+        });
+        let labels = (0..columns).map(|column| self.column_of(self.cell(0, column)));
+        Some(Picture::new(rows, columns, tile).clicks(clicks).column_labels(labels))
     }
 }

@@ -14,7 +14,8 @@
 use std::fmt::Display;
 
 use perfect_play::{
-    Axes, Encoded, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Players, Step,
+    Axes, Disc, Encoded, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Picture,
+    Players, Step, Tile,
 };
 
 /// `FORWARD` promises that the token goes only right or down, which makes the rows layers.
@@ -294,5 +295,32 @@ impl<const FORWARD: bool> Notation for GridPath<FORWARD> {
     /// A move may also be named by where it leads, such as `off`.
     fn move_aliases(&self, &token: &Token, &mv: &Move) -> Vec<String> {
         vec![self.state_name(&self.target(token, mv))]
+    }
+
+    /// Up to twelve rows and columns round the token.
+    fn picture(&self, &token: &Token) -> Option<Picture<Move>> {
+        let (row, column) = if let Token::At(row, column) = token { (row, column) } else { (0, 0) };
+        let window = |at: usize, len: usize| {
+            (at.saturating_sub(4).min(len.saturating_sub(12))..len).take(12)
+        };
+        let (rows, columns) = (window(row, self.grid.rows), window(column, self.grid.columns));
+        let (top, left) = (rows.clone().next()?, columns.clone().next()?);
+        let tile = |row: usize, column: usize| {
+            let has_token = token == Token::At(top + row, left + column);
+            Tile::score(self.grid.squares[(top + row) * self.grid.columns + left + column])
+                .disc(has_token.then_some(Disc::Shared))
+        };
+        let clicks = self.moves(&token).into_iter().filter_map(|mv| match self.target(token, mv) {
+            Token::At(row, column) => {
+                Some((mv, [row.checked_sub(top)?, column.checked_sub(left)?]))
+            }
+            _ => None,
+        });
+        let picture = Picture::new(rows.len(), columns.len(), tile).clicks(clicks);
+        Some(
+            picture
+                .row_labels(rows.map(|row| row + 1))
+                .column_labels(columns.map(|column| column + 1)),
+        )
     }
 }

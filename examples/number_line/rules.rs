@@ -27,8 +27,8 @@
 use std::fmt::Display;
 
 use perfect_play::{
-    Axes, Facts, Game, Heaps, Identified, Indexed, Layered, Mapped, Need, Notation, Outcome,
-    Removal, Request, Step, Unmoves,
+    Axes, Disc, Facts, Game, Heaps, Identified, Indexed, Layered, Mapped, Need, Notation, Outcome,
+    Picture, Removal, Request, Step, Tile, Unmoves,
 };
 
 /// The limit on positions and steps, so that their sums fit.
@@ -167,6 +167,10 @@ impl Notation for NumberLine {
     fn move_aliases(&self, _: &u64, step: &u64) -> Vec<String> {
         vec![format!("-{step}")]
     }
+
+    fn picture(&self, &pos: &u64) -> Option<Picture<u64>> {
+        Some(strip(pos, self.last, self.moves(&pos).into_iter().map(|step| (step, pos - step))))
+    }
 }
 
 /// A line with steps both ways. If it is endless, its `last` is the horizon.
@@ -271,4 +275,28 @@ impl Notation for TwoWay {
     fn move_name(&self, _: &u64, step: &i64) -> String {
         format!("{step:+}")
     }
+
+    fn picture(&self, &pos: &u64) -> Option<Picture<i64>> {
+        Some(strip(
+            pos,
+            self.edge(),
+            self.moves(&pos).into_iter().map(|step| (step, pos.wrapping_add_signed(step))),
+        ))
+    }
+}
+
+/// The part of the line from 0 to `last` that lies round the token, in up to five rows of ten.
+fn strip<M>(pos: u64, last: u64, moves: impl Iterator<Item = (M, u64)>) -> Picture<M> {
+    let first = (pos / 10).saturating_sub(2).min((last / 10).saturating_sub(4)) * 10;
+    let count = (last - first + 1).min(50) as usize;
+    let tile = |row: usize, column: usize| match first + (10 * row + column) as u64 {
+        number if number > last => Tile::default(),
+        number => {
+            Tile::text(number).dark(number == 0).disc((number == pos).then_some(Disc::Shared))
+        }
+    };
+    let clicks = moves.filter_map(|(mv, to)| {
+        to.checked_sub(first).map(|at| (mv, [at as usize / 10, at as usize % 10]))
+    });
+    Picture::new(count.div_ceil(10), count.min(10), tile).clicks(clicks)
 }

@@ -24,7 +24,8 @@
 use std::fmt::Display;
 
 use perfect_play::{
-    Axes, Facts, Game, Identified, Indexed, Mapped, Notation, Outcome, Step, Unmoves,
+    Axes, Disc, Facts, Game, Identified, Indexed, Mapped, Notation, Outcome, Picture, Step, Tile,
+    Unmoves,
 };
 
 /// The limit on coordinates and steps, so that the board's area fits 64 bits.
@@ -197,5 +198,30 @@ impl Notation for Plane {
     fn move_name(&self, _: &Square, &Jump(direction, length): &Jump) -> String {
         if length == 1 { format!("{direction:?}") } else { format!("{direction:?}{length}") }
             .to_lowercase()
+    }
+
+    /// Up to twelve rows and columns round the token.
+    fn picture(&self, square: &Square) -> Option<Picture<Jump>> {
+        let first = [0, 1]
+            .map(|axis| square[axis].saturating_sub(7).min(self.edge[axis].saturating_sub(11)));
+        let [rows, columns] =
+            [0, 1].map(|axis| first[axis]..self.edge[axis].min(first[axis] + 11) + 1);
+        let tile = |row: usize, column: usize| {
+            let here = [first[0] + row as u32, first[1] + column as u32];
+            Tile::text(if here == [0, 0] { "★" } else { "" })
+                .dark(here == [0, 0])
+                .disc((here == *square).then_some(Disc::Shared))
+        };
+        let place = |to: Square| [0, 1].map(|axis| to[axis].wrapping_sub(first[axis]) as usize);
+        let clicks = self
+            .moves(square)
+            .into_iter()
+            .map(|jump| (jump, place(shifted(*square, jump.offset()))));
+        Some(
+            Picture::new(rows.len(), columns.len(), tile)
+                .clicks(clicks)
+                .row_labels(rows)
+                .column_labels(columns),
+        )
     }
 }

@@ -8,7 +8,9 @@
 
 use std::fmt::Display;
 
-use perfect_play::{Facts, Game, Identified, Indexed, Notation, Players, Step, Unmoves};
+use perfect_play::{
+    Facts, Game, Identified, Indexed, Notation, Picture, Players, Step, Tile, Unmoves,
+};
 
 /// Each tile takes four bits.
 pub const MAX_SQUARES: u32 = 16;
@@ -226,5 +228,20 @@ impl Notation for Puzzle {
             )
         };
         Some((0..=self.tile_count()).map(square).collect())
+    }
+
+    fn picture(&self, board: &Board) -> Option<Picture<u32>> {
+        let columns = self.columns as usize;
+        let tile = |row: usize, column: usize| match self
+            .tile_at(board, (row * columns + column) as u32)
+        {
+            0 => Tile::default(),
+            number => Tile::text(number).dark(true),
+        };
+        let clicks = self
+            .moves(board)
+            .into_iter()
+            .map(|square| (square, [square as usize / columns, square as usize % columns]));
+        Some(Picture::new(self.blanks.len() / columns, columns, tile).clicks(clicks))
     }
 }

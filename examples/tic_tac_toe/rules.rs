@@ -8,7 +8,9 @@
 
 use std::fmt::Display;
 
-use perfect_play::{Facts, Game, Identified, Notation, Outcome, Step, Symmetric};
+use perfect_play::{
+    Disc, Facts, Game, Identified, Notation, Outcome, Picture, Step, Symmetric, Tile,
+};
 
 pub struct TicTacToe;
 
@@ -109,5 +111,15 @@ impl Notation for TicTacToe {
         let square =
             |(at, &mark)| format!("{}{}", char::from(mark), if at % 3 == 2 { '\n' } else { ' ' });
         Some((0..).zip(board).map(square).collect())
+    }
+
+    fn picture(&self, board: &Board) -> Option<Picture<usize>> {
+        let tile = |row, column| match board[3 * row + column] {
+            b'x' => Tile::text('X').disc(Disc::First),
+            b'o' => Tile::text('O').disc(Disc::Second),
+            _ => Tile::default(),
+        };
+        let clicks = self.moves(board).into_iter().map(|square| (square, [square / 3, square % 3]));
+        Some(Picture::new(3, 3, tile).clicks(clicks))
     }
 }

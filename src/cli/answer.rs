@@ -137,13 +137,7 @@ impl<'a> Question<'a> {
 
     /// Who is to move, or who is not.
     fn player(&self, to_move: bool) -> &'static str {
-        match (self.spot.from_start, to_move == self.spot.is_first_players_turn()) {
-            _ if self.session.traits.lone => "the player",
-            (true, true) => "the first player",
-            (true, false) => "the second player",
-            (false, _) if to_move => "the player to move",
-            (false, _) => "the opponent",
-        }
+        self.spot.player(to_move, self.session.traits.lone)
     }
 
     /// The board, and what becomes of it.
@@ -155,8 +149,11 @@ impl<'a> Question<'a> {
             }
             _ => format!("Position: {}", game.name(state)),
         };
-        let verdict =
-            self.session.traits.verdict(self.player(true), self.entry, game.is_over(state));
+        let verdict = self.session.traits.verdict(
+            self.player(true),
+            self.entry,
+            game.ending(state).is_some(),
+        );
         let mut text = format!("{board}\n{verdict}\n");
         if let Some(Value::Score(value)) = self.entry.value
             && self.spot.played.iter().any(|ply| ply.reward != 0)

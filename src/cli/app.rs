@@ -9,7 +9,9 @@ use clap::{Arg, ArgAction, value_parser};
 use super::arguments::{self, Arguments, Command};
 use super::failure::Failure;
 use super::session::Session;
-use super::{Build, InputError, Options, Program, answer, audit, grundy, progress, stats, sweep};
+use super::{
+    Build, InputError, Options, Program, answer, audit, grundy, play, progress, stats, sweep,
+};
 
 /// The command line of a game that has options or input of its own.
 ///
@@ -94,6 +96,11 @@ impl App {
         let mut session = Session::new(build(&options).map_err(Failure::input)?, &arguments)?;
         match arguments.command {
             Command::Sweep(_) => {}
+            Command::Play { second } => return play::play(&mut session, second, &mut out),
+            #[cfg(feature = "explore")]
+            Command::Explore { port } => {
+                return super::explore::explore(&mut session, port, &mut out);
+            }
             Command::Grundy { sequence } => grundy::grundy(&mut session, sequence, &mut out)?,
             Command::Plot(ref path) => plot(&mut session, path.as_deref(), &mut out)?,
             Command::Solve { line } => answer::solve(&mut session, line, &mut out)?,

@@ -16,13 +16,26 @@ use crate::solution::Format;
 pub const INPUT: &str = "input file";
 
 pub enum Command {
-    Solve { line: bool },
+    Solve {
+        line: bool,
+    },
     Analyze,
     Stats,
     Export(Format),
-    Check { seed: u64 },
+    Check {
+        seed: u64,
+    },
     Verify,
-    Grundy { sequence: bool },
+    Play {
+        second: bool,
+    },
+    #[cfg(feature = "explore")]
+    Explore {
+        port: Option<u16>,
+    },
+    Grundy {
+        sequence: bool,
+    },
     Sweep(Vec<Variation>),
     Plot(Option<PathBuf>),
 }
@@ -91,6 +104,11 @@ impl Arguments {
                 Command::Sweep(matches.get_many("vary").into_iter().flatten().cloned().collect())
             }
             "plot" => Command::Plot(matches.get_one("output").cloned()),
+            "play" => Command::Play { second: matches.get_flag("second") },
+            #[cfg(feature = "explore")]
+            "explore" => Command::Explore { port: matches.get_one("port").copied() },
+            #[cfg(not(feature = "explore"))]
+            "explore" => return Err(missing_feature("explore")),
             "verify" => Command::Verify,
             _ => Command::Export(match matches.get_one("format") {
                 Some(&format) => format,
@@ -141,6 +159,13 @@ impl Arguments {
     }
 }
 
+#[cfg(not(feature = "explore"))]
+fn missing_feature(name: &str) -> Failure {
+    Failure::input(format!(
+        "this program was built without perfect-play's feature `{name}`. For an example, add `--features {name}` to the cargo command"
+    ))
+}
+
 fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
     let line = arg!(--line "Also tell best play, move by move");
     let format = arg!(--format <FORMAT> "csv and jsonl: the table; dot: the graph; edges: the rules [default: csv]");
@@ -169,6 +194,10 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         ),
         command("plot", "A picture of the solution, as SVG")
             .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
+        command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first")),
+        command("explore", "A page on which to walk through the game, in a browser on this machine").arg(
+            arg!(--port <PORT> "0 takes any that is free [default: 8080, if that is free]").value_parser(value_parser!(u16)),
+        ),
     ];
     let groups = [
         ("Position", vec![

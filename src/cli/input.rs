@@ -1,14 +1,28 @@
 //! Text files, as people save them.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::text::Bytes;
 
 const MAX_BYTES: u64 = 2_000_000_000;
+
+static STDIN_IS_SPENT: AtomicBool = AtomicBool::new(false);
+
+/// Where a person's lines come from, and whether that is a terminal.
+pub fn keyboard() -> Result<(Box<dyn BufRead>, bool), String> {
+    if !STDIN_IS_SPENT.load(Relaxed) {
+        return Ok((Box::new(io::stdin().lock()), io::stdin().is_terminal()));
+    }
+    match File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" }) {
+        Ok(terminal) => Ok((Box::new(BufReader::new(terminal)), true)),
+        Err(_) => Err("the game's input took standard input, and there is no terminal to read moves from. Give the input as a file".into()),
+    }
+}
 
 /// Reads a file, or standard input for `None` or `-`.
 pub fn read_text(path: Option<&Path>) -> Result<String, String> {
@@ -22,6 +36,7 @@ pub fn read_text(path: Option<&Path>) -> Result<String, String> {
                     "Type the input, then Ctrl-D on a line of its own. Or name a file: see --help."
                 );
             }
+            STDIN_IS_SPENT.store(true, Relaxed);
             read_all(0, io::stdin().lock())
         }
     };

@@ -15,10 +15,14 @@ mod answer;
 mod app;
 mod arguments;
 mod audit;
+#[cfg(feature = "explore")]
+mod explore;
 mod failure;
 mod grundy;
 mod input;
 mod options;
+mod oracle;
+mod play;
 mod progress;
 mod session;
 mod spot;

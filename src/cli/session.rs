@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::arguments::{Arguments, EngineName};
 use super::failure::Failure;
 use super::input::read_text;
+use super::oracle::Oracle;
 use super::progress::{self, Bar};
 use super::spot::Spot;
 use super::view::{AnyGame, AnySolution, Program, Traits};
@@ -23,7 +24,7 @@ pub struct Session<'a> {
     pub spots: Vec<Spot>,
     bar: Option<Bar>,
     started: Instant,
-    solution: Option<Arc<dyn AnySolution>>,
+    pub solution: Option<Arc<dyn AnySolution>>,
 }
 
 impl<'a> Session<'a> {
@@ -66,6 +67,17 @@ impl<'a> Session<'a> {
             self.game.solve(settings, arguments.engine, arguments.load.as_deref(), &positions)?;
         arguments.save.iter().try_for_each(|path| solution.save(path))?;
         Ok(Arc::clone(self.solution.insert(solution.into())))
+    }
+
+    /// For a command that waits for a person, and that Ctrl-C therefore simply ends.
+    pub fn oracle(&mut self, with_bar: bool) -> Result<Oracle, Error> {
+        let Arguments { save, load, settings, engine, .. } = self.arguments;
+        let has_files = save.is_some() || load.is_some() || settings.checkpoint.is_some();
+        let table = has_files.then(|| self.solve(Need::Line)).transpose()?;
+        let mut settings = self.begin();
+        settings.limits.observer.take_if(|_| !with_bar);
+        progress::set_working(false);
+        Ok(Oracle::new(settings, *engine, table))
     }
 
     /// The `resumed_states` of a JSON answer.

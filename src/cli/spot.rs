@@ -33,10 +33,18 @@ impl Spot {
     }
 
     pub fn play(&mut self, game: &mut dyn AnyGame, name: &str) -> Result<(), String> {
-        let ply = game.parse_move(self.state(), name)?;
+        self.advance(game.parse_move(self.state(), name)?, game);
+        Ok(())
+    }
+
+    pub fn advance(&mut self, ply: Ply, game: &mut dyn AnyGame) {
         game.extend_to(&ply.state);
         self.played.push(ply);
-        Ok(())
+    }
+
+    /// The spot as it was after so many moves.
+    pub fn after(&self, moves: usize) -> Self {
+        Self { origin: self.origin.clone(), played: self.played[..moves].to_vec(), ..*self }
     }
 
     pub fn state(&self) -> &AnyState {
@@ -50,6 +58,17 @@ impl Spot {
     /// Whether it is the turn of the player who was to move at the origin.
     pub fn is_first_players_turn(&self) -> bool {
         self.played.iter().filter(|ply| !ply.keeps_turn).count() % 2 == 0
+    }
+
+    /// Who is to move, or who is not.
+    pub fn player(&self, to_move: bool, lone: bool) -> &'static str {
+        match (self.from_start, to_move == self.is_first_players_turn()) {
+            _ if lone => "the player",
+            (true, true) => "the first player",
+            (true, false) => "the second player",
+            (false, _) if to_move => "the player to move",
+            (false, _) => "the opponent",
+        }
     }
 
     /// The value of the origin if play goes this way, given the value of this position.

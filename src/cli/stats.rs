@@ -102,7 +102,7 @@ struct Hardest {
 }
 
 /// Best first.
-fn values(stats: &Stats<Value>) -> impl Iterator<Item = (Option<Value>, u64)> {
+pub fn values(stats: &Stats<Value>) -> impl Iterator<Item = (Option<Value>, u64)> {
     let no_path = (stats.no_path > 0).then_some((None, stats.no_path));
     stats.values.iter().rev().map(|(&value, &count)| (Some(value), count)).chain(no_path)
 }

@@ -12,11 +12,13 @@ use super::spot::Spot;
 use super::style::{Answer, Style, Units};
 use crate::audit::{Check, Report};
 use crate::disk::Header;
-use crate::engine::{AlphaBeta, Engine, Minimax, Need, Path, Request, Retrograde, Settings};
+use crate::engine::{
+    AlphaBeta, Engine, GRUNDY, Minimax, Need, Path, Request, Retrograde, Settings,
+};
 use crate::error::Error;
 use crate::game::{Game, Misere, Rules, Step};
 use crate::solution::{Choice, Format, Position, Solution, Stats};
-use crate::value::{Entry, Outcome, Points, Value};
+use crate::value::{Distance, Entry, Outcome, Points, Value};
 
 /// A game of any type, ready for the command line.
 pub struct Program(pub(super) Box<dyn AnyGame>);
@@ -93,9 +95,20 @@ pub(super) struct Traits {
 pub(super) trait AnyGame: Send + Sync {
     fn traits(&self) -> Traits;
     fn start(&self) -> AnyState;
+    /// The first legal moves.
+    fn plies(&self, state: &AnyState, most: usize) -> Vec<Ply>;
+    /// The payoff, where the game is over. Being stuck is a loss, or no path.
+    fn ending(&self, state: &AnyState) -> Option<Entry<Value>>;
+    #[cfg(feature = "explore")]
+    fn title(&self) -> String;
+    /// With each move as its name.
+    #[cfg(feature = "explore")]
+    fn picture(&self, state: &AnyState) -> Option<crate::game::Picture<String>>;
+    /// The same game, to be extended apart from this one.
+    #[cfg(feature = "explore")]
+    fn fork(&self) -> Box<dyn AnyGame>;
     fn name(&self, state: &AnyState) -> String;
     fn diagram(&self, state: &AnyState) -> Option<String>;
-    fn is_over(&self, state: &AnyState) -> bool;
     fn parse_state(&self, text: &str) -> Result<AnyState, String>;
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String>;
     /// See [`Style::extend`].
@@ -118,6 +131,12 @@ pub(super) trait AnySolution: Send + Sync {
     fn states_visited(&self) -> u64;
     fn states_resumed(&self) -> u64;
     fn uses_symmetry(&self) -> bool;
+    /// Whether the game that was solved need not be extended to hold the state.
+    fn covers(&self, state: &AnyState) -> bool;
+    /// Whether its questions may take long.
+    fn is_lazy(&self) -> bool {
+        [AlphaBeta::NAME, GRUNDY].contains(&self.engine())
+    }
     fn verify(&self) -> Result<u64, Error>;
     /// The names of the first positions with this entry, sorted.
     fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error>;
@@ -180,8 +199,39 @@ impl<G: Game> AnyGame for Styled<G> {
         self.rules().diagram(state.of::<G>())
     }
 
-    fn is_over(&self, state: &AnyState) -> bool {
-        self.rules().legal_moves(state.of::<G>()).next().is_none()
+    fn plies(&self, state: &AnyState, most: usize) -> Vec<Ply> {
+        let (rules, state) = (self.rules(), state.of::<G>());
+        rules
+            .legal_moves(state)
+            .take(most)
+            .map(|mv| ply(rules, state, &mv, rules.play(state, &mv)))
+            .collect()
+    }
+
+    fn ending(&self, state: &AnyState) -> Option<Entry<Value>> {
+        let lost = || Rules::<G>::OUTCOMES.then_some(G::Payoff::from_points(-1));
+        let payoff = self.game.payoff(state.of::<G>()).or_else(lost);
+        let entry = payoff.map_or(Entry::NO_PATH, |payoff| Entry::new(payoff, Distance::Moves(0)));
+        self.rules().legal_moves(state.of::<G>()).next().is_none().then(|| entry.erased())
+    }
+
+    #[cfg(feature = "explore")]
+    fn title(&self) -> String {
+        self.rules().name()
+    }
+
+    #[cfg(feature = "explore")]
+    fn picture(&self, state: &AnyState) -> Option<crate::game::Picture<String>> {
+        let (rules, state) = (self.rules(), state.of::<G>());
+        let crate::game::Picture { columns, tiles, clicks, labels } = rules.picture(state)?;
+        let legal = clicks.into_iter().filter(|_| self.game.payoff(state).is_none());
+        let clicks = legal.map(|(mv, from, to)| (rules.move_name(state, &mv), from, to)).collect();
+        Some(crate::game::Picture { columns, tiles, clicks, labels })
+    }
+
+    #[cfg(feature = "explore")]
+    fn fork(&self) -> Box<dyn AnyGame> {
+        Box::new(Self { game: Arc::clone(&self.game), style: Arc::clone(&self.style) })
     }
 
     fn parse_state(&self, text: &str) -> Result<AnyState, String> {
@@ -281,6 +331,13 @@ impl<G: Game> AnySolution for Solved<G> {
 
     fn states_resumed(&self) -> u64 {
         self.solution.states_resumed()
+    }
+
+    fn covers(&self, state: &AnyState) -> bool {
+        self.style
+            .extend
+            .as_ref()
+            .is_none_or(|extend| extend(self.solution.game(), state.of::<G>()).is_none())
     }
 
     fn uses_symmetry(&self) -> bool {

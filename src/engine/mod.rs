@@ -20,6 +20,8 @@ mod waves;
 
 pub use alpha_beta::AlphaBeta;
 pub use choice::{Minimax, Path, Retrograde};
+#[cfg(feature = "cli")]
+pub(crate) use grundy::NAME as GRUNDY;
 pub use grundy::{Grundy, Period};
 pub use job::Job;
 #[cfg(feature = "cli")]

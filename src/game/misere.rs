@@ -55,6 +55,7 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
                 move_name: |game, state, mv| game.normal().move_name(state, mv),
                 move_aliases: |game, state, mv| game.normal().move_aliases(state, mv),
                 diagram: |game, state| game.normal().diagram(state),
+                picture: |game, state| game.normal().picture(state),
             }
         ),
         canonical: kept!(canonical, |game, state| game.reduced().canonical(state.clone())),

@@ -1,6 +1,6 @@
 //! States and moves as text.
 
-use super::{Game, Rules};
+use super::{Game, Picture, Rules};
 
 /// How states and moves are written. Until a game states this, `Debug` serves, and positions
 /// can be reached only by their moves.
@@ -37,11 +37,20 @@ pub trait Notation: Game {
         let _ = state;
         None
     }
+
+    /// The state as a board with moves to click, for the explorer. None by default, and then that
+    /// shows the diagram or the name.
+    fn picture(&self, state: &Self::State) -> Option<Picture<Self::Move>> {
+        let _ = state;
+        None
+    }
 }
 
 fn debug_word(mv: &impl std::fmt::Debug) -> String {
     format!("{mv:?}").split_whitespace().collect()
 }
+
+type PictureFn<G> = fn(&G, &<G as Game>::State) -> Option<Picture<<G as Game>::Move>>;
 
 pub(crate) struct NotationFns<G: Game> {
     pub(super) state_name: fn(&G, &G::State) -> String,
@@ -49,6 +58,7 @@ pub(crate) struct NotationFns<G: Game> {
     pub(super) move_name: fn(&G, &G::State, &G::Move) -> String,
     pub(super) move_aliases: fn(&G, &G::State, &G::Move) -> Vec<String>,
     pub(super) diagram: fn(&G, &G::State) -> Option<String>,
+    pub(super) picture: PictureFn<G>,
 }
 
 impl<G: Notation> NotationFns<G> {
@@ -58,6 +68,7 @@ impl<G: Notation> NotationFns<G> {
         move_name: G::move_name,
         move_aliases: G::move_aliases,
         diagram: G::diagram,
+        picture: G::picture,
     };
 }
 
@@ -78,12 +89,17 @@ impl<G: Game> Rules<'_, G> {
         (G::FACTS.notation?.diagram)(self.game, state)
     }
 
+    pub fn picture(self, state: &G::State) -> Option<Picture<G::Move>> {
+        (G::FACTS.notation?.picture)(self.game, state)
+    }
+
     pub fn parse_state(self, text: &str) -> Result<G::State, String> {
         let notation = G::FACTS.notation.ok_or("this game states no `Notation` to read it with")?;
         (notation.parse_state)(self.game, text)
     }
 
-    /// The legal move that `text` names. Letter case counts only where it tells moves apart.
+    /// The legal move that `text` names. Letter case counts only where it tells moves apart, and
+    /// `name#2` is the second of that name.
     #[cfg(feature = "cli")]
     pub fn parse_move(self, state: &G::State, text: &str) -> Result<G::Move, String> {
         const LISTED: usize = 40;
@@ -93,7 +109,14 @@ impl<G: Game> Rules<'_, G> {
         let mut moves: Vec<_> = self.game.moves(state).into_iter().take(Self::MOST_MOVES).collect();
         let names: Vec<_> = moves.iter().map(|mv| self.move_name(state, mv)).collect();
         let mut loose = (0..moves.len()).filter(|&i| names[i].eq_ignore_ascii_case(text));
+        let namesake = || {
+            let (name, number) = text.rsplit_once('#')?;
+            (0..names.len())
+                .filter(|&i| names[i] == name)
+                .nth(number.parse::<usize>().ok()?.checked_sub(1)?)
+        };
         let found = (names.iter().position(|name| name == text))
+            .or_else(namesake)
             .or_else(|| loose.next().filter(|_| loose.next().is_none()))
             .or_else(|| {
                 moves

@@ -22,6 +22,11 @@ impl Cancel {
         self.0.store(true, Relaxed);
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn reset(&self) {
+        self.0.store(false, Relaxed);
+    }
+
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)

@@ -36,7 +36,7 @@ pub struct AlphaBeta {
 }
 
 impl AlphaBeta {
-    pub(super) const NAME: &str = "alpha-beta";
+    pub(crate) const NAME: &str = "alpha-beta";
 
     /// With a table that grows with the work, up to 2 GB or half of the memory that is allowed.
     #[must_use]

@@ -17,7 +17,7 @@ use crate::runtime::Monitor;
 use crate::table::Table;
 use crate::value::{Distance, Entry, Outcome, Points};
 
-pub(super) const NAME: &str = "grundy";
+pub(crate) const NAME: &str = "grundy";
 
 /// The Grundy values of an impartial game, each found when it is first asked for.
 ///
