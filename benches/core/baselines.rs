@@ -83,3 +83,17 @@ pub fn coin_line_recursive(
         left.max(coins[first + len - 1] - coin_line_recursive(coins, first, len - 1, memo))
     })
 }
+
+/// The Grundy values of the octal game 0.127, for heaps up to `last`.
+pub fn octal_127(last: usize) -> Vec<u8> {
+    let mut values = vec![0_u8, 1, 0];
+    for heap in 3..=last {
+        let (mut seen, rest) = ([false; 256], heap - 3);
+        seen[usize::from(values[heap - 2])] = true;
+        for (small, large) in values[..=rest / 2].iter().zip(values[..=rest].iter().rev()) {
+            seen[usize::from(small ^ large)] = true;
+        }
+        values.push(seen.iter().take_while(|&&seen| seen).count() as u8);
+    }
+    values
+}

@@ -16,12 +16,21 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hint::black_box;
 
+#[path = "../../examples/octal_game/rules.rs"]
+mod octal_game;
+
 use coin_line::CoinLine;
 use common::{Bare, race, report};
 use perfect_play::{Game, Need, Outcome, Request, Solution};
 
 fn main() {
-    common::run(&[("coins", coins), ("grid", grid), ("line", line), ("bare", bare)]);
+    common::run(&[
+        ("coins", coins),
+        ("grid", grid),
+        ("line", line),
+        ("bare", bare),
+        ("grundy", grundy),
+    ]);
 }
 
 fn solve<G: Game>(need: Need, game: G) -> Solution<G> {
@@ -92,4 +101,18 @@ fn bare() {
     let (margin, [ours, baseline]) = race(3, [&ours, &baseline]);
     assert_eq!(margin, Some(baselines::coin_line(&coins)));
     report("3,000 coins with no facts (4.5M states)", ours, baseline);
+}
+
+/// The baseline is told how far the proof goes, and the library finds that out.
+fn grundy() {
+    const LAST: usize = 2 * (46_578 + 4) + 3;
+    let ours = || {
+        let code = black_box("0.127").parse().expect("it is a code");
+        let mut grundy = perfect_play::Grundy::new(octal_game::Octal::new(code, []));
+        let found = grundy.period(u64::MAX).expect("no limit is set").expect("it is periodic");
+        assert_eq!((found.preperiod, found.period), (46_578, 4));
+        Vec::from_iter((0..=LAST as u64).map(|heap| grundy.heap(heap).expect("it is known") as u8))
+    };
+    let (_, [ours, baseline]) = race(3, [&ours, &|| baselines::octal_127(black_box(LAST))]);
+    report("Grundy values of 0.127, to its proof", ours, baseline);
 }

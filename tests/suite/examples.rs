@@ -16,6 +16,8 @@ pub mod kalah;
 pub mod number_line;
 #[path = "../../examples/number_line_2d/rules.rs"]
 pub mod number_line_2d;
+#[path = "../../examples/octal_game/rules.rs"]
+pub mod octal_game;
 #[path = "../../examples/quixo/rules.rs"]
 pub mod quixo;
 #[path = "../../examples/sliding_puzzle/rules.rs"]
