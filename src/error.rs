@@ -156,6 +156,18 @@ pub enum Error {
         problem: FileProblem,
     },
 
+    /// A process of a cluster cannot play its part.
+    #[error("process {process}, at {host}, {problem}")]
+    #[non_exhaustive]
+    Peer {
+        /// Its number.
+        process: usize,
+        /// Its `host:port`.
+        host: String,
+        /// Why not.
+        problem: PeerProblem,
+    },
+
     /// The game does not state a fact that this work needs.
     #[error("{work} needs a game that states {facts}")]
     #[non_exhaustive]
@@ -215,6 +227,37 @@ pub enum FileProblem {
 impl FileProblem {
     pub(crate) fn at(self, path: &Path) -> Error {
         Error::File { path: path.into(), problem: self }
+    }
+}
+
+/// What is wrong with a process of a cluster.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PeerProblem {
+    /// It is this process, and it cannot use its address.
+    #[error("cannot listen there: {0}")]
+    CannotListen(io::Error),
+    /// It never appeared.
+    #[error("did not appear in time. Start all processes within 25 s of each other")]
+    Absent,
+    /// Its connection ended, or fell silent.
+    #[error("was lost")]
+    Lost,
+    /// It has another game, input, release or list of hosts, as the text says.
+    #[error("solves another game: {0}")]
+    OtherGame(String),
+    /// It reached a limit, as the text says.
+    #[error("stopped: {0}")]
+    Stopped(String),
+    /// It met the error that the text gives.
+    #[error("failed: {0}")]
+    Failed(String),
+}
+
+#[cfg(feature = "cluster")]
+impl PeerProblem {
+    pub(crate) fn of(self, process: usize, host: &str) -> Error {
+        Error::Peer { process, host: host.into(), problem: self }
     }
 }
 

@@ -24,6 +24,9 @@ mod plot;
 #[cfg(feature = "store")]
 mod store;
 
+#[cfg(feature = "cluster")]
+mod cluster;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 
@@ -31,11 +34,13 @@ pub use petgraph;
 pub use smallvec::{SmallVec, smallvec};
 
 pub use audit::{Check, Fault, Line, Report, check};
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
 pub use engine::{
     AlphaBeta, Engine, Grundy, Job, Minimax, Need, Path, Period, Request, Retrograde, solve,
     solve_all,
 };
-pub use error::{Error, FileProblem, Stop};
+pub use error::{Error, FileProblem, PeerProblem, Stop};
 pub use game::{
     Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
     Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,

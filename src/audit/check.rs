@@ -103,8 +103,9 @@ impl Check {
                 workers.map(chunks(0..sample.nodes.len(), TASK), &task)?.into_iter().flatten(),
             )
         };
-        let mut found =
-            Vec::from_iter(attempt("Game", || constants(rules)).map(|breach| (breach, 0, None)));
+        let mut found = Vec::from_iter(
+            attempt("Game", &mut || constants(rules)).map(|breach| (breach, 0, None)),
+        );
         found.extend(each_node(&|node| examine(game, &sample, node))?);
         if found.iter().all(|(breach, ..)| breach.fact != "Game") {
             found.extend(unequal_hashes(game, &sample));
@@ -136,9 +137,9 @@ impl Check {
         if Rules::<G>::INDEXED && faults.is_empty() {
             for (layer, index) in cells(rules, is_whole, self.states, &mut random) {
                 monitor.poll()?;
-                if let Some(breach) =
-                    attempt("Indexed", || cell(rules, layer, index, is_whole.then_some(&sample)))
-                {
+                if let Some(breach) = attempt("Indexed", &mut || {
+                    cell(rules, layer, index, is_whole.then_some(&sample))
+                }) {
                     let place = format!("index {index} of layer {layer}");
                     faults.push(fault(
                         breach,
@@ -199,7 +200,7 @@ fn constants<G: Game>(rules: Rules<'_, G>) -> Kept {
 
 fn examine<G: Game>(game: &G, sample: &Sample<'_, G>, number: usize) -> Vec<Found> {
     let (node, mut found) = (&sample.nodes[number], Vec::new());
-    let panic = attempt("Game", || {
+    let panic = attempt("Game", &mut || {
         let subject = Subject::new(game, &node.state);
         found.extend(subject.breaches().into_iter().map(|breach| (breach, number, None)));
         found.extend(node.twin.and_then(|twin| {
@@ -222,8 +223,8 @@ fn examine_values<G: Game>(
     let children: Vec<_> =
         node.children.iter().flatten().filter_map(|&child| entries[child]).collect();
     let breaches = [
-        attempt("Bounded", || subject.bounds(entry)),
-        attempt("Ordered", || subject.best_is_a_candidate(&children)),
+        attempt("Bounded", &mut || subject.bounds(entry)),
+        attempt("Ordered", &mut || subject.best_is_a_candidate(&children)),
     ];
     breaches.into_iter().flatten().map(|breach| (breach, number, None)).collect()
 }

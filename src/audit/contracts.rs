@@ -38,7 +38,7 @@ pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Tries a contract, of which a panic is a breach too.
-pub(super) fn attempt(fact: &'static str, contract: impl FnOnce() -> Kept) -> Option<Breach> {
+pub(super) fn attempt(fact: &'static str, contract: &mut dyn FnMut() -> Kept) -> Option<Breach> {
     let cure = "Every method must accept every state of the game, and every legal move.";
     guarded(contract)
         .unwrap_or_else(|message| {
@@ -84,22 +84,19 @@ impl<'a, G: Game> Subject<'a, G> {
 
     /// The first broken contract of each fact.
     pub fn breaches(&self) -> Vec<Breach> {
-        let contracts = [
-            ("Game", true, Self::game as fn(&Self) -> Kept),
-            ("Notation", G::FACTS.notation.is_some(), Self::notation),
-            ("Symmetric", self.rules.uses_symmetry(), Self::symmetric),
-            ("Layered", Rules::<G>::LAYERED, Self::layered),
-            ("Indexed", Rules::<G>::INDEXED, Self::indexed),
-            ("Encoded", Rules::<G>::ENCODED, Self::encoded),
-            ("Unmoves", Rules::<G>::REVERSIBLE, Self::unmoves),
-            ("Heaps", Rules::<G>::HEAPS, Self::heaps),
-            ("Ordered", Rules::<G>::ORDERED, Self::candidates),
-        ];
-        contracts
-            .into_iter()
-            .filter(|&(_, stated, _)| stated)
-            .filter_map(|(fact, _, contract)| attempt(fact, || contract(self)))
-            .collect()
+        let mut breaches = Vec::from_iter(attempt("Game", &mut || self.game()));
+        // Constant conditions spare a game the compiling of contracts that it does not have.
+        macro_rules! if_stated {
+            ($($fact:literal $field:ident $contract:ident),*) => {$(
+                if const { G::FACTS.$field.is_some() } {
+                    breaches.extend(attempt($fact, &mut || self.$contract()));
+                }
+            )*};
+        }
+        if_stated!("Notation" notation notation, "Symmetric" canonical symmetric, "Layered" layers layered);
+        if_stated!("Indexed" index indexed, "Encoded" code encoded, "Unmoves" unmoves unmoves);
+        if_stated!("Heaps" heaps heaps, "Ordered" candidates candidates);
+        breaches
     }
 
     /// How another state behaves differently, if it does.

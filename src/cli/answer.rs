@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::failure::Failure;
-use super::session::Session;
+use super::session::{Session, Work};
 use super::spot::Spot;
 use super::view::AnySolution;
 use super::words::{Json, columns};
@@ -58,8 +58,8 @@ struct AnswerJson {
     moves: Option<Vec<MoveJson>>,
     states: u64,
     engine: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    resumed_states: Option<u64>,
+    #[serde(flatten)]
+    work: Work,
 }
 
 #[derive(Serialize)]
@@ -104,7 +104,7 @@ impl<'a> Question<'a> {
             moves: None,
             states: self.solution.states_visited(),
             engine: self.solution.engine().into(),
-            resumed_states: self.session.resumed(),
+            work: self.session.work(),
         })
     }
 

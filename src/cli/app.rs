@@ -94,6 +94,10 @@ impl App {
             return sweep::sweep(build, &options, &arguments, variations, &mut out);
         }
         let mut session = Session::new(build(&options).map_err(Failure::input)?, &arguments)?;
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
+            return Ok(session.game.join(session.begin(), cluster).map(drop)?);
+        }
         match arguments.command {
             Command::Sweep(_) => {}
             Command::Play { second } => return play::play(&mut session, second, &mut out),

@@ -73,6 +73,8 @@ pub struct Arguments {
     pub settings: Settings,
     pub save: Option<PathBuf>,
     pub load: Option<PathBuf>,
+    #[cfg(feature = "cluster")]
+    pub cluster: Option<crate::Cluster>,
     pub json: bool,
     pub quiet: bool,
 }
@@ -124,7 +126,24 @@ impl Arguments {
         settings.limits.memory = matches.get_one("max-memory").copied();
         settings.limits.time = matches.get_one("timeout").copied();
         settings.checkpoint = matches.get_one("checkpoint").cloned();
+        let hosts = matches.get_one::<PathBuf>("hosts").zip(matches.get_one::<usize>("process"));
+        if hosts.is_some()
+            && !matches!(command, Command::Solve { .. } | Command::Analyze | Command::Stats)
+        {
+            return Err(Failure::input(format!(
+                "a cluster answers solve, analyze and stats. For {name}, --save its table and --load that"
+            )));
+        }
+        #[cfg(not(feature = "cluster"))]
+        if hosts.is_some() {
+            return Err(missing_feature("cluster"));
+        }
         let arguments = Self {
+            #[cfg(feature = "cluster")]
+            cluster: hosts
+                .map(|(path, &process)| super::hosts::read(path, process))
+                .transpose()
+                .map_err(Failure::Input)?,
             command,
             position: matches.get_one("position").cloned(),
             after: matches.get_one("after").cloned(),
@@ -159,7 +178,7 @@ impl Arguments {
     }
 }
 
-#[cfg(not(feature = "explore"))]
+#[cfg(not(all(feature = "explore", feature = "cluster")))]
 fn missing_feature(name: &str) -> Failure {
     Failure::input(format!(
         "this program was built without perfect-play's feature `{name}`. For an example, add `--features {name}` to the cargo command"
@@ -224,6 +243,11 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
             arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)).conflicts_with_all(["checkpoint", "engine"]),
             arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
+        ]),
+        ("Cluster", vec![
+            arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")
+                .value_parser(value_parser!(PathBuf)).requires("process").conflicts_with_all(["load", "engine"]),
+            arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)).requires("hosts"),
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),

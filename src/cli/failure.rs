@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::error::{Error, FileProblem, Stop};
+use crate::error::{Error, FileProblem, PeerProblem, Stop};
 
 pub const INTERRUPTED: u8 = 130;
 
@@ -55,6 +55,7 @@ fn status(error: &Error) -> u8 {
         | Error::TooLarge { .. }
         | Error::NoPeriod { .. }
         | Error::TooManyMoves { .. } => 3,
+        Error::Peer { problem: PeerProblem::Stopped(_), .. } => 3,
         Error::Unreachable { .. } | Error::MissingFact { .. } => 2,
         Error::File { problem: FileProblem::Read(error) | FileProblem::Write(error), .. }
             if error.kind() == io::ErrorKind::NotFound =>

@@ -19,6 +19,8 @@ mod audit;
 mod explore;
 mod failure;
 mod grundy;
+#[cfg(feature = "cluster")]
+mod hosts;
 mod input;
 mod options;
 mod oracle;

@@ -27,6 +27,14 @@ pub struct Session<'a> {
     pub solution: Option<Arc<dyn AnySolution>>,
 }
 
+#[derive(serde::Serialize)]
+pub struct Work {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_states: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states_per_process: Option<Vec<u64>>,
+}
+
 impl<'a> Session<'a> {
     pub fn new(Program(mut game): Program, arguments: &'a Arguments) -> Result<Self, Failure> {
         let spots = spots(&mut *game, arguments).map_err(Failure::Input)?;
@@ -63,8 +71,18 @@ impl<'a> Session<'a> {
             None => need.max(self.traits.need),
         };
         let positions: Vec<_> = self.spots.iter().map(Spot::state).collect();
-        let solution =
-            self.game.solve(settings, arguments.engine, arguments.load.as_deref(), &positions)?;
+        let solution = match () {
+            #[cfg(feature = "cluster")]
+            () if let Some(cluster) = &arguments.cluster => {
+                self.game.join(settings, cluster)?.ok_or(Error::NotKept)?
+            }
+            () => self.game.solve(
+                settings,
+                arguments.engine,
+                arguments.load.as_deref(),
+                &positions,
+            )?,
+        };
         arguments.save.iter().try_for_each(|path| solution.save(path))?;
         Ok(Arc::clone(self.solution.insert(solution.into())))
     }
@@ -80,14 +98,19 @@ impl<'a> Session<'a> {
         Ok(Oracle::new(settings, *engine, table))
     }
 
-    /// The `resumed_states` of a JSON answer.
-    pub fn resumed(&self) -> Option<u64> {
-        self.arguments
-            .settings
-            .checkpoint
-            .as_ref()
-            .and(self.solution.as_ref())
-            .map(|solution| solution.states_resumed())
+    /// What a JSON answer says of the work.
+    pub fn work(&self) -> Work {
+        let solution = self.solution.as_ref();
+        Work {
+            resumed_states: self
+                .arguments
+                .settings
+                .checkpoint
+                .as_ref()
+                .and(solution)
+                .map(|solution| solution.states_resumed()),
+            states_per_process: solution.and_then(|solution| solution.states_per_process()),
+        }
     }
 
     /// Prints a piece of the answer, clear of the progress bar.
@@ -103,7 +126,7 @@ impl<'a> Session<'a> {
         if let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) {
             let (engine, states) = (solution.engine(), counted(solution.states_visited(), "state"));
             let seconds = self.started.elapsed().as_secs_f64();
-            let resumed = self.resumed().filter(|&states| states > 0);
+            let resumed = self.work().resumed_states.filter(|&states| states > 0);
             let resumed = resumed
                 .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
             // The answer is out, so a closed stderr is no failure.

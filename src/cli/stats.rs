@@ -6,7 +6,7 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::failure::Failure;
-use super::session::Session;
+use super::session::{Session, Work};
 use super::view::Traits;
 use super::words::{Json, Object, columns, counted};
 use crate::engine::Need;
@@ -47,7 +47,7 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
             value: traits.json(entry.value),
             distance: entry.distance.moves(),
             engine: solution.engine(),
-            resumed_states: session.resumed(),
+            work: session.work(),
         })?
     } else {
         let reduced = solution.uses_symmetry();
@@ -85,8 +85,8 @@ struct StatsJson<'a> {
     value: Json,
     distance: Option<u64>,
     engine: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    resumed_states: Option<u64>,
+    #[serde(flatten)]
+    work: Work,
 }
 
 #[derive(Serialize)]

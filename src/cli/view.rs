@@ -115,6 +115,13 @@ pub(super) trait AnyGame: Send + Sync {
     fn extend_to(&mut self, state: &AnyState);
     fn check(&self, check: Check, settings: Settings) -> Result<Report, Error>;
     fn grundy(&self, settings: Settings) -> Box<dyn AnyGrundy>;
+    /// Only process 0 gets a solution.
+    #[cfg(feature = "cluster")]
+    fn join(
+        &self,
+        settings: Settings,
+        cluster: &crate::Cluster,
+    ) -> Result<Option<Box<dyn AnySolution>>, Error>;
     /// Fails if saving would, so that no solve is wasted.
     fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error>;
     fn solve(
@@ -130,6 +137,7 @@ pub(super) trait AnySolution: Send + Sync {
     fn engine(&self) -> &str;
     fn states_visited(&self) -> u64;
     fn states_resumed(&self) -> u64;
+    fn states_per_process(&self) -> Option<Vec<u64>>;
     fn uses_symmetry(&self) -> bool;
     /// Whether the game that was solved need not be extended to hold the state.
     fn covers(&self, state: &AnyState) -> bool;
@@ -260,6 +268,17 @@ impl<G: Game> AnyGame for Styled<G> {
         Box::new(Values::new(Arc::clone(&self.game), settings))
     }
 
+    #[cfg(feature = "cluster")]
+    fn join(
+        &self,
+        settings: Settings,
+        cluster: &crate::Cluster,
+    ) -> Result<Option<Box<dyn AnySolution>>, Error> {
+        let solution = Request::with_settings(settings).join(cluster, Arc::clone(&self.game))?;
+        Ok(solution
+            .map(|solution| Box::new(Solved { solution, style: Arc::clone(&self.style) }) as _))
+    }
+
     fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error> {
         Header::require_facts::<G>("saving a table")?;
         crate::store::probe(path)
@@ -327,6 +346,13 @@ impl<G: Game> AnySolution for Solved<G> {
 
     fn states_visited(&self) -> u64 {
         self.solution.states_visited()
+    }
+
+    fn states_per_process(&self) -> Option<Vec<u64>> {
+        #[cfg(feature = "cluster")]
+        return self.solution.states_per_process().map(Vec::from);
+        #[cfg(not(feature = "cluster"))]
+        None
     }
 
     fn states_resumed(&self) -> u64 {

@@ -136,7 +136,7 @@ fn one_position<G: Game>(job: &Job<G>) -> Result<Option<Named<G>>, Error> {
     Ok(Some((AlphaBeta::NAME, Box::new(Fallback::new(search, job.clone(), backwards)))))
 }
 
-pub(super) fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
+pub(crate) fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
     condition
         .then_some(())
         .ok_or_else(|| Error::Unsupported { engine: engine.into(), reason: reason.into() })

@@ -20,7 +20,7 @@ pub struct Job<G: Game> {
     pub(super) outcome_only: bool,
     pub(crate) monitor: Arc<Monitor>,
     pub(crate) workers: Arc<Workers>,
-    pub(super) checkpoint: Option<Arc<Checkpoint>>,
+    pub(crate) checkpoint: Option<Arc<Checkpoint>>,
 }
 
 impl<G: Game> Job<G> {
@@ -67,12 +67,12 @@ impl<G: Game> Job<G> {
     }
 
     #[inline(always)]
-    pub(super) fn rules(&self) -> Rules<'_, G> {
+    pub(crate) fn rules(&self) -> Rules<'_, G> {
         self.shared.get()
     }
 
     /// Reads a piece of the checkpoint, if there is one.
-    pub(super) fn restore<T>(
+    pub(crate) fn restore<T>(
         &self,
         name: &str,
         parse: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,

@@ -14,11 +14,13 @@ mod memo;
 mod request;
 mod retrograde;
 mod stock;
-mod strata;
+pub(crate) mod strata;
 mod sweep;
 mod waves;
 
 pub use alpha_beta::AlphaBeta;
+#[cfg(feature = "cluster")]
+pub(crate) use choice::require;
 pub use choice::{Minimax, Path, Retrograde};
 #[cfg(feature = "cli")]
 pub(crate) use grundy::NAME as GRUNDY;

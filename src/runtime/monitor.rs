@@ -146,6 +146,20 @@ impl Monitor {
         stage.total = stage.total.map(|total| total.saturating_sub(count));
     }
 
+    /// Counts states that other processes have found, or that a cluster has `resumed`.
+    #[cfg(feature = "cluster")]
+    pub fn count_elsewhere(&self, count: u64, resumed: bool) -> Result<(), Error> {
+        self.states.fetch_add(count, Relaxed);
+        self.resumed.fetch_add(if resumed { count } else { 0 }, Relaxed);
+        self.found(0)
+    }
+
+    /// Forgets states that are about to be counted again.
+    #[cfg(feature = "cluster")]
+    pub fn uncount(&self, count: u64) {
+        self.states.fetch_sub(count, Relaxed);
+    }
+
     /// Counts states that are met for the first time.
     pub fn found(&self, count: u64) -> Result<(), Error> {
         let states = self.states.fetch_add(count, Relaxed) + count;

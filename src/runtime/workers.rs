@@ -2,8 +2,7 @@
 
 use std::num::NonZero;
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -29,38 +28,43 @@ impl Workers {
     }
 
     /// Does `work` on every item, and returns the results in order, or the first item's error.
-    ///
-    /// `work` is a trait object so that rayon is not compiled anew for every kernel.
     pub fn map<T: Send, R: Send>(
         &self,
         items: impl IntoIterator<Item = T>,
         work: &(dyn Fn(T) -> Result<R, Error> + Sync),
     ) -> Result<Vec<R>, Error> {
-        self.map_all(items.into_iter().collect(), work)
+        let mut slots = Vec::new();
+        for item in items {
+            slots.push(Mutex::new((Some(item), None)));
+        }
+        self.run(slots.len(), &|number| {
+            let (item, result) = &mut *slots[number].lock().unwrap_or_else(PoisonError::into_inner);
+            *result = item.take().map(work).transpose()?;
+            Ok(())
+        })?;
+        let mut results = Vec::with_capacity(slots.len());
+        for slot in slots {
+            results.extend(slot.into_inner().unwrap_or_else(PoisonError::into_inner).1);
+        }
+        Ok(results)
     }
 
-    fn map_all<T: Send, R: Send>(
+    /// This has no type parameter, so that rayon is compiled once and not for every kernel of every game.
+    fn run(
         &self,
-        items: Vec<T>,
-        work: &(dyn Fn(T) -> Result<R, Error> + Sync),
-    ) -> Result<Vec<R>, Error> {
+        count: usize,
+        work: &(dyn Fn(usize) -> Result<(), Error> + Sync),
+    ) -> Result<(), Error> {
         // If the system refuses to start threads, the caller's own does the work.
         let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
-        let shared = items.len() > 1 && self.count() > 1;
+        let shared = count > 1 && self.count() > 1;
         let Some(pool) = shared.then(|| self.pool.get_or_init(start).as_ref()).flatten() else {
-            return items.into_iter().map(work).collect();
+            return (0..count).try_for_each(work);
         };
-        let first_failure = AtomicUsize::new(usize::MAX);
-        let attempt = |(number, item)| {
-            let result = (number < first_failure.load(Relaxed)).then(|| work(item));
-            if let Some(Err(_)) = result {
-                first_failure.fetch_min(number, Relaxed);
-            }
-            result
-        };
-        let results: Vec<_> = pool
-            .install(|| items.into_par_iter().with_max_len(1).enumerate().map(attempt).collect());
-        results.into_iter().flatten().collect()
+        let failure = pool.install(|| {
+            (0..count).into_par_iter().with_max_len(1).find_map_first(|number| work(number).err())
+        });
+        failure.map_or(Ok(()), Err)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each kind of table, cut into blocks.
 
 use std::any::Any;
+use std::cmp::Ordering;
 use std::path::Path;
 
 use super::block::{CELLS, Draft, Shape};
@@ -11,7 +12,7 @@ use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::memory;
 use crate::solution::Solution;
-use crate::table::{Scrambler, SlabTable, SortedTable, Table, encode, mark};
+use crate::table::{Scrambler, SlabTable, SortedTable, encode, mark};
 use crate::value::Distance;
 
 pub(super) fn save<G: Game>(solution: &Solution<G>, path: &Path) -> Result<(), Error> {
@@ -44,14 +45,19 @@ pub(super) fn save<G: Game>(solution: &Solution<G>, path: &Path) -> Result<(), E
         out = begin(table.kind())?;
         table.for_each_block(|block| out.add(1, &|_| block.draft::<G::Payoff>()))?;
     } else {
-        let rows = match Rows::collect(solution, table, Rules::<G>::INDEXED) {
-            Err(Error::Unreachable { .. }) if Rules::<G>::ENCODED => {
-                Rows::collect(solution, table, false)?
-            }
-            rows => rows?,
+        // Most tables are scanned in order, and can then be written without being held.
+        let by_rows = |kind, in_order| {
+            let mut out = begin(kind)?;
+            let mut rows = Rows::new(rules, kind == Kind::Dense);
+            Ok::<_, Error>(rows.write_all(solution, in_order, &mut out)?.then_some(out))
         };
-        out = begin(if rows.is_dense { Kind::Dense } else { Kind::Keyed })?;
-        rows.write(&|layer| rules.size(layer as usize) as u64, solution, &mut out)?;
+        let any_order = |kind| {
+            by_rows(kind, true)?.map_or_else(|| by_rows(kind, false)?.ok_or(Error::NotKept), Ok)
+        };
+        out = match any_order(if Rules::<G>::INDEXED { Kind::Dense } else { Kind::Keyed }) {
+            Err(Error::Unreachable { .. }) if Rules::<G>::ENCODED => any_order(Kind::Keyed)?,
+            written => written?,
+        };
     }
     out.finish()
 }
@@ -85,43 +91,67 @@ fn strata<G: Game>(table: &SortedTable<G>, out: &mut TableWriter<'_>) -> Result<
     Ok(())
 }
 
-/// Any table, as rows in no order: the layer, the index or the key, the mark and the score.
+/// Any table, as rows: the layer, the index or the key, the mark and the score.
 struct Rows {
     is_dense: bool,
     width: usize,
     words: Vec<u64>,
 }
 
+/// Rows in order are written once there are so many.
+const HELD_ROWS: usize = 8 * CELLS;
+
 impl Rows {
-    fn collect<G: Game>(
+    fn new<G: Game>(rules: Rules<'_, G>, is_dense: bool) -> Self {
+        Self { is_dense, width: 3 + if is_dense { 1 } else { rules.words() }, words: Vec::new() }
+    }
+
+    /// Tells whether it wrote all. If it hopes for rows `in_order`, it gives up when one is not.
+    fn write_all<G: Game>(
+        &mut self,
         solution: &Solution<G>,
-        table: &dyn Table<G>,
-        is_dense: bool,
-    ) -> Result<Self, Error> {
+        in_order: bool,
+        out: &mut TableWriter<'_>,
+    ) -> Result<bool, Error> {
         let (rules, scrambler) = (solution.rules(), Scrambler::new(solution.rules().bits()));
-        let (width, mut words) = (3 + if is_dense { 1 } else { scrambler.words }, Vec::new());
-        table.scan(&mut |state, entry| {
+        let (size, mut has_hope) = (|layer| rules.size(layer as usize) as u64, true);
+        let scanned = solution.whole_table()?.scan(&mut |state, entry| {
             if Rules::<G>::OUTCOMES && entry.distance == Distance::Unknown {
-                return Err(Error::Unsupported {
-                    engine: solution.engine().into(),
-                    reason: "gave no distances, which a saved table of outcomes must have".into(),
-                });
+                let reason = "gave no distances, which a saved table of outcomes must have".into();
+                return Err(Error::Unsupported { engine: solution.engine().into(), reason });
             }
-            memory::make_room(&mut words, width);
+            let (at, words) = (self.words.len(), &mut self.words);
+            memory::make_room(words, self.width);
             words.push(rules.layer(state) as u64);
-            if is_dense {
+            if self.is_dense {
                 words.push(rules.locate(state).ok_or_else(|| rules.unreachable(state))?.1 as u64);
-            } else if !scrambler.push_key(rules, state, &mut words) {
+            } else if !scrambler.push_key(rules, state, words) {
                 return Err(rules.too_wide(state.clone()));
             }
             words.extend(<[u64; 2]>::from(encode(entry)));
-            if (words.len() / width).is_multiple_of(4096) {
-                solution.monitor().poll()
-            } else {
-                Ok(())
+            match at
+                .checked_sub(self.width)
+                .filter(|_| in_order)
+                .map(|last| words[last..][..2].cmp(&words[at..][..2]))
+            {
+                Some(Ordering::Greater) => {
+                    has_hope = false;
+                    return Err(Error::NotKept);
+                }
+                Some(Ordering::Less) if at / self.width >= HELD_ROWS => {
+                    let newest = words.split_off(at);
+                    self.write(&size, solution, out)?;
+                    self.words = newest;
+                }
+                _ => {}
             }
-        })?;
-        Ok(Self { is_dense, width, words })
+            if (at / self.width).is_multiple_of(4096) { solution.monitor().poll() } else { Ok(()) }
+        });
+        if has_hope {
+            scanned?;
+            self.write(&size, solution, out)?;
+        }
+        Ok(has_hope)
     }
 
     fn write<G: Game>(

@@ -146,11 +146,19 @@ impl Entries {
         &self,
         wanted: Option<Entry<P>>,
     ) -> impl Iterator<Item = (usize, Entry<P>)> {
+        self.select_within(0..self.len(), wanted)
+    }
+
+    pub fn select_within<P: Payoff>(
+        &self,
+        cells: std::ops::Range<usize>,
+        wanted: Option<Entry<P>>,
+    ) -> impl Iterator<Item = (usize, Entry<P>)> {
         // Where there is a distance, one mark stands for it, and comparing marks is quick.
         let mark =
             wanted.filter(|entry| entry.distance.moves().is_some()).map(|entry| encode(entry).0);
-        let marked = (0..self.len())
-            .filter(move |&index| mark.is_none_or(|mark| self.marks.get(index) == mark));
+        let marked =
+            cells.filter(move |&index| mark.is_none_or(|mark| self.marks.get(index) == mark));
         marked.filter_map(move |index| {
             Some((
                 index,
@@ -250,6 +258,13 @@ impl Keep for Entries {
     fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
         Ok(Self { marks: from.take()?, scores: from.take()?, per_move: unzigzag(from.take()?) })
     }
+}
+
+/// The inverse of [`encode`].
+#[cfg(feature = "cluster")]
+pub fn decode<P: Payoff>(mark: u64, score: u64) -> Entry<P> {
+    let [marks, scores] = [mark, score].map(|number| Packed::Same { number, len: 1 });
+    Entries { marks, scores, per_move: 0 }.get(0).unwrap_or(Entry::NO_PATH)
 }
 
 /// An entry's mark, and its score in zigzag code.

@@ -93,6 +93,13 @@ impl KeySet {
         crate::runtime::chunks(0..buckets, (keys * buckets / self.len().max(1)).max(1))
     }
 
+    /// The buckets that hold the keys whose first `bits` bits are `prefix`.
+    #[cfg(feature = "cluster")]
+    pub fn buckets_of(&self, prefix: u64, bits: u32) -> Range<usize> {
+        let first = (prefix << self.bucket_bits >> bits) as usize;
+        first..first + (1 << self.bucket_bits.saturating_sub(bits))
+    }
+
     /// The ranks of the keys in these buckets.
     pub fn ranks(&self, buckets: Range<usize>) -> Range<usize> {
         self.starts[buckets.start] as usize..self.starts[buckets.end] as usize

@@ -11,7 +11,9 @@ mod shelf;
 mod slabs;
 mod sorted;
 
-#[cfg(feature = "store")]
+#[cfg(feature = "cluster")]
+pub(crate) use entries::decode;
+#[cfg(any(feature = "store", feature = "cluster"))]
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
 pub(crate) use interner::Interner;

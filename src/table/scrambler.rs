@@ -69,6 +69,13 @@ impl Scrambler {
         tail.iter().fold(0, |salt, word| (salt ^ word).wrapping_mul(MULTIPLIERS[0]).rotate_left(29))
     }
 
+    /// What like states have in common.
+    #[cfg(feature = "cluster")]
+    #[inline(always)]
+    pub fn scrambled_part(self, head: u64) -> u64 {
+        head >> self.unmixed
+    }
+
     /// The head for a code of one word.
     #[inline(always)]
     pub fn head(self, code: u64) -> u64 {

@@ -3,13 +3,18 @@
 mod agreement;
 #[cfg(feature = "cli")]
 mod checkpoints;
+#[cfg(all(feature = "cli", feature = "cluster"))]
+mod cluster;
 #[cfg(feature = "cli")]
 mod command_line;
 mod contracts;
 mod examples;
 mod founding_games;
+mod impartial;
 #[cfg(feature = "cli")]
 mod input_files;
+#[cfg(feature = "cli")]
+mod interactive;
 mod limits;
 #[cfg(feature = "cli")]
 mod manual;
@@ -18,6 +23,8 @@ mod pitfalls;
 mod program;
 mod random_game;
 mod reference;
+#[cfg(feature = "cli")]
+mod research;
 #[cfg(feature = "cli")]
 mod saved;
 mod search;

@@ -22,13 +22,13 @@ pub fn binary(example: &str) -> PathBuf {
         {
             build.env_remove(name);
         }
-        assert!(
-            build
-                .args(["build", "--quiet", "--examples", "--profile", profile])
-                .status()
-                .unwrap()
-                .success()
+        let features =
+            [("explore", cfg!(feature = "explore")), ("cluster", cfg!(feature = "cluster"))];
+        build.args(["build", "--quiet", "--examples", "--profile", profile]);
+        build.args(
+            features.iter().filter(|(_, is_on)| *is_on).flat_map(|(name, _)| ["--features", name]),
         );
+        assert!(build.status().unwrap().success());
         std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples")
     });
     FOLDER.join(example)
@@ -43,12 +43,17 @@ pub fn command(line: &str) -> Command {
     Command::new(binary(words[0])).args(&words[1..])
 }
 
+impl Run {
+    pub fn of(output: std::process::Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
 pub fn finish(command: Command) -> Run {
-    let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(!stderr.contains("panicked"), "{stderr}");
-    Run { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    Run::of(command.output().unwrap())
 }
 
 #[track_caller]

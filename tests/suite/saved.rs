@@ -103,6 +103,10 @@ fn the_first_version_of_the_format_still_opens() {
 fn every_example_passes_check_and_verify() {
     let others = [
         "nim",
+        "nim --misere",
+        "octal_game --code 0.137 --heap 9,4",
+        "octal_game --misere",
+        "number_line_2d --misere --directions up,left --pos 4,5",
         "chess_endgame --ending KRvK",
         "game_graph examples/game_graph/sample.csv",
         "grid_path examples/grid_path/sample.txt",

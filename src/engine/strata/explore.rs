@@ -49,7 +49,9 @@ pub(super) fn layers<G: Game>(
     while let Some((layer, gathered)) = frontier.pending.pop_last() {
         let keys = KeySet::new(scrambler, gathered.into_pieces(), &job.monitor, &job.workers)?;
         let lowest = frontier.expand(layer, &keys)?;
-        layers.push((layer, Expanded { layer, lowest, keys }.put_away(job, layers.len())?));
+        let expanded = Expanded { layer, lowest, keys };
+        expanded.save(job, layers.len())?;
+        layers.push((layer, job.checkpoint.is_none().then_some(expanded.keys)));
     }
     Ok(layers)
 }

@@ -9,12 +9,12 @@ use crate::runtime::{Monitor, Workers};
 use crate::table::{PLAIN_BITS, Scrambler};
 
 /// How many leading bits should part the children of so many states.
-pub(super) fn piece_bits(parents: usize, scrambler: Scrambler) -> u32 {
+pub(crate) fn piece_bits(parents: usize, scrambler: Scrambler) -> u32 {
     (parents >> 12).max(1).ilog2().min(11).min(64 - scrambler.spare)
 }
 
 /// The distinct keys that have been found for a layer, sorted.
-pub(super) struct Gathered {
+pub(crate) struct Gathered {
     scrambler: Scrambler,
     /// A power of two of them.
     pieces: Vec<Vec<u64>>,

@@ -12,6 +12,12 @@ mod run;
 
 use std::collections::BTreeMap;
 
+#[cfg(feature = "cluster")]
+pub(crate) use self::{
+    gather::{Gathered, piece_bits},
+    pieces::Expanded,
+    run::{Run, piece_of},
+};
 use super::{Attempt, Job};
 use crate::error::Error;
 use crate::game::Game;

@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::table::{Entries, KeySet, Scrambler, Shelf};
 
 /// A layer whose moves have all been made.
-pub(super) struct Expanded {
+pub(crate) struct Expanded {
     pub layer: usize,
     /// The lowest layer that they lead to.
     pub lowest: usize,
@@ -31,15 +31,13 @@ impl Expanded {
         job.restore(&format!("keys-{place}"), |from| Self::read(scrambler, from))
     }
 
-    /// Gives the keys back, unless they have gone into a checkpoint.
-    pub fn put_away<G: Game>(self, job: &Job<G>, place: usize) -> Result<Option<KeySet>, Error> {
-        let Some(checkpoint) = &job.checkpoint else { return Ok(Some(self.keys)) };
+    pub fn save<G: Game>(&self, job: &Job<G>, place: usize) -> Result<(), Error> {
+        let Some(checkpoint) = &job.checkpoint else { return Ok(()) };
         checkpoint.write(&format!("keys-{place}"), |out| {
             out.put(&self.layer)?;
             out.put(&self.lowest)?;
             self.keys.save(out)
-        })?;
-        Ok(None)
+        })
     }
 }
 

@@ -1,13 +1,13 @@
 //! Keys in order of their leading bits.
 
 /// Keys from one thread, parted into a power of two of pieces, and otherwise as they came.
-pub(super) struct Run {
+pub(crate) struct Run {
     pub words: Vec<u64>,
     /// Where each piece begins, in words, and then the total.
     starts: Vec<usize>,
 }
 
-pub(super) fn piece_of(head: u64, bits: u32) -> usize {
+pub(crate) fn piece_of(head: u64, bits: u32) -> usize {
     head.unbounded_shr(64 - bits) as usize
 }
 

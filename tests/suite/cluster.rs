@@ -1,0 +1,214 @@
+//! Several processes on loopback, against one.
+
+use std::fs;
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::time::Duration;
+
+use perfect_play::{Cluster, Error, Need, Outcome, PeerProblem, Request, solve_all};
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use crate::agreement::kind;
+use crate::program::{Run, binary, json, printed, refused};
+use crate::random_game::{
+    Board, ENCODED, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, UNMOVES, cases,
+};
+use crate::saved::with_command;
+use crate::verification::entries;
+
+/// Free ports, from below those that the system hands out, so that nothing takes them meanwhile.
+fn hosts(count: usize) -> Vec<String> {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let first = 12_000 + (std::process::id() % 10) as u16 * 2000;
+    let addresses =
+        std::iter::repeat_with(|| format!("127.0.0.1:{}", first + NEXT.fetch_add(1, Relaxed)));
+    addresses.filter(|address| TcpListener::bind(address).is_ok()).take(count).collect()
+}
+
+proptest! {
+    #![proptest_config(cases(12))]
+
+    #[test]
+    fn random_games(seed: u64, cycles: bool, processes in 1..4_usize) {
+        let outcomes = Board::random(seed, Kind { payoffs: -1..=1, stuck: true, ..kind(false, cycles) });
+        let scores = Board::random(seed, Kind { rewards: -900..=900, ..kind(false, false) });
+        agrees::<Outcome, { LAYERED | ENCODED | SYMMETRIC }>(&outcomes, processes);
+        agrees::<Outcome, { LAYERED | INDEXED | SYMMETRIC }>(&outcomes, processes);
+        agrees::<Outcome, { LAYERED | INDEXED | UNMOVES | ENCODED | SYMMETRIC }>(&outcomes, processes);
+        agrees::<i32, { LAYERED | ENCODED | SYMMETRIC }>(&scores, processes);
+    }
+}
+
+fn agrees<P: Number, const STATED: u8>(board: &Arc<Board>, processes: usize) {
+    let (hosts, game) = (hosts(processes), || RandomGame::<P, STATED>::new(board));
+    let solve = |process| {
+        Request::new(Need::Table).solve_on(&Cluster::new(&hosts, process).unwrap(), game()).unwrap()
+    };
+    std::thread::scope(|scope| {
+        for process in 1..processes {
+            scope.spawn(move || assert!(solve(process).is_none()));
+        }
+        let (together, alone) = (solve(0).unwrap(), solve_all(game()).unwrap());
+        assert_eq!(
+            (entries(&together), together.states_visited()),
+            (entries(&alone), alone.states_visited())
+        );
+        assert_eq!(
+            together.best_move().unwrap().map(|best| best.mv),
+            alone.best_move().unwrap().map(|best| best.mv)
+        );
+    });
+}
+
+struct Processes {
+    folder: TempDir,
+    running: Vec<Child>,
+}
+
+impl Processes {
+    fn new(count: usize) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(
+            folder.path().join("hosts"),
+            format!("# On this machine\r\n{}", hosts(count).join("\r\n")),
+        )
+        .unwrap();
+        Self { folder, running: Vec::new() }
+    }
+
+    /// Paths are within the folder.
+    fn start(&mut self, lines: &[&str]) -> &mut Self {
+        for (process, line) in lines.iter().enumerate() {
+            let mut words = line.split(' ').filter(|word| !word.is_empty());
+            let mut command = Command::new(binary(words.next().unwrap()));
+            command.args(words).args([
+                "--json",
+                "--threads",
+                "1",
+                "--hosts",
+                "hosts",
+                "--process",
+                &process.to_string(),
+            ]);
+            self.running.push(
+                command
+                    .current_dir(&self.folder)
+                    .stdout(Stdio::piped())
+                    .stderr(Stdio::piped())
+                    .spawn()
+                    .unwrap(),
+            );
+        }
+        self
+    }
+
+    fn finish(&mut self) -> Vec<Run> {
+        self.running.drain(..).map(|child| Run::of(child.wait_with_output().unwrap())).collect()
+    }
+
+    /// The answer, once it has been held against that of one machine.
+    fn answer(&mut self, line: &str) -> serde_json::Value {
+        let runs = self.finish();
+        assert!(
+            runs.iter().all(|run| run.status == 0) && runs[1].stdout.is_empty(),
+            "{}",
+            runs[0].stderr
+        );
+        let (together, alone): (serde_json::Value, _) =
+            (serde_json::from_str(&runs[0].stdout).unwrap(), json(line, ""));
+        for (field, value) in
+            alone.as_object().unwrap().iter().filter(|(field, _)| *field != "engine")
+        {
+            assert_eq!(together[field], *value, "{field} of `{line}`");
+        }
+        together
+    }
+}
+
+impl Drop for Processes {
+    fn drop(&mut self) {
+        self.running.iter_mut().for_each(|child| drop(child.kill()));
+    }
+}
+
+#[test]
+fn three_processes_save_the_table_of_one() {
+    for game in ["connect_four --width 4 --height 4", "quixo --size 3", "kalah --holes 3 --seeds 2"]
+    {
+        let (stats, mut processes) = (with_command(game, "stats"), Processes::new(3));
+        let answer =
+            processes.start(&[&format!("{stats} --save table"), &stats, &stats]).answer(&stats);
+        assert_eq!(answer["states_per_process"].as_array().unwrap().len(), 3);
+        let load = format!("--load '{}'", processes.folder.path().join("table").display());
+        assert_eq!(
+            json(&format!("{} {load}", with_command(game, "verify")), "")["states"],
+            answer["states"]
+        );
+        let moves = with_command(game, "analyze --json");
+        let together = processes.start(&[&*moves; 3]).finish().remove(0).stdout;
+        let alone = printed(&format!("{moves} {load}"), "");
+        assert_eq!(together.split("\"engine").next(), alone.split("\"engine").next());
+    }
+}
+
+#[test]
+fn a_killed_process_ends_the_solve_and_the_same_commands_resume_it() {
+    for (stats, piece) in [
+        ("connect_four stats --width 5 --height 4 --no-symmetry", "keys-11"),
+        ("chess_endgame stats --ending KRvK --no-symmetry", "entries-0"),
+    ] {
+        let (line, mut processes) = (format!("{stats} --checkpoint kept"), Processes::new(2));
+        processes.start(&[&*line; 2]);
+        let is_kept = |folder: &Path, process| {
+            folder.join(format!("kept/process-{process}-of-2/{piece}.piece")).exists()
+        };
+        while !(0..2).all(|process| is_kept(processes.folder.path(), process)) {
+            assert!(processes.running[0].try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        processes.running[1].kill().unwrap();
+        let first = processes.finish().remove(0);
+        assert!(
+            first.status == 1 && first.stdout.is_empty() && first.stderr.contains("process 1"),
+            "{}",
+            first.stderr
+        );
+        assert!(processes.start(&[&*line; 2]).answer(stats)["resumed_states"].as_u64() > Some(0));
+    }
+}
+
+#[test]
+fn every_process_learns_why_there_is_no_answer() {
+    let all_say = |lines: &[&str], status, words| {
+        for run in Processes::new(lines.len()).start(lines).finish() {
+            assert!(
+                run.status == status && run.stdout.is_empty() && run.stderr.contains(words),
+                "{lines:?}: {}",
+                run.stderr
+            );
+        }
+    };
+    all_say(&["quixo --size 3", "quixo --size 3", "quixo --size 4"], 1, "another game");
+    all_say(&["quixo --size 3", "quixo --size 3 --no-symmetry"], 1, "symmetry");
+    all_say(&["connect_four", "connect_four --max-memory 60MB", "connect_four"], 3, "memory limit");
+    all_say(&["sliding_puzzle"; 2], 1, "two players");
+}
+
+#[test]
+fn bad_addresses_are_refused() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let cluster = Cluster::new([taken.local_addr().unwrap().to_string()], 0).unwrap();
+    let game = RandomGame::<Outcome, { LAYERED | ENCODED | SYMMETRIC }>::new(&Board::random(
+        1,
+        kind(false, false),
+    ));
+    let refusal = Request::new(Need::Table).solve_on(&cluster, game);
+    assert!(matches!(refusal, Err(Error::Peer { problem: PeerProblem::CannotListen(_), .. })));
+    refused("quixo --hosts - --process 0", "127.0.0.1:1\n\n127.0.0.1\n", 2, &["line 3"]);
+    refused("quixo --hosts - --process 1", "127.0.0.1:1\n", 2, &["no process 1"]);
+    refused("quixo export --hosts - --process 0", "127.0.0.1:1\n", 2, &["--save"]);
+}
