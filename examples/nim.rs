@@ -18,7 +18,7 @@ impl Game for Nim {
     type Move = (usize, u8);
     type Payoff = Outcome;
 
-    // Enough to save the table.
+    // Enough to read positions, and to save the table.
     const FACTS: Facts<Self> = Facts::new().plain().identified();
 
     fn start(&self) -> [u8; 3] {

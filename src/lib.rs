@@ -44,7 +44,7 @@ pub use error::{Error, FileProblem, PeerProblem, Stop};
 pub use game::{
     Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
     Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
-    Removal, Step, Sum, Symmetric, Tile, Unmoves,
+    Product, Removal, Step, Sum, Symmetric, Tile, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

@@ -2,6 +2,7 @@
 
 mod check;
 mod contracts;
+mod facts;
 mod guidance;
 mod report;
 mod sample;

@@ -149,20 +149,9 @@ impl<'a> Question<'a> {
             }
             _ => format!("Position: {}", game.name(state)),
         };
-        let verdict = self.session.traits.verdict(
-            self.player(true),
-            self.entry,
-            game.ending(state).is_some(),
-        );
-        let mut text = format!("{board}\n{verdict}\n");
-        if let Some(Value::Score(value)) = self.entry.value
-            && self.spot.played.iter().any(|ply| ply.reward != 0)
-        {
-            let whose = if self.session.traits.lone { "" } else { " for whoever began" };
-            let total = self.session.traits.units.show(self.spot.total(value));
-            text += &format!("With the moves so far, the total{whose} is {total}.\n");
-        }
-        text
+        let verdict =
+            self.session.traits.verdict(self.spot, self.entry, game.ending(state).is_some());
+        format!("{board}\n{verdict}\n")
     }
 
     fn summary(&self) -> Result<String, Error> {

@@ -25,8 +25,10 @@ mod input;
 mod options;
 mod oracle;
 mod play;
+mod program;
 mod progress;
 mod session;
+mod solved;
 mod spot;
 mod stats;
 mod style;
@@ -39,8 +41,8 @@ use std::sync::Arc;
 
 pub use app::App;
 pub use options::Options;
+pub use program::Program;
 pub use style::{Answer, Style};
-pub use view::Program;
 
 use crate::game::Game;
 

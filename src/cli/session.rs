@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::Program;
 use super::arguments::{Arguments, EngineName};
 use super::failure::Failure;
 use super::input::read_text;
 use super::oracle::Oracle;
 use super::progress::{self, Bar};
 use super::spot::Spot;
-use super::view::{AnyGame, AnySolution, Program, Traits};
+use super::view::{AnyGame, AnySolution, Traits};
 use super::words::counted;
 use crate::engine::{Need, Settings};
 use crate::error::Error;

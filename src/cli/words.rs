@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::spot::Spot;
 use super::view::Traits;
 use crate::text::{Count, capitalised};
 use crate::value::{Entry, Outcome, Value};
@@ -71,8 +72,9 @@ impl Traits {
         if self.outcomes { entry.to_string() } else { self.word(entry.value) }
     }
 
-    /// A sentence on how the game goes for `player`, whose turn it is.
-    pub fn verdict(self, player: &str, entry: Entry<Value>, is_over: bool) -> String {
+    /// How the game goes from a spot, in a sentence or two.
+    pub fn verdict(self, spot: &Spot, entry: Entry<Value>, is_over: bool) -> String {
+        let player = spot.player(true, self.lone);
         let within =
             entry.distance.moves().map_or(String::new(), |n| format!(" in {}", counted(n, "move")));
         let sentence = match (entry.value, is_over) {
@@ -100,7 +102,21 @@ impl Traits {
             }
             (Some(Value::Score(score)), _) => format!("{player} {}", self.margin(score.into())),
         };
-        capitalised(&sentence) + "."
+        match entry.value {
+            Some(Value::Score(value)) if spot.played.iter().any(|ply| ply.reward != 0) => {
+                let (whose, total) = (
+                    if self.lone { "" } else { " for whoever began" },
+                    self.units.show(spot.total(value)),
+                );
+                let sentence = if is_over {
+                    capitalised(&sentence)
+                } else {
+                    format!("From here on, {sentence}")
+                };
+                format!("{sentence}.\nWith the moves so far, the total{whose} is {total}.")
+            }
+            _ => capitalised(&sentence) + ".",
+        }
     }
 
     /// `wins by 3`, `loses by 3` or `ends level`.

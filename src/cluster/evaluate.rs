@@ -1,7 +1,9 @@
 //! The first look at a layer, which values each state by its moves to lower ones.
 //!
-//! A round takes two exchanges: the children's keys go to their owners, and their worths come back.
+//! The children's keys go to their owners, and their worths come back. Each exchange carries the
+//! questions of one round, with even ids, and the answers of an earlier one, with odd ids.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::explore::TASK;
@@ -16,6 +18,9 @@ use crate::runtime::cpu::tuned;
 use crate::table::{Entries, Packed, mark, unzigzag, zigzag};
 use crate::value::{Points, worth};
 
+/// A round's answers are at hand so many rounds after it: each way takes an exchange, and one is always under way.
+const LAG: usize = 3;
+
 /// One thread's states in one round.
 struct Task {
     keys: Vec<u64>,
@@ -29,75 +34,87 @@ struct Task {
     labels: Post,
 }
 
+impl Task {
+    fn take_in<G: Game>(
+        &mut self,
+        rules: Rules<'_, G>,
+        shard: &Shard,
+        reply: &Letter,
+    ) -> Result<(), Error> {
+        weigh::<G>(&reply.words, self.labels.to(reply.peer, reply.layer), &mut self.best).map_err(
+            |(place, is_absent)| {
+                let words = shard.partition.words::<G>();
+                let state = shard
+                    .partition
+                    .state(rules, shard.layer, &self.keys[place * words..][..words])
+                    .unwrap_or_else(|| rules.game.start());
+                match is_absent {
+                    true => rules.broken(
+                        "Game",
+                        &state,
+                        "a move leads to a state that no process holds".into(),
+                    ),
+                    false => rules.overflow(&state),
+                }
+            },
+        )
+    }
+}
+
 pub fn entries<G: Game>(share: &Share<G>, shard: &Shard, net: &mut Net) -> Result<Entries, Error> {
     let (job, partition, layer) = (&share.job, share.partition, shard.layer);
     let (rules, monitor, workers) = (job.rules(), &*job.monitor, &*job.workers);
     let parts = shard.parts(TASK);
     let (mut entries, mut hopes, mut sideways) = (Vec::new(), Vec::new(), Sideways::default());
     let mut rounds = parts.chunks(workers.count());
-    for _ in 0..net.greatest(rounds.len())? {
+    let (mut waiting, mut answers) = (VecDeque::new(), Vec::new());
+    let steps = net.greatest(rounds.len())? + LAG;
+    net.send(Vec::new(), 0);
+    for _ in 0..steps {
         let asked = workers.map(
             rounds.next().unwrap_or_default().iter().enumerate(),
-            &|(id, part): (_, &Range<usize>)| {
-                ask(
+            &|(place, part): (_, &Range<usize>)| {
+                let (task, questions) = ask(
                     rules.game,
                     rules.symmetry,
                     partition,
                     layer,
                     shard.cells_of(part).start,
                     shard.keys_of(part),
-                )
-                .map(|(task, post)| (task, post.into_letters(id)))
+                )?;
+                Ok((task, questions.into_letters(2 * place)))
             },
         )?;
         let (tasks, questions): (Vec<_>, Vec<_>) = asked.into_iter().unzip();
-        let (moves, questions): (Vec<_>, Vec<_>) = net
-            .exchange(questions.into_iter().flatten(), 0)?
-            .0
-            .into_iter()
-            .partition(|letter| letter.layer == layer);
+        waiting.push_back(tasks);
+        net.send(questions.into_iter().flatten().chain(answers).collect(), 0);
+
+        let (replies, letters): (Vec<_>, Vec<_>) =
+            net.receive()?.0.into_iter().partition(|letter| letter.id % 2 == 1);
+        let (moves, questions): (Vec<_>, Vec<_>) =
+            letters.into_iter().partition(|letter| letter.layer == layer);
         moves.iter().for_each(|letter| sideways.note::<G>(shard, letter));
-        let answers = workers.map(questions, &|letter| {
-            Ok(Letter {
-                words: answer::<G>(share.shard(letter.layer), partition, &letter.words),
-                ..letter
-            })
+        answers = workers.map(questions, &|letter| {
+            let words = answer::<G>(share.shard(letter.layer), partition, &letter.words);
+            Ok(Letter { words, id: letter.id + 1, ..letter })
         })?;
-        let answers = net.exchange(answers, 0)?.0;
-        let concluded = workers.map(tasks.into_iter().enumerate(), &|(id, mut task)| {
-            for letter in answers.iter().filter(|letter| letter.id == id) {
-                weigh::<G>(
-                    &letter.words,
-                    task.labels.to(letter.peer, letter.layer),
-                    &mut task.best,
-                )
-                .map_err(|(place, is_absent)| {
-                    let state = partition
-                        .state(
-                            rules,
-                            layer,
-                            &task.keys[place * partition.words::<G>()..][..partition.words::<G>()],
-                        )
-                        .unwrap_or_else(|| rules.game.start());
-                    if is_absent {
-                        rules.broken(
-                            "Game",
-                            &state,
-                            "a move leads to a state that no process holds".into(),
-                        )
-                    } else {
-                        rules.overflow(&state)
-                    }
-                })?;
-            }
-            monitor.worked(task.best.len() as u64)?;
-            conclude::<G>(task, monitor)
-        })?;
+        let answered = if waiting.len() > LAG { waiting.pop_front() } else { None };
+        let concluded = workers.map(
+            answered.into_iter().flatten().enumerate(),
+            &|(place, mut task): (_, Task)| {
+                for reply in replies.iter().filter(|reply| reply.id / 2 == place) {
+                    task.take_in(rules, shard, reply)?;
+                }
+                monitor.worked(task.best.len() as u64)?;
+                conclude::<G>(task, monitor)
+            },
+        )?;
         for (some, their_hopes) in concluded {
             entries.push(some);
             hopes.push(their_hopes);
         }
     }
+    net.receive()?;
     let (entries, hopes) = (Entries::concat(entries, monitor)?, Packed::concat(&hopes, monitor)?);
     if net.greatest(usize::from(!matches!(hopes, Packed::Same { number: 0, .. })))? == 0 {
         return Ok(entries);
@@ -113,6 +130,7 @@ tuned! {
         let [mut questions, mut labels] = [(); 2].map(|()| Post::new(layer.wrapping_sub(1), partition.processes, 4 * count));
         let (mut best, mut hopes, mut within) = (vec![worth::NO_PATH; count], Vec::new(), Vec::new());
         let mut is_hole = vec![false; if Rules::<G>::INDEXED { count } else { 0 }];
+        let mut next = Vec::with_capacity(8 * count);
         for (place, key) in keys.chunks_exact(partition.words::<G>()).enumerate() {
             let Some(state) = partition.state(rules, layer, key) else {
                 is_hole[place] = true;
@@ -131,25 +149,35 @@ tuned! {
                     within.push(step);
                     continue;
                 }
-                let owner = if lower < layer { partition.post(rules, lower, &step.state, &mut questions) } else { None };
-                let labels = labels.to(owner.ok_or_else(|| rules.misplaced(&state.clone(), &step.state.clone()))?, lower);
+                let misplaced = || rules.misplaced(&state.clone(), &step.state.clone());
+                let labels = if lower + 1 == layer && partition.has_short_keys::<G>() {
+                    next.push(partition.scrambler.short_key(rules, &step.state).ok_or_else(misplaced)?);
+                    &mut next
+                } else {
+                    let owner = if lower < layer { partition.post(rules, lower, &step.state, &mut questions) } else { None };
+                    labels.to(owner.ok_or_else(misplaced)?, lower)
+                };
                 labels.push(2 * place as u64 + u64::from(step.keeps_turn));
                 if !Rules::<G>::OUTCOMES {
                     labels.push(step.reward.points() as u64);
                 }
             }
             if !can_move {
-                rules.conclude(&state, worth::NO_PATH)?;
+                rules.conclude(&state.clone(), worth::NO_PATH)?;
             } else if !within.is_empty() {
                 hopes.resize(count, 0);
                 if Rules::<G>::REVERSIBLE {
                     distinct(rules, &mut within);
                 } else {
-                    Sideways::post(rules, partition, (&state, first + place), &within, &mut questions)?;
+                    Sideways::post(rules, partition, (&state.clone(), first + place), &within, &mut questions)?;
                 }
                 hopes[place] = within.len() as u64;
                 within.clear();
             }
+        }
+        match Rules::<G>::OUTCOMES {
+            true => partition.deal::<2>(&next, &mut questions, &mut labels),
+            false => partition.deal::<3>(&next, &mut questions, &mut labels),
         }
         Ok((Task { keys, best, is_hole, hopes, labels }, questions))
     }

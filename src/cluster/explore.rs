@@ -16,8 +16,8 @@ use crate::runtime::cpu::tuned;
 use crate::table::KeySet;
 
 /// States for one thread in one exchange.
-pub const TASK: usize = 1 << 16;
-/// Children are merged when they come to so many words, or to half of the layer that they come from.
+pub const TASK: usize = 1 << 15;
+/// Children are merged when they come to so many words, or as many as the layer that they come from has states.
 const FEWEST_MERGED: usize = 1 << 19;
 
 /// This process's share of each layer, from the lowest.
@@ -89,12 +89,11 @@ impl<G: Game> Frontier<'_, G> {
             piece_bits: 0,
         });
         if pending.runs.is_empty() {
-            pending.piece_bits =
-                piece_bits(parents.min(FEWEST_MERGED.max(parents / 2) / 2), scrambler);
+            pending.piece_bits = piece_bits(parents.min(FEWEST_MERGED.max(parents) / 2), scrambler);
         }
         pending.runs.push(Run::new(keys, scrambler.words, pending.piece_bits, Vec::new()));
         if pending.runs.iter().map(|run| run.words.len()).sum::<usize>()
-            >= FEWEST_MERGED.max(parents / 2)
+            >= FEWEST_MERGED.max(parents)
         {
             pending.gathered.merge(
                 &std::mem::take(&mut pending.runs),
@@ -161,7 +160,10 @@ impl<G: Game> Frontier<'_, G> {
             (self.job, self.partition, shard.layer, self.partition.scrambler.words);
         let (mut parts, mut lowest) = (shard.parts(TASK).into_iter(), layer);
         let (mut more, mut waiting, mut cells) = (Keys::new(), Vec::new(), Vec::new());
-        loop {
+        // One exchange is always under way, so all is done only after two without work.
+        let mut idle = 0;
+        self.net.send(Vec::new(), 1);
+        while idle < 2 {
             let mut tasks: Vec<_> =
                 parts.by_ref().take(job.workers.count()).map(|part| shard.keys_of(&part)).collect();
             while tasks.len() < job.workers.count() && !waiting.is_empty() {
@@ -170,8 +172,8 @@ impl<G: Game> Frontier<'_, G> {
             let posts = job.workers.map(&tasks, &|parents| {
                 children(job.game(), job.rules().symmetry, partition, layer, parents)
             })?;
-            let (letters, votes) =
-                self.net.exchange(posts.into_iter().flatten(), tasks.len() as u64)?;
+            self.net.send(posts.into_iter().flatten().collect(), tasks.len() as u64);
+            let (letters, votes) = self.net.receive()?;
             job.monitor.poll()?;
             for Letter { layer: lower, words: keys, .. } in letters {
                 lowest = lowest.min(lower);
@@ -191,10 +193,10 @@ impl<G: Game> Frontier<'_, G> {
                     job.monitor.found(((waiting.len() - before) / words) as u64)?;
                 }
             }
-            if votes.iter().all(|&tasks| tasks == 0) {
-                return Ok((self.net.least(Some(lowest as u64))?.unwrap_or(0) as usize, more));
-            }
+            idle = if votes.iter().all(|&tasks| tasks == 0) { idle + 1 } else { 0 };
         }
+        self.net.receive()?;
+        Ok((self.net.least(Some(lowest as u64))?.unwrap_or(0) as usize, more))
     }
 }
 
@@ -202,6 +204,7 @@ tuned! {
     fn children<G: Game>(game: &G, symmetry: bool, partition: Partition, layer: usize, parents: &[u64]) -> Result<Vec<Letter>, Error> {
         let rules = Rules::new(game, symmetry);
         let (mut post, reach) = (Post::new(layer.saturating_sub(1), partition.processes, 4 * parents.len()), rules.reach());
+        let mut next = Vec::with_capacity(4 * parents.len());
         for key in parents.chunks_exact(partition.scrambler.words) {
             let state = partition.scrambler.state(rules, key);
             if game.payoff(&state).is_some() {
@@ -210,13 +213,16 @@ tuned! {
             for mv in game.moves(&state) {
                 let child = rules.step(&state, &mv).state;
                 let lower = rules.layer(&child);
-                if lower > layer || (layer - lower > reach && game.payoff(&child).is_none()) {
+                if lower + 1 == layer && reach > 0 && partition.has_short_keys::<G>() {
+                    next.push(partition.scrambler.short_key(rules, &child).ok_or_else(|| rules.too_wide(child.clone()))?);
+                } else if lower > layer || (layer - lower > reach && game.payoff(&child).is_none()) {
                     return Err(rules.misplaced(&state.clone(), &child.clone()));
                 } else if partition.post(rules, lower, &child, &mut post).is_none() {
-                    return Err(rules.too_wide(child));
+                    return Err(rules.too_wide(child.clone()));
                 }
             }
         }
+        partition.deal::<1>(&next, &mut post, &mut Post::new(0, 0, 0));
         Ok(post.into_letters(0))
     }
 }

@@ -1,10 +1,11 @@
 //! Exchanges among all processes, on a timely dataflow.
 //!
 //! An exchange is one timestamp: each process sends its letters, and has all of its own once timely's
-//! frontier has passed. Nobody can be more than an exchange ahead, so their size bounds the memory that
+//! frontier has passed. Nobody can be more than two exchanges ahead, so their size bounds the memory that
 //! letters take. The dataflow has a thread to itself, so a busy process still shows that it lives.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
@@ -53,6 +54,8 @@ pub struct Net {
     hosts: Vec<String>,
     monitor: Arc<Monitor>,
     exchanges: u64,
+    /// For each exchange under way, what this process has sent to itself.
+    begun: VecDeque<(Vec<Letter>, u64)>,
     deliveries: Receiver<Delivery>,
     courier: Option<(Sender<Order>, JoinHandle<()>)>,
 }
@@ -81,12 +84,13 @@ impl Net {
         let (builder, (orders, taken), (deliver, deliveries)) =
             (builders.remove(0), channel(), channel());
         let thread = std::thread::Builder::new().name("cluster".into()).spawn(move || {
-            let failure = carry(
-                Worker::new(Config::default(), Allocator::Tcp(builder.build()), None),
-                &links,
-                &taken,
-                &deliver,
+            // Without a clock, a worker spins where it should sleep.
+            let worker = Worker::new(
+                Config::default(),
+                Allocator::Tcp(builder.build()),
+                Some(Instant::now()),
             );
+            let failure = carry(worker, &links, &taken, &deliver);
             links.iter().flatten().for_each(Link::close);
             let _ = failure.map(|failure| deliver.send(Err(failure)));
         })?;
@@ -97,6 +101,7 @@ impl Net {
             hosts,
             monitor,
             exchanges: 0,
+            begun: VecDeque::new(),
             deliveries,
             courier: Some((orders, thread)),
         })
@@ -110,30 +115,41 @@ impl Net {
         }
     }
 
-    /// Sends letters, and a vote to everyone. Gives the letters that came, and each process's vote.
+    /// [Sends](Self::send), and waits for what the others have sent.
     pub fn exchange(
         &mut self,
         letters: impl IntoIterator<Item = Letter>,
         vote: u64,
     ) -> Result<(Vec<Letter>, Vec<u64>), Error> {
+        self.send(letters.into_iter().collect(), vote);
+        self.receive()
+    }
+
+    /// Begins an exchange of letters, with a vote that goes to everyone. Beginning the next before
+    /// this is received spares a process the wait for a slower one.
+    pub fn send(&mut self, letters: Vec<Letter>, vote: u64) {
         let mut parcels: Vec<Parcel> = (0..self.processes as u64)
             .map(|to| (to, self.me as u64, self.exchanges, vote, Vec::new()))
             .collect();
-        let (mut received, mut votes) = (Vec::new(), vec![vote; self.processes]);
-        for letter in letters {
-            if letter.peer == self.me {
-                received.push(letter);
-            } else {
-                parcels[letter.peer].4.push((
-                    letter.layer as u64,
-                    letter.id as u64,
-                    squeeze(&letter.words),
-                ));
-            }
+        let (own, others): (_, Vec<_>) =
+            letters.into_iter().partition(|letter| letter.peer == self.me);
+        for letter in others {
+            parcels[letter.peer].4.push((
+                letter.layer as u64,
+                letter.id as u64,
+                squeeze(&letter.words),
+            ));
         }
         parcels.remove(self.me);
         self.exchanges += 1;
+        self.begun.push_back((own, vote));
         self.order(Order::Exchange(parcels));
+    }
+
+    /// Ends the oldest exchange. Gives the letters that came, and each process's vote.
+    pub fn receive(&mut self) -> Result<(Vec<Letter>, Vec<u64>), Error> {
+        let (mut received, vote) = self.begun.pop_front().unwrap_or_default();
+        let mut votes = vec![vote; self.processes];
         let delivery = loop {
             match self.deliveries.recv_timeout(GLANCE) {
                 Ok(delivery) => break delivery,
@@ -232,13 +248,13 @@ fn carry(
         notices.advance_to(notices.time() + 1);
     };
 
-    let (mut awaited, mut last_beat, mut first_loss) = (None, Instant::now(), None);
+    let (mut awaited, mut last_beat, mut first_loss) = (0, Instant::now(), None);
     loop {
         match orders.try_recv() {
             Ok(Order::Exchange(outgoing)) => {
                 outgoing.into_iter().for_each(|parcel| parcels.send(parcel));
-                awaited = Some(*parcels.time());
                 parcels.advance_to(parcels.time() + 1);
+                continue;
             }
             Ok(Order::Abort(is_limit, text)) => {
                 notify(Some((is_limit, text)));
@@ -259,11 +275,12 @@ fn carry(
             notify(None);
         }
         worker.step_or_park(Some(GLANCE));
-        if let Some(exchange) = awaited.take_if(|exchange| !frontier.less_equal(exchange)) {
+        while !frontier.less_equal(&awaited) {
             let _ = deliver.send(Ok(inbox
                 .borrow_mut()
-                .extract_if(.., |parcel| parcel.2 == exchange)
+                .extract_if(.., |parcel| parcel.2 == awaited)
                 .collect()));
+            awaited += 1;
         }
         first_loss = first_loss.or_else(|| {
             Some((

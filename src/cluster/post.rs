@@ -34,6 +34,11 @@ impl Post {
         if layer == self.usual { &mut self.near[peer] } else { self.far(peer, layer) }
     }
 
+    #[inline(always)]
+    pub fn usual(&mut self, peer: usize) -> &mut Vec<u64> {
+        &mut self.near[peer]
+    }
+
     #[inline(never)]
     fn far(&mut self, peer: usize, layer: usize) -> &mut Vec<u64> {
         self.far.entry((peer, layer)).or_default()

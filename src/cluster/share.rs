@@ -71,6 +71,23 @@ impl Partition {
         Some(owner)
     }
 
+    /// Whether keys are single scrambled words, which can be [dealt](Self::deal).
+    #[inline(always)]
+    pub fn has_short_keys<G: Game>(self) -> bool {
+        !Rules::<G>::INDEXED && self.scrambler.words == 1
+    }
+
+    /// Gives each owner its records' keys, and keeps the rest of each record as its label. A loop that
+    /// makes moves runs far faster if it writes to one place, and leaves the sorting to this.
+    #[inline(never)]
+    pub fn deal<const LEN: usize>(self, records: &[u64], keys: &mut Post, labels: &mut Post) {
+        for record in records.as_chunks::<LEN>().0 {
+            let owner = self.spread(self.scrambler.scrambled_part(record[0]));
+            keys.usual(owner).push(record[0]);
+            record[1..].iter().for_each(|&word| labels.usual(owner).push(word));
+        }
+    }
+
     /// `None` where an index holds no canonical state.
     #[inline(always)]
     pub fn state<G: Game>(

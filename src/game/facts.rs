@@ -120,13 +120,24 @@ impl<G: Game> Facts<G> {
         Self { code: Some(CodeFns::STATED), ..self }
     }
 
-    /// Adds that the game is encoded by the bits of its [`Plain`] state, with no [`Encoded`] to write.
+    /// Gives a game with a [`Plain`] state an encoding and a notation, unless it states its own.
+    ///
+    /// A state is then written as by `Debug`, and any values of its fields are read as one. Where the
+    /// rules cannot take them all, write a [`Notation`] that refuses the others.
     #[must_use]
     pub const fn plain(self) -> Self
     where
         G::State: Plain,
     {
-        Self { code: Some(CodeFns::PLAIN), ..self }
+        Self {
+            code: if self.code.is_some() { self.code } else { Some(CodeFns::PLAIN) },
+            notation: if self.notation.is_some() {
+                self.notation
+            } else {
+                Some(NotationFns::PLAIN)
+            },
+            ..self
+        }
     }
 
     /// Adds that the game is [`Identified`].

@@ -1,6 +1,6 @@
 //! States and moves as text.
 
-use super::{Game, Picture, Rules};
+use super::{Game, Picture, Plain, Rules, plain};
 
 /// How states and moves are written. Until a game states this, `Debug` serves, and positions
 /// can be reached only by their moves.
@@ -69,6 +69,20 @@ impl<G: Notation> NotationFns<G> {
         move_aliases: G::move_aliases,
         diagram: G::diagram,
         picture: G::picture,
+    };
+}
+
+impl<G: Game<State: Plain>> NotationFns<G> {
+    pub(super) const PLAIN: Self = Self {
+        state_name: |_, state| debug_word(state),
+        parse_state: |game, text| {
+            plain::parse(text)
+                .ok_or_else(|| format!("write it like the start, {}", debug_word(&game.start())))
+        },
+        move_name: |_, _, mv| debug_word(mv),
+        move_aliases: |_, _, mv| vec![debug_word(mv).trim_matches(['(', ')']).into()],
+        diagram: |_, _| None,
+        picture: |_, _| None,
     };
 }
 

@@ -1,7 +1,7 @@
 //! States that encode themselves.
 
 /// A state made of integers and `bool`s, in arrays, `Option`s and tuples of up to six. It needs no
-/// [`Encoded`](super::Encoded) of its own: see [`Facts::plain`](super::Facts::plain).
+/// encoding or notation of its own: see [`Facts::plain`](super::Facts::plain).
 ///
 /// This trait is sealed.
 pub trait Plain: Bits {}
@@ -13,6 +13,18 @@ pub trait Bits: Sized {
     const WIDTH: u32;
     fn put(&self, code: &mut [u64], at: &mut u32);
     fn take(code: &[u64], at: &mut u32) -> Self;
+    /// Reads the words of its `Debug` form.
+    fn read(words: &mut Words<'_>) -> Option<Self>;
+}
+
+type Words<'a> = dyn Iterator<Item = &'a str> + 'a;
+
+/// Brackets, spaces and commas only separate the fields.
+pub(super) fn parse<T: Bits>(text: &str) -> Option<T> {
+    let mut words = text
+        .split(|letter: char| letter.is_whitespace() || "()[],/".contains(letter))
+        .filter(|word| !word.is_empty());
+    T::read(&mut words).filter(|_| words.next().is_none())
 }
 
 #[inline]
@@ -47,6 +59,10 @@ macro_rules! integers {
             fn take(code: &[u64], at: &mut u32) -> Self {
                 take($width, code, at) as Self
             }
+
+            fn read(words: &mut Words<'_>) -> Option<Self> {
+                words.next()?.parse().ok()
+            }
         }
     )*};
 }
@@ -65,6 +81,10 @@ impl Bits for bool {
     fn take(code: &[u64], at: &mut u32) -> Self {
         take(1, code, at) == 1
     }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        words.next()?.parse().ok()
+    }
 }
 
 impl<T: Bits> Bits for Option<T> {
@@ -81,6 +101,14 @@ impl<T: Bits> Bits for Option<T> {
     fn take(code: &[u64], at: &mut u32) -> Self {
         bool::take(code, at).then_some(T::take(code, at))
     }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        match words.next()? {
+            "None" => Some(None),
+            "Some" => T::read(words).map(Some),
+            _ => None,
+        }
+    }
 }
 
 impl<T: Bits, const N: usize> Bits for [T; N] {
@@ -92,6 +120,10 @@ impl<T: Bits, const N: usize> Bits for [T; N] {
 
     fn take(code: &[u64], at: &mut u32) -> Self {
         std::array::from_fn(|_| T::take(code, at))
+    }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        (0..N).map(|_| T::read(words)).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 }
 
@@ -106,6 +138,10 @@ macro_rules! tuples {
 
             fn take(code: &[u64], at: &mut u32) -> Self {
                 ($($type::take(code, at),)*)
+            }
+
+            fn read(words: &mut Words<'_>) -> Option<Self> {
+                Some(($($type::read(words)?,)*))
             }
         }
     )*};
@@ -124,6 +160,10 @@ mod tests {
             ((true, [-1, 2, -3, 4, i16::MIN], Some(!1), None, -7), [0; 3]);
         state.put(&mut code, &mut 0);
         assert_eq!((State::WIDTH, State::take(&code, &mut 0)), (163, state));
-        assert_eq!(code[2] >> 35, 0);
+        assert_eq!((code[2] >> 35, super::parse(&format!("{state:?}"))), (0, Some(state)));
+        assert_eq!(
+            ["1,2", "1", "1 2 3", "1,-2"].map(super::parse::<[u8; 2]>),
+            [Some([1, 2]), None, None, None]
+        );
     }
 }

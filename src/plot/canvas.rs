@@ -18,9 +18,10 @@ const HEADING: u32 = 72;
 const HISTOGRAM: u32 = 280;
 const LEGEND: u32 = 150;
 /// Around a panel's plotting area.
-const LEFT: u32 = 96;
+const LEFT: u32 = 104;
 const ABOVE: u32 = 40;
-const BELOW: u32 = 52;
+const BELOW: u32 = 62;
+const MARGIN: u32 = 16;
 pub const PLOT_WIDTH: u32 = WIDTH - LEGEND - LEFT;
 
 pub fn font(size: u32, colour: &RGBColor) -> TextStyle<'static> {
@@ -92,8 +93,10 @@ pub fn frame<'a>(
     }
     let mut chart = ChartBuilder::on(&left)
         .margin_top(ABOVE)
-        .x_label_area_size(BELOW)
-        .y_label_area_size(LEFT)
+        .margin_bottom(MARGIN)
+        .margin_left(MARGIN)
+        .x_label_area_size(BELOW - MARGIN)
+        .y_label_area_size(LEFT - MARGIN)
         .build_cartesian_2d(x.range.clone(), y.range.clone())?;
     let longest = [x.range.start, x.range.end]
         .map(|end| (x.tick)(end as i64).len())
@@ -105,7 +108,11 @@ pub fn frame<'a>(
         .x_desc(printable(x.name))
         .y_desc(printable(y.name))
         .x_labels(x.ticks(width, 20 + 10 * longest as u32))
-        .y_labels(y.ticks(area.dim_in_pixel().1 - ABOVE - BELOW, 28))
+        .y_labels(if y.name.is_empty() {
+            0
+        } else {
+            y.ticks(area.dim_in_pixel().1 - ABOVE - BELOW, 28)
+        })
         .x_label_formatter(&|&at| x.label(at))
         .y_label_formatter(&|&at| y.label(at))
         .label_style(font(15, &INK))

@@ -28,6 +28,7 @@ pub struct Map {
     cells: Vec<Cell>,
     /// A lone player's best line.
     path: Vec<[i64; 2]>,
+    has_own_labels: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,6 +74,7 @@ impl Map {
         let bins = extent.map(|(first, last)| {
             Bins::new(first, last, if axes.y.is_some() { PLANE_BINS } else { LINE_BINS })
         });
+        let mut has_own_labels = false;
         let mut cells = vec![Cell::default(); bins[0].count * bins[1].count];
         solution.for_each_state(|position| {
             let Some([x, y]) = point(position.state()) else { return Ok(()) };
@@ -84,6 +86,7 @@ impl Map {
                 &mut cell.signs[(value.signum() + 1) as usize]
             }) += 1;
             cell.total += value.unwrap_or(0) as f64;
+            has_own_labels |= rules.label(position.state()).is_some();
             cell.label = rules.label(position.state()).or(value);
             Ok(())
         })?;
@@ -92,7 +95,7 @@ impl Map {
             path.extend(point(solution.position().state()));
             solution.position().follow_line(|choice| path.extend(point(&choice.step.state)))?;
         }
-        Ok(Some(Self { axes, bins, cells, path }))
+        Ok(Some(Self { axes, bins, cells, path, has_own_labels }))
     }
 
     /// Of the plotting area, in pixels. A plane's bins are square unless that would leave it too thin.
@@ -171,6 +174,9 @@ impl Map {
     fn frame<'a>(&self, area: &Area<'a>, legend: &[(String, RGBColor)]) -> Drawn<Plane<'a>> {
         let [x, y] = self.bins;
         let title = match (x.width, y.width) {
+            (1, 1) if self.has_own_labels => {
+                "Values in colour, under each square's own score".into()
+            }
             (1, 1) => "Values, for the player to move".into(),
             (width, _) if self.axes.y.is_none() => {
                 format!("Shares of each value, in bins of {}", Count(width))
@@ -252,10 +258,17 @@ impl Map {
             }
         }
         self.path.iter().try_for_each(|&[column, row]| {
-            plane.draw(&Rectangle::new(
-                self.corners(x.of(column)..x.of(column) + 1, y.of(row)),
-                INK.stroke_width(3),
-            ))
+            let [(left, top), (right, bottom)] =
+                self.corners(x.of(column)..x.of(column) + 1, y.of(row));
+            let outline = [
+                (left, top),
+                (right, top),
+                (right, bottom),
+                (left, bottom),
+                (left, top),
+                (right, top),
+            ];
+            plane.draw(&PathElement::new(outline, INK.stroke_width(4)))
         })
     }
 }

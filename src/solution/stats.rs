@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::{Position, Solution};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::value::{Entry, Payoff, Points, Value};
+use crate::value::{Entry, Points};
 
 /// Counts of a game's distinct states, finished ones too, up to symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,9 +26,10 @@ pub struct Stats<P> {
     pub hardest: Option<Entry<P>>,
 }
 
-impl<P: Payoff> Stats<P> {
+#[cfg(feature = "cli")]
+impl<P: crate::Payoff> Stats<P> {
     /// The same counts, without the type of the payoff.
-    pub fn erased(self) -> Stats<Value> {
+    pub(crate) fn erased(self) -> Stats<crate::Value> {
         Stats {
             states: self.states,
             values: self.values.into_iter().map(|(value, n)| (value.into(), n)).collect(),

@@ -52,7 +52,7 @@ impl<P: Payoff> Entry<P> {
     }
 
     /// The same entry, without the type of its payoff.
-    pub fn erased(self) -> Entry<Value> {
+    pub(crate) fn erased(self) -> Entry<Value> {
         Entry { value: self.value.map(P::into), distance: self.distance }
     }
 }

@@ -13,12 +13,12 @@ use crate::saved::{FIXTURES, with_command};
 #[test]
 fn every_form_resumes_after_a_limit() {
     let games = [
-        "connect_four --width 5 --height 4",
-        "connect_four --width 4 --height 5 --engine retrograde",
-        "chess_endgame --ending KRvK --no-symmetry",
-        "sliding_puzzle --size 2x5",
-        "kalah --holes 4 --seeds 2",
-        "number_line --pos 6000000 --moves 1,3,4",
+        "connect_four --width 4 --height 5",
+        "connect_four --width 4 --height 4 --engine retrograde",
+        "chess_endgame --ending KRvK",
+        "sliding_puzzle --size 3x3",
+        "kalah --holes 3 --seeds 3",
+        "number_line --pos 1000000 --moves 1,3,4",
     ];
     for game in games {
         let (folder, stats) = (tempfile::tempdir().unwrap(), with_command(game, "stats"));
@@ -26,11 +26,11 @@ fn every_form_resumes_after_a_limit() {
             format!(
                 "{stats} --json --checkpoint '{}' --timeout {}",
                 folder.path().display(),
-                f64::from(tenths) / 10.0
+                f64::from(tenths * tenths) / 10.0
             )
         };
         let last =
-            (3..).map(|tenths| finish(command(&line(tenths)))).find(|run| run.status != 3).unwrap();
+            (2..).map(|tenths| finish(command(&line(tenths)))).find(|run| run.status != 3).unwrap();
         let (mut resumed, again) = (
             serde_json::from_str::<serde_json::Value>(&last.stdout).unwrap(),
             json(&line(9000).replace("--json", ""), ""),

@@ -158,8 +158,8 @@ fn three_processes_save_the_table_of_one() {
 #[test]
 fn a_killed_process_ends_the_solve_and_the_same_commands_resume_it() {
     for (stats, piece) in [
-        ("connect_four stats --width 5 --height 4 --no-symmetry", "keys-11"),
-        ("chess_endgame stats --ending KRvK --no-symmetry", "entries-0"),
+        ("connect_four stats --width 4 --height 5", "keys-11"),
+        ("chess_endgame stats --ending KRvK", "entries-0"),
     ] {
         let (line, mut processes) = (format!("{stats} --checkpoint kept"), Processes::new(2));
         processes.start(&[&*line; 2]);
@@ -194,7 +194,7 @@ fn every_process_learns_why_there_is_no_answer() {
     };
     all_say(&["quixo --size 3", "quixo --size 3", "quixo --size 4"], 1, "another game");
     all_say(&["quixo --size 3", "quixo --size 3 --no-symmetry"], 1, "symmetry");
-    all_say(&["connect_four", "connect_four --max-memory 60MB", "connect_four"], 3, "memory limit");
+    all_say(&["connect_four", "connect_four --max-memory 40MB", "connect_four"], 3, "memory limit");
     all_say(&["sliding_puzzle"; 2], 1, "two players");
 }
 

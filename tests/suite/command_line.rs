@@ -44,7 +44,7 @@ fn other_positions() {
     assert_eq!(json("game_graph --position c", CHAIN)["distance"], 1);
     assert_eq!(json("coin_line --after 'right LEFT'", "4 4 9 4")["score"], 13);
     refused("game_graph --after 'b d'", CHAIN, 2, &["move 2", "'d'", "legal moves are c"]);
-    refused("nim --position 1", "", 2, &["Notation"]);
+    refused("nim --position 1", "", 2, &["[3,4,5]"]);
     let answers = printed("number_line --positions -", "\u{feff}1\r\n\r\n\"100\"\r\n");
     assert_eq!(answers, "1: win in 1, best move 1\n100: loss in 50, best move 1\n");
     refused("number_line --positions - --max 9", "1\n\n10\n", 2, &["line 3"]);

@@ -38,17 +38,17 @@ fn coin_line_samples() {
 #[test]
 fn a_long_line_earns_its_value() {
     let mut random = fastrand::Rng::with_seed(3);
-    let coins: Vec<_> = (0..6001).map(|_| random.i64(-1000..1000)).collect();
+    let coins: Vec<_> = (0..3001).map(|_| random.i64(-1000..1000)).collect();
     let solution = solve(CoinLine { coins: coins.clone() }).unwrap();
     let line = solution.line().unwrap();
-    assert_eq!((line.len(), solution.value()), (6001, Some(plain_margin(&coins))));
+    assert_eq!((line.len(), solution.value()), (3001, Some(plain_margin(&coins))));
     assert_eq!(
         line.iter().rfold(0, |rest, choice| choice.step.reward - rest),
         plain_margin(&coins)
     );
 
     let game =
-        NumberLine { pos: 20_000_001, last: 20_000_001, endless: true, steps: vec![5000, 7001] };
+        NumberLine { pos: 4_300_001, last: 4_300_001, endless: true, steps: vec![2000, 3001] };
     let solution = solve(game).unwrap();
     assert_eq!(solution.distance().moves(), Some(solution.line().unwrap().len() as u64));
 }

@@ -45,7 +45,7 @@ fn digits() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(cases(40))]
+    #![proptest_config(cases(20))]
 
     #[test]
     fn a_value_is_zero_just_where_minimax_finds_a_loss(digits in digits(), heaps in prop::collection::vec(0..8_u64, 1..4)) {

@@ -14,6 +14,8 @@ fn the_manual_shows_what_the_programs_print() {
     let pages = pages
         .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
         .chain([root.join("README.md")]);
+    // The manual puts its files there.
+    fs::create_dir_all(root.join("target")).unwrap();
     let mut commands = 0;
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();
@@ -27,7 +29,8 @@ fn the_manual_shows_what_the_programs_print() {
             let run = finish(command(&arguments).current_dir(root).stdin(input));
             assert_eq!(run.status, 0, "`{line}` in {}: {}", page.display(), run.stderr);
             // `...` stands for any lines, and `[..]` for any text within one.
-            let expected = format!("{}\n", shown.trim_end());
+            let expected =
+                String::from_iter(shown.trim_end().lines().flat_map(|line| [line, "\n"]));
             snapbox::Assert::new().normalize_paths(false).eq(run.stdout, expected);
             commands += 1;
         }

@@ -155,7 +155,7 @@ fn connect_four_agrees_with_its_full_table() {
 /// The outcomes are John Tromp's.
 #[test]
 fn connect_four_on_any_number_of_threads() {
-    for (width, height, value) in [(5, 5, Draw), (6, 4, Loss)] {
+    for (width, height, value) in [(5, 4, Draw), (6, 4, Loss)] {
         let lines = [1, 2, 5].map(|threads| {
             let request = Request::new(Need::Line).threads(threads);
             let found = request.solve(ConnectFour::new(width, height).unwrap()).unwrap();

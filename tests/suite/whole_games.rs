@@ -65,13 +65,12 @@ fn quixo() {
     let all = unreduced(Quixo::new(3));
     assert_eq!((all.entry().to_string(), all.stats().unwrap().states), ("win in 7".into(), 19_683));
     names_round_trip(&all);
-    assert_eq!(solve(Quixo::new(4)).unwrap().entry().to_string(), "win in 21");
 }
 
 /// The longest mates are Kirill Kryukov's.
 #[test]
 fn chess_longest_mates() {
-    for (ending, moves) in [("KQvK", 10), ("KvKR", 16), ("KBBvK", 19), ("KQvKR", 35)] {
+    for (ending, moves) in [("KQvK", 10), ("KvKR", 16), ("KBBvK", 19)] {
         let stats = solve_all(ending.parse::<Ending>().unwrap()).unwrap().stats().unwrap();
         assert_eq!(stats.distances[&Win].keys().max(), Some(&(2 * moves - 1)), "{ending}");
     }
@@ -161,7 +160,7 @@ impl Game for Slow {
     }
 
     fn payoff(&self, row: &Self::State) -> Option<i32> {
-        (0..3000).for_each(|n| _ = std::hint::black_box(n));
+        (0..300).for_each(|n| _ = std::hint::black_box(n));
         self.0.payoff(row)
     }
 

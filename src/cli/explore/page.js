@@ -194,12 +194,15 @@ function draw() {
   fill("board", [board.picture ? drawPicture(view, board.picture) : make("pre", "", board.diagram ?? board.name)]);
 
   const lone = byId("opponent").hidden;
-  const turn = isOver || lone ? "" : `The ${board.firstToMove ? "first" : "second"} player is to move. `;
-  const soFar = board.soFar === null ? "" : `${lone ? "The total" : "The first player's lead"} so far is ${board.soFar}.`;
+  // Nothing says whose turn it was in a position that was typed in.
+  const sides = place.position === null ? ["the first player", "the second player"] : ["the side that began here", "the other side"];
+  document.querySelectorAll("#solver option:not([value=''])").forEach((option, side) => (option.textContent = sides[side]));
+  const turn = isOver || lone ? "" : `${sentence(sides[board.firstToMove ? 0 : 1])} is to move. `;
+  const soFar = board.soFar === null ? "" : `So far ${lone ? "the total" : `the lead of ${sides[0]}`} is ${board.soFar}.`;
   byId("turn").textContent = turn + soFar;
   drawMoves(view, showsValues);
 
-  const steps = ["start", ...path].map((move, at) => {
+  const steps = [place.position ?? "start", ...path].map((move, at) => {
     const step = button(() => travel(at), ...(at ? [make("span", "quiet", `${at}. `)] : []), move);
     step.dataset.key = String(at);
     if (at === place.after.length) step.ariaCurrent = "step";

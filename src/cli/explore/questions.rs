@@ -145,9 +145,9 @@ fn kind(entry: Entry<Value>, best: Entry<Value>, traits: Traits) -> &'static str
 
 fn value(game: &dyn AnyGame, solution: &dyn AnySolution, spot: &Spot) -> Result<Json, Error> {
     let (state, traits) = (spot.state(), game.traits());
-    let (entry, player) = (solution.entry(state)?, spot.player(true, traits.lone));
+    let entry = solution.entry(state)?;
     Ok(json!({
-        "verdict": traits.verdict(player, entry, game.ending(state).is_some()),
+        "verdict": traits.verdict(spot, entry, game.ending(state).is_some()),
         "kind": kind(entry, entry, traits),
         "best": solution.best_move(state)?.map(|(ply, _)| Words::new(game, state).of(&ply)),
     }))

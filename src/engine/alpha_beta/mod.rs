@@ -5,6 +5,7 @@
 
 mod compact;
 mod crew;
+mod frame;
 mod narrowing;
 mod order;
 mod search;
@@ -146,8 +147,8 @@ impl<G: Game> Table<G> for LazyTable<G> {
 
     fn attains(&self, step: &Step<G>, entry: Entry<G::Payoff>) -> Result<Option<bool>, Error> {
         let wanted = Bounds::of_entry(entry).least;
-        let best = if Rules::<G>::OUTCOMES { search::before_move(wanted) } else { wanted };
-        let threshold = search::child_threshold(best.into(), step.reward.points(), step.keeps_turn);
+        let best = if Rules::<G>::OUTCOMES { frame::before_move(wanted) } else { wanted };
+        let threshold = frame::child_threshold(best.into(), step.reward.points(), step.keeps_turn);
         let (state, mut work) = (self.job.canonical(step.state.clone()), self.work());
         let passes = i128::from(work.crew.test(&self.job, &state, threshold)?.least) >= threshold;
         if passes == step.keeps_turn {

@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 
+use super::frame::{Child, Frame, after_move, decides};
 use super::order::History;
 use super::transpositions::Transpositions;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::value::worth::{self, NO_PATH, WIN};
+use crate::value::worth::{NO_PATH, WIN};
 use crate::value::{Bounds, Payoff, Points};
 
 /// What the threads of one test have in common.
@@ -59,30 +60,6 @@ pub(super) struct Searcher<G: Game> {
     next_inspection: usize,
 }
 
-struct Child<G: Game> {
-    state: G::State,
-    key: u64,
-    bounds: Bounds<G::Payoff>,
-    reward: <G::Payoff as Payoff>::Reward,
-    /// The move's priority, and under that its place, so that the first of equals is the greatest.
-    rank: i64,
-    history_cell: u16,
-    keeps_turn: bool,
-}
-
-/// A state on the path. It is `children[first_child - 1]`.
-struct Frame<P> {
-    first_child: usize,
-    threshold: i128,
-    /// The greatest upper bound of the moves that have failed.
-    best: i64,
-    bounds: Bounds<P>,
-    nodes_before: u64,
-    /// Whether some move has been searched, and whether `busy` names this state.
-    begun: bool,
-    announced: bool,
-}
-
 const POLL_EVERY: u64 = 512;
 const DEPTHS: usize = 128;
 /// Threads avoid each other only where a search costs this many states.
@@ -91,64 +68,6 @@ const COSTLY: u32 = 48;
 const DEFERRED: i64 = i64::MIN;
 /// The next move is picked from so many. A longer list is sorted first.
 const PICKED_FROM: usize = 16;
-
-/// What a state's best move must reach for the state to reach `worth`. The slowest win and the
-/// slowest loss have no distance to count.
-#[inline(always)]
-pub(super) fn before_move(worth: i64) -> i64 {
-    worth + i64::from(worth > 1) - i64::from(worth < 0)
-}
-
-/// The bound on a state, given that on its best move.
-#[inline(always)]
-fn after_move<P: Payoff>(best: i64) -> i64 {
-    if P::IS_OUTCOME {
-        best.max(-WIN - 1) - i64::from(best > 1) + i64::from(best < -1)
-    } else {
-        best
-    }
-}
-
-/// The test of a child that decides whether the move to it reaches `threshold`. The move does if the
-/// child passes and the turn is kept, or if the child fails and it is not.
-#[inline(always)]
-pub(super) fn child_threshold(threshold: i128, reward: i64, keeps_turn: bool) -> i128 {
-    let (reward, passed) = (i128::from(reward), i128::from(reward) - threshold + 1);
-    if keeps_turn { threshold - reward } else { passed }
-}
-
-#[inline(always)]
-fn decides<P>(bounds: Bounds<P>, threshold: i128) -> bool {
-    let (least, greatest) = (i128::from(bounds.least), i128::from(bounds.greatest));
-    (least >= threshold && bounds.least != i64::MIN)
-        || (greatest < threshold && bounds.greatest != i64::MAX)
-}
-
-impl<P: Payoff> Frame<P> {
-    #[inline(always)]
-    fn threshold_of<G: Game>(&self, child: &Child<G>) -> i128 {
-        let needed =
-            if P::IS_OUTCOME { before_move(self.threshold as i64).into() } else { self.threshold };
-        let threshold = child_threshold(needed, child.reward.points(), child.keeps_turn);
-        if P::IS_OUTCOME { (threshold as i64).into() } else { threshold }
-    }
-
-    /// Takes in a child whose bounds decide its test, and tells whether that settles this state.
-    /// `None` is an overflow.
-    #[inline(always)]
-    fn weigh<G: Game<Payoff = P>>(&mut self, child: &Child<G>) -> Option<bool> {
-        let Bounds { least, greatest, .. } = child.bounds;
-        let passed = i128::from(least) >= self.threshold_of(child) && least != i64::MIN;
-        let bound = select_unpredictable(passed, least, greatest);
-        let worth = worth::across::<P>(bound, child.reward, child.keeps_turn)?;
-        if passed == child.keeps_turn {
-            self.bounds.least = self.bounds.least.max(after_move::<P>(worth));
-            return Some(true);
-        }
-        self.best = self.best.max(worth);
-        Some(false)
-    }
-}
 
 impl<G: Game> Searcher<G> {
     pub fn new() -> Self {

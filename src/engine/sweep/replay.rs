@@ -14,7 +14,7 @@ use crate::table::{Slabs, Table};
 use crate::value::Entry;
 
 /// A smaller table is simply kept.
-const MIN_CELLS: u64 = 1 << 24;
+const MIN_CELLS: u64 = 1 << 22;
 
 pub(super) struct Replay {
     plan: Plan,

@@ -4,6 +4,7 @@
 //! stored but a cell for each state: a wave finds its states by scanning the blocks that were noted
 //! as holding some.
 
+mod kernels;
 mod outcomes;
 mod puzzle;
 

@@ -1,0 +1,137 @@
+//! A solution, behind the view that the commands have of it.
+
+use std::io::Write;
+use std::path;
+use std::sync::Arc;
+
+use super::program::ply;
+use super::spot::Spot;
+use super::style::{Answer, Style};
+use super::view::{AnySolution, AnyState, Ply, Rated};
+use crate::error::Error;
+use crate::game::Game;
+use crate::solution::{Choice, Format, Position, Solution, Stats};
+use crate::value::{Entry, Points, Value};
+
+pub(super) struct Solved<G: Game> {
+    pub solution: Solution<G>,
+    pub style: Arc<Style<G>>,
+}
+
+impl<G: Game> Solved<G> {
+    fn at(&self, state: &AnyState) -> Result<Position<'_, G>, Error> {
+        self.solution.at(state.of::<G>())
+    }
+
+    fn rated(&self, from: &AnyState, choice: Choice<G>) -> Rated {
+        (ply(self.solution.rules(), from.of::<G>(), &choice.mv, choice.step), choice.entry.erased())
+    }
+
+    fn answer(&self, spot: &Spot) -> Result<Answer<'_, G>, Error> {
+        let position = self.at(spot.state())?;
+        let mut answer = Answer {
+            game: self.solution.game(),
+            states: spot.states().map(|state| state.of::<G>().clone()).collect(),
+            total: position.value().map(|value| spot.total(value.points())),
+            position,
+            score: None,
+            units: self.style.units,
+        };
+        let score = self.style.score.as_ref().and_then(|score| score(&answer));
+        answer.score = score.map(|score| self.style.units.show(score));
+        Ok(answer)
+    }
+}
+
+impl<G: Game> AnySolution for Solved<G> {
+    fn engine(&self) -> &str {
+        self.solution.engine()
+    }
+
+    fn states_visited(&self) -> u64 {
+        self.solution.states_visited()
+    }
+
+    fn states_per_process(&self) -> Option<Vec<u64>> {
+        #[cfg(feature = "cluster")]
+        return self.solution.states_per_process().map(Vec::from);
+        #[cfg(not(feature = "cluster"))]
+        None
+    }
+
+    fn states_resumed(&self) -> u64 {
+        self.solution.states_resumed()
+    }
+
+    fn covers(&self, state: &AnyState) -> bool {
+        self.style
+            .extend
+            .as_ref()
+            .is_none_or(|extend| extend(self.solution.game(), state.of::<G>()).is_none())
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        self.solution.rules().uses_symmetry()
+    }
+
+    fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error> {
+        let value = entry.value.map(|value| G::Payoff::from_points(value.points()));
+        let positions =
+            self.solution.positions_with(Entry { value, distance: entry.distance }, most)?;
+        let mut names: Vec<_> = positions
+            .iter()
+            .map(|position| self.solution.rules().state_name(position.state()))
+            .collect();
+        names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        Ok(names)
+    }
+
+    fn svg(&self) -> Result<String, Error> {
+        self.solution.svg(&|score| self.style.units.show(score))
+    }
+
+    fn verify(&self) -> Result<u64, Error> {
+        self.solution.verify()
+    }
+
+    fn save(&self, path: &path::Path) -> Result<(), Error> {
+        self.solution.save(path)
+    }
+
+    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error> {
+        Ok(self.at(state)?.entry().erased())
+    }
+
+    fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error> {
+        Ok(self.at(state)?.best_move()?.map(|choice| self.rated(state, choice)))
+    }
+
+    fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error> {
+        Ok(self.at(state)?.moves()?.into_iter().map(|choice| self.rated(state, choice)).collect())
+    }
+
+    fn follow_line(&self, state: &AnyState, take: &mut dyn FnMut(Ply)) -> Result<bool, Error> {
+        let mut from = state.clone();
+        self.at(state)?.follow_line(|choice| {
+            let (ply, _) = self.rated(&from, choice);
+            from = ply.state.clone();
+            take(ply);
+        })
+    }
+
+    fn stats(&self) -> Result<Stats<Value>, Error> {
+        Ok(self.solution.stats()?.erased())
+    }
+
+    fn export(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        self.solution.export_with(format, out, &|score| self.style.units.show(score))
+    }
+
+    fn score(&self, spot: &Spot) -> Result<Option<Option<String>>, Error> {
+        self.style.score.as_ref().map(|_| Ok(self.answer(spot)?.score)).transpose()
+    }
+
+    fn summary(&self, spot: &Spot) -> Result<Option<String>, Error> {
+        self.style.summary.as_ref().map(|summary| summary(&self.answer(spot)?)).transpose()
+    }
+}
