@@ -11,7 +11,7 @@ use std::net::TcpListener;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use perfect_play::{Cluster, Need, Outcome, Request};
+use perfect_play::{Cluster, Game, Need, Outcome, Request};
 
 const STATES: u64 = 69_763_700;
 
@@ -25,18 +25,33 @@ fn main() {
             *best = std::cmp::min_by(*best, run(processes, threads), |a, b| a.0.total_cmp(&b.0));
         }
     }
+    let moves = count_moves();
     let (seconds_alone, bytes_alone, _) = quickest[0];
     for (name, (seconds, bytes, sent)) in
         ["1 process of 2 threads", "2 processes of 1", "4 processes of 1"].into_iter().zip(quickest)
     {
         println!(
-            "{name:<24} {seconds:>6.2} s ({:.2}x)   the largest holds {:>4} MB ({:.0}%)   {:.1} bytes sent a state",
+            "{name:<24} {seconds:>6.2} s ({:.2}x)   the largest holds {:>4} MB ({:.0}%)   {:.1} bytes sent a state, {:.1} a move",
             seconds / seconds_alone,
             bytes / 1_000_000,
             100.0 * bytes as f64 / bytes_alone as f64,
             sent as f64 / STATES as f64,
+            sent as f64 / moves as f64,
         );
     }
+}
+
+fn count_moves() -> usize {
+    let game = connect_four::ConnectFour::new(5, 5).expect("the board fits");
+    let (solution, mut moves) =
+        (Request::new(Need::Table).symmetry(false).solve(game).expect("the game fits"), 0);
+    let count = |position: perfect_play::Position<'_, _>| {
+        let (game, board) = (solution.game(), position.state());
+        moves += game.payoff(board).map_or_else(|| game.moves(board).into_iter().count(), |_| 0);
+        Ok(())
+    };
+    solution.for_each_state(count).expect("it is whole");
+    moves
 }
 
 /// The number after `label` in a file of `/proc`, or 0.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::text::{Bytes, Count};
+use crate::text::{Bytes, Count, counted};
 use crate::value::{Bounds, Value};
 
 /// Why a game was not solved, or a question not answered.
@@ -61,7 +61,7 @@ pub enum Error {
     },
 
     /// A limit was reached, or the work was cancelled.
-    #[error("{reason}, after {} states{}{}", Count(*.states), Proven(.proven), .reason.advice())]
+    #[error("{reason}, after {}{}{}", counted(*.states, "state"), Proven(.proven), .reason.advice())]
     #[non_exhaustive]
     Stopped {
         /// Which limit.

@@ -27,6 +27,11 @@ impl Display for Bytes {
     }
 }
 
+/// `1 move`, `1,200 moves`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
+}
+
 #[cfg(feature = "plot")]
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::text::Count;
+use crate::text::counted;
 
 /// The result of [`check`](super::check). It prints as a report for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,18 +65,17 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.faults.len() {
-            0 => f.write_str("No fault")?,
-            1 => f.write_str("1 fault")?,
-            count => write!(f, "{count} faults")?,
-        }
+        let faults = if self.is_ok() {
+            "No fault".into()
+        } else {
+            counted(self.faults.len() as u64, "fault")
+        };
+        let states = counted(self.states, "state");
         match self.seed {
-            None => write!(f, " in an exhaustive check of all {} states.", Count(self.states))?,
-            Some(seed) => write!(
-                f,
-                " in a random sample of {} states, with the seed {seed}.",
-                Count(self.states)
-            )?,
+            None => write!(f, "{faults} in an exhaustive check of all {states}.")?,
+            Some(seed) => {
+                write!(f, "{faults} in a random sample of {states}, with the seed {seed}.")?
+            }
         }
         self.faults.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
     }

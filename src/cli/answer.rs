@@ -15,7 +15,12 @@ use crate::text::capitalised;
 use crate::value::{Entry, Outcome, Value};
 
 pub fn solve(session: &mut Session<'_>, line: bool, out: &mut dyn Write) -> Result<(), Failure> {
-    let solution = session.solve(if line { Need::Line } else { Need::Moves })?;
+    let could_skip = session.traits.heaps && !session.arguments.settings.outcome_only;
+    let solution = session.solve(if line { Need::Line } else { Need::Moves }).inspect_err(|error| {
+        if could_skip && matches!(error, Error::TooLarge { .. }) {
+            eprintln!("note: --outcome-only skips the distance, and then a proven period answers for any size");
+        }
+    })?;
     for spot in &session.spots {
         let question = Question::new(session, &*solution, spot)?;
         let mut text = match session.arguments.json {

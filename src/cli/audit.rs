@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::session::Session;
-use super::words::counted;
 use crate::audit::{Check, Fault, Line};
 use crate::engine::Need;
 use crate::error::Error;
+use crate::text::counted;
 
 pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Result<(), Failure> {
     let mut settings = session.begin();

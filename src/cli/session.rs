@@ -12,10 +12,9 @@ use super::oracle::Oracle;
 use super::progress::{self, Bar};
 use super::spot::Spot;
 use super::view::{AnyGame, AnySolution, Traits};
-use super::words::counted;
 use crate::engine::{Need, Settings};
 use crate::error::Error;
-use crate::text::Count;
+use crate::text::{Count, counted};
 
 pub struct Session<'a> {
     pub game: Box<dyn AnyGame>,

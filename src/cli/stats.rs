@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::failure::Failure;
 use super::session::{Session, Work};
 use super::view::Traits;
-use super::words::{Json, Object, columns, counted};
+use super::words::{Json, Object, columns};
 use crate::engine::Need;
 use crate::solution::Stats;
-use crate::text::Count;
+use crate::text::{Count, counted};
 use crate::value::{Outcome, Value};
 
 /// The hardest positions are the first by name among so many, so that every engine shows the same.

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::spot::Spot;
 use super::view::Traits;
-use crate::text::{Count, capitalised};
+use crate::text::{capitalised, counted};
 use crate::value::{Entry, Outcome, Value};
 
 /// A value for JSON. A score keeps every digit, which a float would not.
@@ -128,11 +128,6 @@ impl Traits {
             (..0, size) => format!("loses by {size}"),
         }
     }
-}
-
-/// `1 move`, `1,200 moves`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
 }
 
 /// Lines up rows. `alignment` has a `<` or a `>` for each column. Empty columns are left out.

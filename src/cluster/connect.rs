@@ -132,7 +132,10 @@ pub fn connect<G: Game>(
 }
 
 fn call(host: &str) -> Option<TcpStream> {
-    host.to_socket_addrs()
+    let socket = host
+        .to_socket_addrs()
         .ok()?
-        .find_map(|address| TcpStream::connect_timeout(&address, ONE_TRY).ok())
+        .find_map(|address| TcpStream::connect_timeout(&address, ONE_TRY).ok())?;
+    // A call to a port of this machine on which nobody listens yet can be given that very port, and reach itself.
+    (socket.local_addr().ok()? != socket.peer_addr().ok()?).then_some(socket)
 }

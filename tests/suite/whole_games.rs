@@ -1,9 +1,7 @@
 //! Whole games against published tables.
 
 use perfect_play::Outcome::{Draw, Loss, Win};
-use perfect_play::{
-    Game, Indexed, Need, Notation, Request, Retrograde, Solution, Step, solve, solve_all,
-};
+use perfect_play::{Game, Indexed, Need, Notation, Request, Retrograde, Solution, Step, solve_all};
 
 use crate::examples::chess_endgame::Ending;
 use crate::examples::coin_line::CoinLine;
