@@ -24,7 +24,7 @@ pub struct Checkpoint {
     seed: u32,
     next_snapshot: Mutex<Instant>,
     /// Locked until the solution is dropped, or the process ends.
-    _manifest: File,
+    manifest: File,
 }
 
 impl Checkpoint {
@@ -32,16 +32,16 @@ impl Checkpoint {
         Header::require_facts::<G>("a checkpoint")?;
         let ours = Header::new(rules, Kind::Checkpoint).to_bytes();
         let (manifest, found) = claim(folder, &ours).map_err(|problem| problem.at(folder))?;
+        let (seed, next_snapshot) = (
+            crc32fast::hash(&ours[..Header::BYTES - 4]),
+            Mutex::new(Instant::now() + LEAST_INTERVAL),
+        );
+        let checkpoint = Self { folder: folder.into(), seed, next_snapshot, manifest };
         let header = Header::parse(&found, "checkpoint");
         header
             .and_then(|header| header.require_game(rules))
             .map_err(|problem| problem.at(folder))?;
-        Ok(Self {
-            folder: folder.into(),
-            seed: crc32fast::hash(&ours[..Header::BYTES - 4]),
-            next_snapshot: Mutex::new(Instant::now() + LEAST_INTERVAL),
-            _manifest: manifest,
-        })
+        Ok(checkpoint)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -113,6 +113,13 @@ impl Checkpoint {
     /// A piece that stays only takes room, so a failure is ignored.
     pub fn remove(&self, name: &str) {
         let _ = fs::remove_file(self.path(name));
+    }
+}
+
+impl Drop for Checkpoint {
+    /// Closing the file is not enough: a child that another thread is just starting holds it too.
+    fn drop(&mut self) {
+        let _ = self.manifest.unlock();
     }
 }
 

@@ -60,10 +60,7 @@ fn a_folder_serves_one_solve_of_one_game() {
     assert!(matches!(solve(3), Err(Error::File { problem: FileProblem::InUse, .. })));
     drop(first);
     let before = contents(folder.path());
-    // A process that another test has just forked may hold the lock for a moment.
-    let refusal = std::iter::repeat_with(|| solve(4))
-        .find(|tried| !matches!(tried, Err(Error::File { problem: FileProblem::InUse, .. })));
-    assert!(matches!(refusal, Some(Err(Error::File { problem: FileProblem::OtherGame(_), .. }))));
+    assert!(matches!(solve(4), Err(Error::File { problem: FileProblem::OtherGame(_), .. })));
     assert_eq!(contents(folder.path()), before);
 }
 
