@@ -19,7 +19,8 @@ fn main() -> std::process::ExitCode {
     .flag("misere", "Whoever cannot move wins")
     .run(|options| {
         let game = Octal::new(options.get::<Code>("code")?, options.numbers("heap", 0..=MAX_HEAP)?);
-        let style = Style::new().outcome_only(game.counters() > TIMED_COUNTERS);
+        let style =
+            Style::new().extend(Octal::holding).outcome_only(game.counters() > TIMED_COUNTERS);
         Ok(Program::normal_or_misere(game, style, options.flag("misere")?))
     })
 }

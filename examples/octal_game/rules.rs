@@ -72,13 +72,23 @@ fn position(heaps: impl IntoIterator<Item = u64>) -> Position {
     heaps
 }
 
+fn counters(heaps: &Position) -> u64 {
+    heaps.iter().fold(0, |sum, &heap| heap.saturating_add(sum))
+}
+
 impl Octal {
     pub fn new(Code(digits): Code, heaps: impl IntoIterator<Item = u64>) -> Self {
         Self { digits, start: position(heaps) }
     }
 
     pub fn counters(&self) -> u64 {
-        self.start.iter().fold(0, |sum, &heap| heap.saturating_add(sum))
+        counters(&self.start)
+    }
+
+    /// The game that starts at `heaps`, if this one's codes are too short for them.
+    pub fn holding(&self, heaps: &Position) -> Option<Self> {
+        (counters(heaps) > self.counters())
+            .then(|| Self { digits: self.digits.clone(), start: heaps.clone() })
     }
 }
 

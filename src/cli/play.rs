@@ -178,7 +178,7 @@ impl Match<'_, '_> {
             }),
             _ => Ok(format!(
                 "'{}' is not a legal move: {why}.",
-                line.chars().take(LISTED).collect::<String>()
+                line.replace(char::is_control, "?").chars().take(LISTED).collect::<String>()
             )),
         };
         // A question that cannot be answered is no reason to lose the game.

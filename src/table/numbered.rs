@@ -52,10 +52,17 @@ impl<G: Game> Numbering<G> {
         if let Self::Hashed(interner) = self {
             for states in interner.states().chunks(1 << 16) {
                 let mut codes = vec![0; states.len() * rules.words()];
-                states
-                    .iter()
-                    .zip(codes.chunks_mut(rules.words()))
-                    .for_each(|(state, code)| rules.encode(state, code));
+                for (state, code) in states.iter().zip(codes.chunks_mut(rules.words())) {
+                    rules.encode(state, code);
+                    // Resuming from such a code would give wrong answers.
+                    if rules.decode(code) != *state {
+                        return Err(io::Error::other(rules.broken(
+                            "Encoded",
+                            state,
+                            "its code decodes to another state".into(),
+                        )));
+                    }
+                }
                 out.put(&codes)?;
             }
         }

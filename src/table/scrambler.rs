@@ -112,7 +112,7 @@ impl Scrambler {
         keys.resize(at + self.words, 0);
         rules.encode(state, &mut keys[at..]);
         keys[at] = self.head(keys[at] ^ Self::salt(&keys[at + 1..]));
-        true
+        keys[at + self.words - 1].leading_zeros() >= 64 * self.words as u32 - rules.bits()
     }
 
     /// The state's key. `None` if its code has more than the game's bits.

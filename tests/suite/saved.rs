@@ -166,6 +166,17 @@ fn any_damage_is_noticed() {
 }
 
 #[test]
+fn a_position_beyond_the_start_is_kept_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = format!(
+        "octal_game verify --heap 3 --position 9,4 --checkpoint '{}'",
+        folder.path().display()
+    );
+    assert_eq!(json(&game, ""), json(&game, ""));
+    assert_eq!(json(&game, ""), json("octal_game verify --heap 9,4", ""));
+}
+
+#[test]
 fn a_file_is_bound_to_its_game_and_a_failed_save_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
