@@ -128,15 +128,15 @@ fn plot(
     path: Option<&Path>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let Some(path) = path else {
-        let svg = session.solve(crate::Need::Table)?.svg()?;
-        return Ok(session.print(out, &svg)?);
-    };
-    if !path.exists() {
-        crate::store::probe(path)?;
-    }
+    path.filter(|path| !path.exists()).map_or(Ok(()), crate::store::probe)?;
     let svg = session.solve(crate::Need::Table)?.svg()?;
-    Ok(std::fs::write(path, svg).map_err(|error| crate::FileProblem::Write(error).at(path))?)
+    match path {
+        Some(path) => {
+            std::fs::write(path, svg).map_err(|error| crate::FileProblem::Write(error).at(path))?
+        }
+        None => session.print(out, &svg)?,
+    }
+    Ok(())
 }
 
 fn named(name: &str, help: &str) -> Arg {

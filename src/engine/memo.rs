@@ -1,12 +1,12 @@
 //! Depth-first search with a memo, on a stack of its own: any game without cycles.
 
-use super::{Attempt, Halt, Job};
+use super::{Attempt, Halt, Job, Solved};
 use crate::disk::Reader;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::table::{Entries, NumberedTable, Numbering, Table, mark};
+use crate::table::{Entries, NumberedTable, Numbering, mark};
 use crate::value::{Payoff, worth};
 
 /// When to give up: past so many states, unless the search has been so deep.
@@ -16,7 +16,7 @@ pub(super) struct Patience {
     pub depth: usize,
 }
 
-pub(super) fn solve<G: Game>(job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
+pub(super) fn solve<G: Game>(job: &Job<G>) -> Solved<G> {
     let endless = Patience { states: u64::MAX, depth: 0 };
     attempt(job, endless).map_err(|halt| match halt {
         Halt::Failed(error) => error,

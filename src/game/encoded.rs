@@ -59,6 +59,11 @@ impl<G: Game> Rules<'_, G> {
         self.broken("Encoded", &state, format!("its code has more than {} bits", self.bits()))
     }
 
+    #[cold]
+    pub fn undecodable(self, state: &G::State) -> Error {
+        self.broken("Encoded", state, "its code decodes to another state".into())
+    }
+
     /// `code` must be zeros.
     #[inline(always)]
     pub fn encode(self, state: &G::State, code: &mut [u64]) {

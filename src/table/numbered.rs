@@ -56,11 +56,7 @@ impl<G: Game> Numbering<G> {
                     rules.encode(state, code);
                     // Resuming from such a code would give wrong answers.
                     if rules.decode(code) != *state {
-                        return Err(io::Error::other(rules.broken(
-                            "Encoded",
-                            state,
-                            "its code decodes to another state".into(),
-                        )));
+                        return Err(io::Error::other(rules.undecodable(state)));
                     }
                 }
                 out.put(&codes)?;

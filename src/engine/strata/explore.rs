@@ -130,11 +130,7 @@ impl<G: Game> Frontier<'_, G> {
                 if !scrambler.push_key(rules, &root, keys) {
                     return Err(rules.too_wide(root));
                 } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
-                    return Err(rules.broken(
-                        "Encoded",
-                        &root,
-                        "its code decodes to another state".into(),
-                    ));
+                    return Err(rules.undecodable(&root));
                 }
             }
             for (layer, keys) in found {
