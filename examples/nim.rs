@@ -6,10 +6,8 @@
 //! * Cost: memory for the product of the heap sizes, each plus one; time for that many positions
 //!   times the number of counters.
 
-use std::fmt::Display;
-
 use perfect_play::cli::{App, Program, Style};
-use perfect_play::{Facts, Game, Identified, Outcome, Step};
+use perfect_play::{Facts, Game, Outcome, Step};
 
 struct Nim([u8; 3]);
 
@@ -19,7 +17,8 @@ impl Game for Nim {
     type Payoff = Outcome;
 
     // Enough to read positions, and to save the table.
-    const FACTS: Facts<Self> = Facts::new().plain().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().plain().identified(|nim: &Self, f| write!(f, "Nim {:?}", nim.0));
 
     fn start(&self) -> [u8; 3] {
         self.0
@@ -33,12 +32,6 @@ impl Game for Nim {
     fn play(&self, &(mut heaps): &[u8; 3], &(heap, take): &(usize, u8)) -> Step<Self> {
         heaps[heap] -= take;
         Step::to(heaps)
-    }
-}
-
-impl Identified for Nim {
-    fn identity(&self) -> impl Display {
-        format!("Nim {:?}", self.0)
     }
 }
 

@@ -41,10 +41,12 @@ pub use engine::{
     solve_all,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
+#[doc(hidden)]
+pub use game::expansion as __plain;
 pub use game::{
-    Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Identified,
-    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
-    Product, Removal, Step, Sum, Symmetric, Tile, Unmoves,
+    Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Impartial,
+    Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players, Removal, Step,
+    Sum, Symmetric, Tile, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

@@ -1,10 +1,10 @@
 //! Endings such as `KQvKR`, positions in FEN, and moves in standard algebraic notation.
 
-use std::fmt::Display;
+use std::fmt;
 use std::str::FromStr;
 
 use cozy_chess::{Color, File, Piece, Rank, Square};
-use perfect_play::{Game, Identified, Notation, Outcome, Picture, Tile};
+use perfect_play::{Game, Notation, Outcome, Picture, Tile};
 
 use super::{Ending, MAX_MEN, Move, Position, members};
 
@@ -43,8 +43,8 @@ impl FromStr for Ending {
     }
 }
 
-impl Identified for Ending {
-    fn identity(&self) -> impl Display {
+impl Ending {
+    pub(super) fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let army = |colour| {
             self.men
                 .iter()
@@ -52,11 +52,9 @@ impl Identified for Ending {
                 .map(|man| letter((Color::White, man.1)))
                 .collect::<String>()
         };
-        format!("chess ending {}v{}", army(Color::White), army(Color::Black))
+        write!(f, "chess ending {}v{}", army(Color::White), army(Color::Black))
     }
-}
 
-impl Ending {
     pub fn man_on(&self, position: &Position, square: Square) -> Option<(Color, Piece)> {
         members(position.present())
             .find(|&man| position.square(man) == square)

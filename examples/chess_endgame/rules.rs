@@ -257,8 +257,13 @@ impl Game for Ending {
     type Move = Move;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> =
-        Facts::new().notation().symmetric().layered().indexed().unmoves().identified();
+    const FACTS: Facts<Self> = Facts::new()
+        .notation()
+        .symmetric()
+        .layered()
+        .indexed()
+        .unmoves()
+        .identified(Self::identity);
 
     /// The kings at home, White's men from a1 and Black's from h8, and White to move.
     fn start(&self) -> Position {

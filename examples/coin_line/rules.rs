@@ -7,11 +7,8 @@
 //! * Order: by the number of coins left, which is the layer.
 //! * Cost: n²/2 states in time, and two rows of n numbers in memory.
 
-use std::fmt::Display;
-
 use perfect_play::{
-    Axes, Disc, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Payoff, Picture, Step,
-    Tile,
+    Axes, Disc, Facts, Game, Indexed, Layered, Mapped, Notation, Payoff, Picture, Step, Tile,
 };
 
 /// `P` is `i64`, or `i32` for twice the speed where every margin fits.
@@ -52,7 +49,10 @@ impl<P: Coin> Game for CoinLine<P> {
     type Move = End;
     type Payoff = P;
 
-    const FACTS: Facts<Self> = Facts::new().notation().layered().indexed().mapped().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().layered().indexed().mapped().identified(|game: &Self, f| {
+            write!(f, "coin line of {} coins: {:?}", game.coins.len(), game.coins)
+        });
 
     fn start(&self) -> Row {
         Row { first: 0, len: self.coins.len() }
@@ -105,12 +105,6 @@ impl<P: Coin> Mapped for CoinLine<P> {
 
     fn point(&self, row: &Row) -> Option<[i64; 2]> {
         (row.len > 0).then_some([row.first as i64, row.len as i64])
-    }
-}
-
-impl<P: Coin> Identified for CoinLine<P> {
-    fn identity(&self) -> impl Display {
-        format!("coin line of {} coins: {:?}", self.coins.len(), self.coins)
     }
 }
 

@@ -18,9 +18,7 @@
 //!   0  4  8
 //! ```
 
-use std::fmt::Display;
-
-use perfect_play::{Encoded, Facts, Game, Identified, Layered, Outcome, Step, Symmetric};
+use perfect_play::{Encoded, Facts, Game, Layered, Outcome, Step, Symmetric};
 
 pub struct ConnectFour {
     pub width: u32,
@@ -106,8 +104,14 @@ impl Game for ConnectFour {
     type Move = u64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> =
-        Facts::new().notation().symmetric().layered().encoded().bounded().ordered().identified();
+    const FACTS: Facts<Self> = Facts::new()
+        .notation()
+        .symmetric()
+        .layered()
+        .encoded()
+        .bounded()
+        .ordered()
+        .identified(|game: &Self, f| write!(f, "Connect Four {}x{}", game.width, game.height));
 
     fn start(&self) -> Board {
         Board { mine: 0, both: 0 }
@@ -167,12 +171,6 @@ impl Encoded for ConnectFour {
     fn decode(&self, code: &[u64]) -> Board {
         let both = (0..self.height).fold(0, |below, _| (code[0] | below) >> 1 & self.cells);
         Board { mine: code[0] & both, both }
-    }
-}
-
-impl Identified for ConnectFour {
-    fn identity(&self) -> impl Display {
-        format!("Connect Four {}x{}", self.width, self.height)
     }
 }
 

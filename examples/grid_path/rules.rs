@@ -11,11 +11,11 @@
 //! With other directions the path engine searches instead, and keeps every square. A path that
 //! can loop scores a square on each visit.
 
-use std::fmt::Display;
+use std::fmt;
 
 use perfect_play::{
-    Axes, Disc, Encoded, Facts, Game, Identified, Indexed, Layered, Mapped, Notation, Picture,
-    Players, Step, Tile,
+    Axes, Disc, Encoded, Facts, Game, Indexed, Layered, Mapped, Notation, Picture, Players, Step,
+    Tile,
 };
 
 /// `FORWARD` promises that the token goes only right or down, which makes the rows layers.
@@ -110,8 +110,8 @@ impl<const FORWARD: bool> Game for GridPath<FORWARD> {
     type Payoff = i64;
 
     const FACTS: Facts<Self> = match FORWARD {
-        true => Facts::new().notation().layered().indexed().mapped().identified(),
-        false => Facts::new().notation().encoded().mapped().identified(),
+        true => Facts::new().notation().layered().indexed().mapped().identified(Self::identity),
+        false => Facts::new().notation().encoded().mapped().identified(Self::identity),
     };
 
     fn players(&self) -> Players {
@@ -243,21 +243,19 @@ impl<const FORWARD: bool> Mapped for GridPath<FORWARD> {
     }
 }
 
-impl<const FORWARD: bool> Identified for GridPath<FORWARD> {
-    fn identity(&self) -> impl Display {
+impl<const FORWARD: bool> GridPath<FORWARD> {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ways: Vec<_> = Direction::ALL
             .iter()
             .zip(self.directions)
             .filter_map(|(way, allowed)| allowed.then_some(way))
             .collect();
         let Grid { rows, columns, squares } = &self.grid;
-        std::fmt::from_fn(move |f| {
-            write!(
-                f,
-                "grid of {rows}x{columns}: {:?} to {:?} by {ways:?} on {squares:?}",
-                self.start, self.end
-            )
-        })
+        write!(
+            f,
+            "grid of {rows}x{columns}: {:?} to {:?} by {ways:?} on {squares:?}",
+            self.start, self.end
+        )
     }
 }
 

@@ -12,9 +12,9 @@
 //! * Order: alpha-beta, depth first.
 //! * Cost: far fewer states than the game has; memory is a table of limited size.
 
-use std::fmt::Display;
+use std::fmt;
 
-use perfect_play::{Bounded, Bounds, Encoded, Facts, Game, Identified, Notation, Ordered, Step};
+use perfect_play::{Bounded, Bounds, Encoded, Facts, Game, Notation, Ordered, Step};
 
 pub const MAX_HOLES: usize = 15;
 
@@ -65,7 +65,8 @@ impl Game for Kalah {
     type Move = usize;
     type Payoff = i32;
 
-    const FACTS: Facts<Self> = Facts::new().notation().encoded().bounded().ordered().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().encoded().bounded().ordered().identified(Self::identity);
 
     fn start(&self) -> Rows {
         Rows([one_each(self.holes) * u128::from(self.seeds); 2])
@@ -164,10 +165,10 @@ impl Ordered for Kalah {
     }
 }
 
-impl Identified for Kalah {
-    fn identity(&self) -> impl Display {
+impl Kalah {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rule = if self.empty_capture { ", with empty capture" } else { "" };
-        format!("Kalah, {} holes of {} seeds{rule}", self.holes, self.seeds)
+        write!(f, "Kalah, {} holes of {} seeds{rule}", self.holes, self.seeds)
     }
 }
 

@@ -24,11 +24,11 @@
 //! So the rules stop the game, as a draw, past a horizon of at least `M`. A wall would not do: with
 //! steps 2 and 5 on the line 0 to 1, position 1 is lost only because the wall leaves it no move.
 
-use std::fmt::Display;
+use std::fmt;
 
 use perfect_play::{
-    Axes, Disc, Facts, Game, Heaps, Identified, Indexed, Layered, Mapped, Need, Notation, Outcome,
-    Picture, Removal, Request, Step, Tile, Unmoves,
+    Axes, Disc, Facts, Game, Heaps, Indexed, Layered, Mapped, Need, Notation, Outcome, Picture,
+    Removal, Request, Step, Tile, Unmoves,
 };
 
 /// The limit on positions and steps, so that their sums fit.
@@ -73,7 +73,7 @@ impl Game for NumberLine {
     type Payoff = Outcome;
 
     const FACTS: Facts<Self> =
-        Facts::new().notation().layered().indexed().heaps().mapped().identified();
+        Facts::new().notation().layered().indexed().heaps().mapped().identified(Self::identity);
 
     fn start(&self) -> u64 {
         self.pos
@@ -145,9 +145,9 @@ impl Mapped for NumberLine {
     }
 }
 
-impl Identified for NumberLine {
-    fn identity(&self) -> impl Display {
-        format!("number line 0 to {}, steps {:?}", self.last, self.steps)
+impl NumberLine {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "number line 0 to {}, steps {:?}", self.last, self.steps)
     }
 }
 
@@ -199,7 +199,8 @@ impl Game for TwoWay {
     type Move = i64;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().mapped().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().indexed().unmoves().mapped().identified(Self::identity);
 
     fn start(&self) -> u64 {
         self.0.pos
@@ -257,9 +258,10 @@ impl Mapped for TwoWay {
     }
 }
 
-impl Identified for TwoWay {
-    fn identity(&self) -> impl Display {
-        format!("{} both ways{}", self.0.identity(), if self.0.endless { ", endless" } else { "" })
+impl TwoWay {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.identity(f)?;
+        write!(f, " both ways{}", if self.0.endless { ", endless" } else { "" })
     }
 }
 

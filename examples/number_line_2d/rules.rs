@@ -21,11 +21,10 @@
 //! So on each side where play can retreat, the rules stop the game, as a draw, past a horizon of at
 //! least `M`.
 
-use std::fmt::Display;
+use std::fmt;
 
 use perfect_play::{
-    Axes, Disc, Facts, Game, Identified, Indexed, Mapped, Notation, Outcome, Picture, Step, Tile,
-    Unmoves,
+    Axes, Disc, Facts, Game, Indexed, Mapped, Notation, Outcome, Picture, Step, Tile, Unmoves,
 };
 
 /// The limit on coordinates and steps, so that the board's area fits 64 bits.
@@ -100,7 +99,8 @@ impl Game for Plane {
     type Move = Jump;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().mapped().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().indexed().unmoves().mapped().identified(Self::identity);
 
     fn start(&self) -> Square {
         self.pos
@@ -162,11 +162,12 @@ impl Mapped for Plane {
     }
 }
 
-impl Identified for Plane {
-    fn identity(&self) -> impl Display {
+impl Plane {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let jumps: Vec<_> = self.jumps.iter().map(|jump| self.move_name(&self.pos, jump)).collect();
         let part = if self.edge == self.horizon { "" } else { " of the endless board" };
-        format!(
+        write!(
+            f,
             "race to the corner by {}, up to {}{part}",
             jumps.join(" "),
             self.state_name(&self.horizon)

@@ -10,12 +10,11 @@
 //! * Cost: n²/4 steps for each digit that breaks heaps, and four bytes a heap. Distances and misère
 //!   play need every set of heaps that can arise, which grows like the partitions of n.
 
-use std::fmt::Display;
+use std::fmt;
 use std::str::FromStr;
 
 use perfect_play::{
-    Axes, Encoded, Facts, Game, Heaps, Identified, Mapped, Notation, Outcome, Removal, SmallVec,
-    Step,
+    Axes, Encoded, Facts, Game, Heaps, Mapped, Notation, Outcome, Removal, SmallVec, Step,
 };
 
 pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
@@ -97,7 +96,8 @@ impl Game for Octal {
     type Move = Move;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().heaps().mapped().encoded().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().heaps().mapped().encoded().identified(Self::identity);
 
     fn start(&self) -> Position {
         self.start.clone()
@@ -180,10 +180,15 @@ impl Encoded for Octal {
     }
 }
 
-impl Identified for Octal {
-    fn identity(&self) -> impl Display {
+impl Octal {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits: String = self.digits[1..].iter().map(u8::to_string).collect();
-        format!("octal game {}.{digits:0<1} from {}", self.digits[0], self.state_name(&self.start))
+        write!(
+            f,
+            "octal game {}.{digits:0<1} from {}",
+            self.digits[0],
+            self.state_name(&self.start)
+        )
     }
 }
 

@@ -14,11 +14,7 @@
 use std::array::from_fn;
 use std::ops::BitOr;
 
-use std::fmt::Display;
-
-use perfect_play::{
-    Facts, Game, Identified, Indexed, Layered, Notation, Outcome, Step, Symmetric, Unmoves,
-};
+use perfect_play::{Facts, Game, Indexed, Layered, Notation, Outcome, Step, Symmetric, Unmoves};
 
 #[path = "ranking.rs"]
 mod ranking;
@@ -128,8 +124,13 @@ impl Game for Quixo {
     type Move = usize;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> =
-        Facts::new().notation().symmetric().layered().indexed().unmoves().identified();
+    const FACTS: Facts<Self> = Facts::new()
+        .notation()
+        .symmetric()
+        .layered()
+        .indexed()
+        .unmoves()
+        .identified(|game: &Self, f| write!(f, "Quixo {0}x{0}", game.side));
 
     fn start(&self) -> Board {
         Board { mine: 0, theirs: 0 }
@@ -218,12 +219,6 @@ impl Unmoves for Quixo {
                 theirs: back.apply(mine),
             }))
         })
-    }
-}
-
-impl Identified for Quixo {
-    fn identity(&self) -> impl Display {
-        format!("Quixo {0}x{0}", self.side)
     }
 }
 

@@ -6,11 +6,9 @@
 //! * Order: breadth first, backwards from the goal.
 //! * Cost: a byte for each of the n!/2 boards that can be solved: 240 MB at 3×4.
 
-use std::fmt::Display;
+use std::fmt;
 
-use perfect_play::{
-    Facts, Game, Identified, Indexed, Notation, Picture, Players, Step, Tile, Unmoves,
-};
+use perfect_play::{Facts, Game, Indexed, Notation, Picture, Players, Step, Tile, Unmoves};
 
 /// Each tile takes four bits.
 pub const MAX_SQUARES: u32 = 16;
@@ -85,7 +83,8 @@ impl Game for Puzzle {
     type Move = u32;
     type Payoff = i32;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().unmoves().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().indexed().unmoves().identified(Self::identity);
 
     fn players(&self) -> Players {
         Players::One
@@ -171,9 +170,9 @@ impl Unmoves for Puzzle {
     }
 }
 
-impl Identified for Puzzle {
-    fn identity(&self) -> impl Display {
-        format!("sliding puzzle {}x{}", self.blanks.len() as u32 / self.columns, self.columns)
+impl Puzzle {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "sliding puzzle {}x{}", self.blanks.len() as u32 / self.columns, self.columns)
     }
 }
 

@@ -6,11 +6,7 @@
 //! * Order: depth first.
 //! * Cost: 5,478 boards, which the square's eight symmetries reduce to 765.
 
-use std::fmt::Display;
-
-use perfect_play::{
-    Disc, Facts, Game, Identified, Notation, Outcome, Picture, Step, Symmetric, Tile,
-};
+use perfect_play::{Disc, Facts, Game, Notation, Outcome, Picture, Step, Symmetric, Tile};
 
 pub struct TicTacToe;
 
@@ -39,7 +35,8 @@ impl Game for TicTacToe {
     type Move = usize;
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts::new().notation().symmetric().plain().identified();
+    const FACTS: Facts<Self> =
+        Facts::new().notation().symmetric().plain().identified(|_, f| write!(f, "tic-tac-toe"));
 
     fn start(&self) -> Board {
         [EMPTY; 9]
@@ -74,12 +71,6 @@ impl Symmetric for TicTacToe {
             least = least.min(image);
         }
         least
-    }
-}
-
-impl Identified for TicTacToe {
-    fn identity(&self) -> impl Display {
-        "tic-tac-toe"
     }
 }
 

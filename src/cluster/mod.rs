@@ -61,7 +61,7 @@ impl Cluster {
 
 impl<G: Game> Request<G> {
     /// Solves the whole of a game for two together with the cluster's other processes, each of which
-    /// makes the same call. The game must be [`Identified`](crate::Identified), and indexed or encoded.
+    /// makes the same call. The game must be [identified](crate::Facts::identified), and indexed or encoded.
     ///
     /// Process 0 gets the solution. The others answer its questions until it is dropped, and then get
     /// `None`. Each look-up crosses the network, so [save](Solution::save) the table for work on many states.

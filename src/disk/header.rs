@@ -47,9 +47,9 @@ impl Header {
     pub fn require_facts<G: Game>(work: &'static str) -> Result<(), Error> {
         let facts = match (Rules::<G>::IDENTIFIED, Rules::<G>::INDEXED || Rules::<G>::ENCODED) {
             (true, true) => return Ok(()),
-            (false, true) => "`Identified`",
-            (true, false) => "`Encoded`, `Facts::plain` or `Indexed`",
-            (false, false) => "`Identified`, and `Encoded`, `Facts::plain` or `Indexed`",
+            (false, true) => "`identified` in its `FACTS`",
+            (true, false) => "`plain`, `encoded` or `indexed` in its `FACTS`",
+            (false, false) => "`identified`, and `plain`, `encoded` or `indexed`, in its `FACTS`",
         };
         Err(Error::MissingFact { work, facts })
     }

@@ -164,7 +164,7 @@ impl<G: Game> Request<G> {
 
     /// Solves the whole game, keeps the progress in `folder`, and resumes from what is there.
     /// Finished layers leave memory for the folder, so it must stay until the solution is dropped.
-    /// The game must be [`Identified`](crate::Identified).
+    /// The game must be [identified](crate::Facts::identified), and indexed or encoded.
     pub fn checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.checkpoint = Some(folder.into());
         self

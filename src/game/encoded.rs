@@ -1,6 +1,6 @@
 //! States as plain bits.
 
-use super::plain::Bits;
+use super::plain::{self, Fields};
 use super::{Game, Plain, Rules};
 use crate::error::Error;
 
@@ -8,6 +8,7 @@ use crate::error::Error;
 ///
 /// A [layered](super::Layered) game is then solved in sorted layers, on all cores, at a few bytes a
 /// state, and any game can be saved. The fewer the bits, the smaller the tables; up to 64 is the fast case.
+/// [`Facts::plain`](super::Facts::plain) writes this for most states, at their fields' full width.
 ///
 /// # Contract
 ///
@@ -37,8 +38,8 @@ impl<G: Encoded> CodeFns<G> {
 impl<G: Game<State: Plain>> CodeFns<G> {
     pub(super) const PLAIN: Self = Self {
         bits: |_| G::State::WIDTH,
-        encode: |_, state, code| state.put(code, &mut 0),
-        decode: |_, code| G::State::take(code, &mut 0),
+        encode: |_, state, code| plain::encode(state, code),
+        decode: |_, code| plain::decode(code),
     };
 }
 

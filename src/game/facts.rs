@@ -1,34 +1,37 @@
 //! How a game tells the engines which optional traits it implements.
 
-use std::fmt;
+use std::fmt::{self, Formatter};
+use std::ops::RangeInclusive;
 
 use super::bounded::BoundsFn;
 use super::encoded::CodeFns;
 use super::heaps::HeapFns;
-use super::identified::{IdentityFn, write_identity};
+use super::identified::IdentityFn;
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
 use super::mapped::MapFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
+use super::ranged::RangeFn;
 use super::sum::PartsFn;
 use super::unmoves::UnmoveFns;
 use super::{
-    Bounded, Encoded, Game, Heaps, Identified, Indexed, Layered, Mapped, Notation, Ordered, Plain,
-    Symmetric, Unmoves,
+    Bounded, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain, Symmetric,
+    Unmoves,
 };
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
-/// The list of optional traits that a game implements: its [`Game::FACTS`].
+/// What a game states about itself: its [`Game::FACTS`].
 ///
-/// Rust cannot ask whether a type implements a trait, so the game says so, once:
+/// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once:
 ///
 /// ```text
 /// const FACTS: Facts<Self> = Facts::new().notation().layered().indexed();
 /// ```
 ///
-/// A fact changes speed and never an answer; only symmetry changes the count of states.
+/// [`plain`](Self::plain), [`ranged`](Self::ranged) and [`identified`](Self::identified) need no trait.
+/// A fact changes speed and never an answer; only symmetry and ranges change the count of states.
 // Each field holds the trait's methods as function pointers. They are constants, so the optimiser
 // inlines them as it would direct calls, and an engine can use any mix of facts with no bounds.
 pub struct Facts<G: Game> {
@@ -36,6 +39,7 @@ pub struct Facts<G: Game> {
     pub(crate) canonical: Option<Canonical<G>>,
     pub(crate) layers: Option<LayerFns<G>>,
     pub(crate) index: Option<IndexFns<G>>,
+    pub(crate) range: Option<RangeFn<G>>,
     pub(crate) unmoves: Option<UnmoveFns<G>>,
     pub(crate) code: Option<CodeFns<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
@@ -55,6 +59,7 @@ impl<G: Game> Facts<G> {
             canonical: None,
             layers: None,
             index: None,
+            range: None,
             unmoves: None,
             code: None,
             bounds: None,
@@ -99,7 +104,24 @@ impl<G: Game> Facts<G> {
     where
         G: Indexed,
     {
-        Self { index: Some(IndexFns::STATED), ..self }
+        Self { index: Some(IndexFns::STATED), range: None, ..self }
+    }
+
+    /// Gives a game with a [`Plain`] state an [index](Indexed), and makes every state in it a
+    /// [root](Game::roots).
+    ///
+    /// For each [layer](Layered), or else for 0, `range` gives a least and a greatest state. The game
+    /// holds all of that layer whose every field lies between theirs, so the rules must accept those.
+    ///
+    /// ```text
+    /// Facts::new().ranged(|game: &Self, _layer| [0, 0]..=[game.rows - 1, game.columns - 1])
+    /// ```
+    #[must_use]
+    pub const fn ranged(self, range: fn(&G, usize) -> RangeInclusive<G::State>) -> Self
+    where
+        G::State: Plain,
+    {
+        Self { index: Some(IndexFns::RANGED), range: Some(range), ..self }
     }
 
     /// Adds that the game has [`Unmoves`].
@@ -122,8 +144,8 @@ impl<G: Game> Facts<G> {
 
     /// Gives a game with a [`Plain`] state an encoding and a notation, unless it states its own.
     ///
-    /// A state is then written as by `Debug`, and any values of its fields are read as one. Where the
-    /// rules cannot take them all, write a [`Notation`] that refuses the others.
+    /// A state is then written like `([3,4],true)`, and any values of its fields are read as one. Where the
+    /// rules cannot take them all, state [ranges](Self::ranged) or write a [`Notation`] that refuses the others.
     #[must_use]
     pub const fn plain(self) -> Self
     where
@@ -140,13 +162,24 @@ impl<G: Game> Facts<G> {
         }
     }
 
-    /// Adds that the game is [`Identified`].
+    /// Says which game this is, so that a saved table, a checkpoint or another machine is never taken
+    /// for another's. Those also need an [index](Indexed) or an [encoding](Encoded).
+    ///
+    /// `identity` writes the game's name with its parameters, and after a colon any input. Only its
+    /// beginning and a digest are kept, so it may be long. What stands before the colon is the title of
+    /// pictures and pages.
+    ///
+    /// ```text
+    /// Facts::new().identified(|game: &Self, f| write!(f, "Nim: {:?}", game.heaps))
+    /// ```
+    ///
+    /// # Contract
+    ///
+    /// Games that differ in their rules, parameters or input, or in how states are indexed or encoded,
+    /// differ in this text. It is the same on every run.
     #[must_use]
-    pub const fn identified(self) -> Self
-    where
-        G: Identified,
-    {
-        Self { identity: Some(write_identity), ..self }
+    pub const fn identified(self, identity: fn(&G, &mut Formatter<'_>) -> fmt::Result) -> Self {
+        Self { identity: Some(identity), ..self }
     }
 
     /// Adds that the game is played on [`Heaps`].
@@ -193,7 +226,14 @@ impl<G: Game> Default for Facts<G> {
 }
 
 impl<G: Game> fmt::Debug for Facts<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names()).finish()
+    }
+}
+
+impl<G: Game> Facts<G> {
+    /// Those that are stated.
+    pub(crate) fn names(&self) -> Vec<&'static str> {
         let facts = [
             ("Notation", self.notation.is_some()),
             ("Symmetric", self.canonical.is_some()),
@@ -207,6 +247,6 @@ impl<G: Game> fmt::Debug for Facts<G> {
             ("Bounded", self.bounds.is_some()),
             ("Ordered", self.candidates.is_some()),
         ];
-        f.debug_set().entries(facts.iter().filter(|fact| fact.1).map(|fact| fact.0)).finish()
+        facts.iter().filter(|fact| fact.1).map(|fact| fact.0).collect()
     }
 }

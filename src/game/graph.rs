@@ -1,6 +1,6 @@
 //! Any directed graph as a game.
 
-use std::fmt::{self, Display};
+use std::fmt;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
 
-use super::{Facts, Game, Identified, Indexed, Notation, Players, Step};
+use super::{Facts, Game, Indexed, Notation, Players, Step};
 use crate::value::{Payoff, Points};
 
 /// A state of a [`GraphGame`].
@@ -103,7 +103,7 @@ impl<P: Payoff> Game for GraphGame<P> {
     type Move = EdgeIndex;
     type Payoff = P;
 
-    const FACTS: Facts<Self> = Facts::new().notation().indexed().identified();
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().identified(Self::identity);
 
     fn start(&self) -> NodeIndex {
         self.start
@@ -147,19 +147,17 @@ impl<P: Payoff> Indexed for GraphGame<P> {
     }
 }
 
-impl<P: Payoff> Identified for GraphGame<P> {
-    fn identity(&self) -> impl Display {
-        fmt::from_fn(|f| {
-            write!(f, "graph of {} states:", self.graph.node_count())?;
-            for node in self.graph.node_weights() {
-                let payoff = node.payoff.map_or(String::new(), |payoff| format!("={payoff}"));
-                write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
-            }
-            self.graph.raw_edges().iter().try_for_each(|edge| {
-                let (from, to, GraphEdge { reward, keeps_turn }) =
-                    (edge.source().index(), edge.target().index(), edge.weight);
-                write!(f, " {from} {to} {} {keeps_turn};", reward.points())
-            })
+impl<P: Payoff> GraphGame<P> {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "graph of {} states:", self.graph.node_count())?;
+        for node in self.graph.node_weights() {
+            let payoff = node.payoff.map_or(String::new(), |payoff| format!("={payoff}"));
+            write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
+        }
+        self.graph.raw_edges().iter().try_for_each(|edge| {
+            let (from, to, GraphEdge { reward, keeps_turn }) =
+                (edge.source().index(), edge.target().index(), edge.weight);
+            write!(f, " {from} {to} {} {keeps_turn};", reward.points())
         })
     }
 }

@@ -1,36 +1,19 @@
 //! Telling one game from another.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Formatter};
 
 use super::{Game, Rules};
 
-/// A game that can say which game it is, so that a saved table, a checkpoint or another machine is
-/// never taken for another's. Those also need an [index](super::Indexed) or an
-/// [encoding](super::Encoded).
-///
-/// # Contract
-///
-/// Games that differ in their rules, parameters or input, or in how states are indexed or encoded,
-/// differ in this text. It is the same on every run.
-pub trait Identified: Game {
-    /// The game's name with its parameters, and after a colon any input:
-    /// `format!("Nim: {:?}", self.heaps)`. Only its beginning and a digest are kept, so it may be long.
-    /// What stands before the colon is the title of pictures and pages.
-    fn identity(&self) -> impl Display;
-}
-
-pub(crate) type IdentityFn<G> = fn(&G, &mut dyn fmt::Write) -> fmt::Result;
-
-pub(super) fn write_identity<G: Identified>(game: &G, out: &mut dyn fmt::Write) -> fmt::Result {
-    write!(out, "{}", game.identity())
-}
+pub(crate) type IdentityFn<G> = fn(&G, &mut Formatter<'_>) -> fmt::Result;
 
 impl<G: Game> Rules<'_, G> {
     pub const IDENTIFIED: bool = G::FACTS.identity.is_some();
 
     pub fn write_identity(self, out: &mut dyn fmt::Write) {
         // A writer fails only to say that it has seen enough.
-        let _ = G::FACTS.identity.map(|write| write(self.game, out));
+        let _ = G::FACTS
+            .identity
+            .map(|identity| write!(out, "{}", fmt::from_fn(|f| identity(self.game, f))));
     }
 
     /// A short name for people: that of the identity, or else of the type.

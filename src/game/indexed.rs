@@ -7,6 +7,7 @@ use super::{Game, Rules};
 ///
 /// Engines then keep values in flat arrays and store no states. A layered game is swept in order,
 /// lowest layer and lowest index first, provided that moves within a layer lower the index.
+/// [`Facts::ranged`](super::Facts::ranged) writes this for a product of ranges.
 ///
 /// # Contract
 ///
@@ -85,10 +86,18 @@ impl<G: Game> Rules<'_, G> {
         (G::FACTS.index?.state)(self.game, layer, index)
     }
 
+    /// Every state of the index, canonical or not.
+    pub fn indexed_states(self) -> impl Iterator<Item = G::State> {
+        let all = Self { symmetry: false, ..self };
+        (0..all.layers()).flat_map(move |layer| {
+            (0..all.size(layer)).filter_map(move |index| all.stored_state(layer, index))
+        })
+    }
+
     /// The layer and index of a canonical state, which may come from outside the game.
     pub fn locate(self, state: &G::State) -> Option<(usize, usize)> {
-        let (layer, index) = (self.layer(state), self.index(state));
-        let inside = layer < self.layers() && index < self.size(layer);
-        (inside && self.state(layer, index).as_ref() == Some(state)).then_some((layer, index))
+        let layer = Some(self.layer(state)).filter(|&layer| layer < self.layers())?;
+        let index = Some(self.index(state)).filter(|&index| index < self.size(layer))?;
+        (self.state(layer, index).as_ref() == Some(state)).then_some((layer, index))
     }
 }

@@ -98,8 +98,9 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
                 decode: |game, code| game.normal().decode(code),
             }
         ),
-        identity: kept!(identity, |game, out| {
-            out.write_str("misère ").map(|()| game.normal().write_identity(out))
+        range: kept!(range, |game, layer| game.normal().range(layer).expect("it is stated")),
+        identity: kept!(identity, |game, f| {
+            f.write_str("misère ").map(|()| game.normal().write_identity(f))
         }),
         map: kept!(
             map,

@@ -14,7 +14,7 @@ mod notation;
 mod ordered;
 mod picture;
 mod plain;
-mod product;
+mod ranged;
 mod rules;
 mod step;
 mod sum;
@@ -29,7 +29,6 @@ pub use encoded::Encoded;
 pub use facts::Facts;
 pub use graph::{GraphEdge, GraphGame, GraphNode};
 pub use heaps::{Heaps, Removal};
-pub use identified::Identified;
 pub use indexed::Indexed;
 pub use layered::Layered;
 pub use mapped::{Axes, Mapped};
@@ -37,8 +36,7 @@ pub use misere::Misere;
 pub use notation::Notation;
 pub use ordered::Ordered;
 pub use picture::{Disc, Picture, Tile};
-pub use plain::Plain;
-pub use product::Product;
+pub use plain::{Plain, expansion};
 pub(crate) use rules::{Rules, SharedRules};
 pub use step::Step;
 pub use sum::{Impartial, Sum};
@@ -103,7 +101,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// [`Outcome`](crate::Outcome) for a game that is won or lost; `i32` or `i64` for a score.
     type Payoff: Payoff;
 
-    /// The optional traits that this game implements. Engines use only those listed here.
+    /// What this game states about itself. Engines use only the traits that are listed here.
     const FACTS: Facts<Self> = Facts::new();
 
     /// Where play begins.

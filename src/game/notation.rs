@@ -74,16 +74,26 @@ impl<G: Notation> NotationFns<G> {
 
 impl<G: Game<State: Plain>> NotationFns<G> {
     pub(super) const PLAIN: Self = Self {
-        state_name: |_, state| debug_word(state),
-        parse_state: |game, text| {
-            plain::parse(text)
-                .ok_or_else(|| format!("write it like the start, {}", debug_word(&game.start())))
-        },
+        state_name: |_, state| plain::name(state),
+        parse_state: parse_plain,
         move_name: |_, _, mv| debug_word(mv),
         move_aliases: |_, _, mv| vec![debug_word(mv).trim_matches(['(', ')']).into()],
         diagram: |_, _| None,
         picture: |_, _| None,
     };
+}
+
+fn parse_plain<G: Game<State: Plain>>(game: &G, text: &str) -> Result<G::State, String> {
+    let (rules, advice) = (Rules::new(game, false), "write it like the start");
+    let state =
+        plain::parse(text).ok_or_else(|| format!("{advice}, {}", plain::name(&game.start())))?;
+    if Rules::<G>::RANGED && rules.locate(&state).is_none() {
+        let range = rules.range(rules.layer(&state).min(rules.layers().saturating_sub(1)));
+        let ends = range.into_iter().flat_map(|range| <[_; 2]>::from(range.into_inner()));
+        let ends: Vec<_> = ends.map(|end| plain::name(&end)).collect();
+        return Err(format!("a field is out of range, from {}", ends.join(" to ")));
+    }
+    Ok(state)
 }
 
 impl<G: Game> Rules<'_, G> {

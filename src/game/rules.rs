@@ -44,7 +44,8 @@ impl<'a, G: Game> Rules<'a, G> {
 
     /// The start, then the other roots.
     pub fn roots(self) -> impl Iterator<Item = G::State> {
-        std::iter::once(self.game.start()).chain(self.game.roots())
+        let ranged = Self::RANGED.then(|| self.indexed_states()).into_iter().flatten();
+        std::iter::once(self.game.start()).chain(self.game.roots()).chain(ranged)
     }
 
     /// The moves of any state: none once the game is over.

@@ -37,7 +37,7 @@ impl<G: Game> Solution<G> {
     /// # Errors
     ///
     /// [`Error::NotKept`] unless the whole game was solved, [`Error::MissingFact`] unless it is
-    /// [`Identified`](crate::Identified) and either indexed or encoded, and [`Error::File`].
+    /// [identified](crate::Facts::identified) and either indexed or encoded, and [`Error::File`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Header::require_facts::<G>("saving a table")?;
         cutting::save(self, path.as_ref())

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use perfect_play::{
-    Bounded, Bounds, Check, Encoded, Facts, Game, Identified, Indexed, Layered, Notation, Ordered,
-    Step, Symmetric, Unmoves, check,
+    Bounded, Bounds, Check, Encoded, Facts, Game, Indexed, Layered, Notation, Ordered, Step,
+    Symmetric, Unmoves, check,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +102,17 @@ impl Game for Flawed {
         .encoded()
         .bounded()
         .ordered()
-        .identified();
+        .identified(|game: &Self, f| {
+            write!(
+                f,
+                "{}",
+                if game.flaw == Flaw::ChangingIdentity {
+                    game.calls.fetch_add(1, Relaxed)
+                } else {
+                    0
+                }
+            )
+        });
 
     fn start(&self) -> State {
         state([self.size; 2])
@@ -247,12 +257,6 @@ impl Notation for Flawed {
             self.or(Flaw::SameMoveNames, "a", ["a", "b"][heap]),
             self.or(Flaw::SpacedMove, " ", "")
         )
-    }
-}
-
-impl Identified for Flawed {
-    fn identity(&self) -> impl std::fmt::Display {
-        if self.flaw == Flaw::ChangingIdentity { self.calls.fetch_add(1, Relaxed) } else { 0 }
     }
 }
 

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
 use perfect_play::{
-    Bounded, Bounds, Encoded, Facts, Game, Identified, Indexed, Layered, Ordered, Outcome, Payoff,
-    Players, Step, Symmetric, Unmoves,
+    Bounded, Bounds, Encoded, Facts, Game, Indexed, Layered, Ordered, Outcome, Payoff, Players,
+    Step, Symmetric, Unmoves,
 };
 use proptest::test_runner::{Config, RngSeed};
 
@@ -206,7 +206,8 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
     type Payoff = P;
 
     const FACTS: Facts<Self> = {
-        let facts = Facts::new().identified();
+        let facts = Facts::new()
+            .identified(|game: &Self, f| write!(f, "a random game: {:?}", game.0.moves));
         let facts = if STATED & LAYERED != 0 { facts.layered() } else { facts };
         let facts = if STATED & INDEXED != 0 { facts.indexed() } else { facts };
         let facts = if STATED & UNMOVES != 0 { facts.unmoves() } else { facts };
@@ -241,12 +242,6 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
 
     fn roots(&self) -> impl IntoIterator<Item = usize> {
         self.0.states()
-    }
-}
-
-impl<P: Number, const STATED: u8> Identified for RandomGame<P, STATED> {
-    fn identity(&self) -> impl std::fmt::Display {
-        format!("a random game: {:?}", self.0.moves)
     }
 }
 

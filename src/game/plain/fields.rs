@@ -1,0 +1,236 @@
+//! What a plain state can do, for integers, `bool`, `Option` and arrays.
+
+use super::Plain;
+
+/// The words of a state's name.
+pub type Words<'a> = dyn Iterator<Item = &'a str> + 'a;
+
+/// The workings of [`Plain`]. No function takes `self`, so none can shadow a method of the user's.
+///
+/// A `range` is a least and a greatest value, and holds all whose every field lies between theirs.
+pub trait Fields: Sized {
+    /// The bits of its code.
+    const WIDTH: u32;
+    /// Hands over each field, with its width of 1 to 64 bits.
+    fn put(this: &Self, field: &mut impl FnMut(u64, u32));
+    /// The inverse of `put`.
+    fn take(field: &mut impl FnMut(u32) -> u64) -> Self;
+    /// Appends its name.
+    fn write(this: &Self, name: &mut String);
+    /// The inverse of `write`.
+    fn read(words: &mut Words<'_>) -> Option<Self>;
+    /// How many values the range holds, or `usize::MAX` if that is more.
+    fn count(range: [&Self; 2]) -> usize;
+    /// Adds its digits, above those that `rank` has.
+    fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank);
+    /// The inverse of `rank`, which takes its digits from the bottom of `index`.
+    fn unrank(range: [&Self; 2], index: &mut usize) -> Self;
+}
+
+/// A number in mixed radix. The first field is its lowest digit. Saved tables depend on that.
+#[derive(Debug)]
+pub struct Rank {
+    index: usize,
+    stride: usize,
+    is_inside: bool,
+}
+
+impl Rank {
+    /// `usize::MAX`, which no engine accepts, for a value outside the range.
+    #[inline(always)]
+    pub fn of<T: Fields>(value: &T, range: [&T; 2]) -> usize {
+        let mut rank = Self { index: 0, stride: 1, is_inside: true };
+        T::rank(value, range, &mut rank);
+        if rank.is_inside { rank.index } else { usize::MAX }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, digit: usize, base: usize) {
+        self.is_inside &= digit < base;
+        self.index = self.index.wrapping_add(digit.wrapping_mul(self.stride));
+        self.stride = self.stride.wrapping_mul(base);
+    }
+}
+
+#[inline(always)]
+fn pop(index: &mut usize, base: usize) -> usize {
+    // The highest digit is often the only one that varies, and needs no division.
+    let (digit, rest) = match base {
+        ..=1 => (0, *index),
+        _ if *index < base => (*index, 0),
+        _ => (*index % base, *index / base),
+    };
+    *index = rest;
+    digit
+}
+
+macro_rules! integers {
+    ($($int:ty: $width:expr),*) => {$(
+        impl Plain for $int {}
+
+        #[allow(clippy::unnecessary_cast, reason = "one of the types is that of the cast")]
+        impl Fields for $int {
+            const WIDTH: u32 = $width;
+
+            #[inline(always)]
+            fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
+                field(*this as u64, Self::WIDTH.min(64));
+                if Self::WIDTH > 64 {
+                    field((*this as u128 >> 64) as u64, 64);
+                }
+            }
+
+            #[inline(always)]
+            fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
+                let low = u128::from(field(Self::WIDTH.min(64)));
+                (if Self::WIDTH > 64 { low | u128::from(field(64)) << 64 } else { low }) as Self
+            }
+
+            fn write(this: &Self, name: &mut String) {
+                name.push_str(&this.to_string());
+            }
+
+            fn read(words: &mut Words<'_>) -> Option<Self> {
+                words.next()?.parse().ok()
+            }
+
+            #[inline(always)]
+            fn count([least, greatest]: [&Self; 2]) -> usize {
+                let gap = usize::try_from(greatest.abs_diff(*least)).unwrap_or(usize::MAX);
+                if least <= greatest { gap.saturating_add(1) } else { 0 }
+            }
+
+            #[inline(always)]
+            fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank) {
+                rank.push(Self::count([range[0], this]).wrapping_sub(1), Self::count(range));
+            }
+
+            #[inline(always)]
+            fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
+                range[0].wrapping_add(pop(index, Self::count(range)) as Self)
+            }
+        }
+    )*};
+}
+
+integers!(u8: 8, u16: 16, u32: 32, u64: 64, u128: 128, usize: 64);
+integers!(i8: 8, i16: 16, i32: 32, i64: 64, i128: 128, isize: 64);
+
+crate::plain!(@variants bool, [false] "false", [true] "true");
+
+/// A range that begins with `None` goes on with `Some` of the value whose fields are all 0.
+impl<T: Plain> Plain for Option<T> {}
+
+/// How many places `None` takes at the beginning of a range, and the least value that follows.
+#[inline(always)]
+fn after_none<'a, T: Fields>(least: &'a Option<T>, zero: &'a T) -> (usize, &'a T) {
+    least.as_ref().map_or((1, zero), |least| (0, least))
+}
+
+#[inline(always)]
+fn zero<T: Fields>() -> T {
+    T::take(&mut |_| 0)
+}
+
+impl<T: Fields> Fields for Option<T> {
+    const WIDTH: u32 = 1 + T::WIDTH;
+
+    #[inline(always)]
+    fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
+        field(this.is_some().into(), 1);
+        T::put(this.as_ref().unwrap_or(&zero()), field);
+    }
+
+    #[inline(always)]
+    fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
+        (field(1) == 1).then_some(T::take(field))
+    }
+
+    fn write(this: &Self, name: &mut String) {
+        let Some(value) = this else { return name.push_str("None") };
+        name.push_str("Some(");
+        T::write(value, name);
+        name.push(')');
+    }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        match &*words.next()?.to_ascii_lowercase() {
+            "none" => Some(None),
+            "some" => T::read(words).map(Some),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn count([least, greatest]: [&Self; 2]) -> usize {
+        let zero = zero();
+        let (nones, least) = after_none(least, &zero);
+        greatest.as_ref().map_or(0, |greatest| T::count([least, greatest])).saturating_add(nones)
+    }
+
+    #[inline(always)]
+    fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank) {
+        let zero = zero();
+        let (nones, least) = after_none(range[0], &zero);
+        let digit = match (this, range[1]) {
+            (None, _) => nones.wrapping_sub(1),
+            (Some(_), None) => usize::MAX,
+            (Some(value), Some(greatest)) => {
+                Rank::of(value, [least, greatest]).saturating_add(nones)
+            }
+        };
+        rank.push(digit, Self::count(range));
+    }
+
+    #[inline(always)]
+    fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
+        let zero = zero();
+        let (nones, least) = after_none(range[0], &zero);
+        let mut digit = pop(index, Self::count(range)).checked_sub(nones)?;
+        Some(T::unrank([least, range[1].as_ref()?], &mut digit))
+    }
+}
+
+impl<T: Plain, const N: usize> Plain for [T; N] {}
+
+impl<T: Fields, const N: usize> Fields for [T; N] {
+    const WIDTH: u32 = N as u32 * T::WIDTH;
+
+    #[inline(always)]
+    fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
+        this.iter().for_each(|item| T::put(item, field));
+    }
+
+    #[inline(always)]
+    fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
+        std::array::from_fn(|_| T::take(field))
+    }
+
+    fn write(this: &Self, name: &mut String) {
+        name.push('[');
+        for (place, item) in this.iter().enumerate() {
+            name.push_str(if place == 0 { "" } else { "," });
+            T::write(item, name);
+        }
+        name.push(']');
+    }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        (0..N).map(|_| T::read(words)).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+
+    #[inline(always)]
+    fn count([least, greatest]: [&Self; 2]) -> usize {
+        (0..N).fold(1, |count, at| T::count([&least[at], &greatest[at]]).saturating_mul(count))
+    }
+
+    #[inline(always)]
+    fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut Rank) {
+        (0..N).for_each(|at| T::rank(&this[at], [&least[at], &greatest[at]], rank));
+    }
+
+    #[inline(always)]
+    fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
+        std::array::from_fn(|at| T::unrank([&least[at], &greatest[at]], index))
+    }
+}
