@@ -6,7 +6,7 @@
 //! * Cost: memory for the product of the heap sizes, each plus one; time for that many positions
 //!   times the number of counters.
 
-use perfect_play::cli::{App, Program, Style};
+use perfect_play::cli::{App, Program};
 use perfect_play::{Facts, Game, Outcome, Step};
 
 struct Nim([u8; 3]);
@@ -44,6 +44,6 @@ fn main() -> std::process::ExitCode {
                 .numbers("heaps", 0..=255)?
                 .try_into()
                 .map_err(|_| "--heaps takes three numbers")?;
-            Ok(Program::normal_or_misere(Nim(heaps), Style::new(), options.flag("misere")?))
+            Ok(Program::new(Nim(heaps)).misere(options.flag("misere")?))
         })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::text::{Bytes, Count, counted};
-use crate::value::{Bounds, Value};
+use crate::value::{AnyPayoff, Bounds};
 
 /// Why a game was not solved, or a question not answered.
 ///
@@ -69,7 +69,7 @@ pub enum Error {
         /// How many states had been met.
         states: u64,
         /// What a search had proven of the position that it was asked about.
-        proven: Option<Bounds<Value>>,
+        proven: Option<Bounds<AnyPayoff>>,
     },
 
     /// The work is known beforehand to exceed a limit, so it was not begun.
@@ -178,18 +178,26 @@ pub enum Error {
         facts: &'static str,
     },
 
+    /// An argument makes no sense.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// Which, and why.
+        problem: String,
+    },
+
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
 
-    /// Any other failure, such as one of a user's own engine.
+    /// Any other failure, such as one of a user's own engine: `Error::Other("why".into())`.
     #[error(transparent)]
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
     /// Says what had been proven, if this is a stop.
-    pub(crate) fn proving(mut self, bounds: Bounds<Value>) -> Self {
+    pub(crate) fn proving(mut self, bounds: Bounds<AnyPayoff>) -> Self {
         if let Self::Stopped { proven, .. } = &mut self {
             *proven = Some(bounds);
         }
@@ -298,7 +306,7 @@ impl Display for Stop {
     }
 }
 
-struct Proven<'a>(&'a Option<Bounds<Value>>);
+struct Proven<'a>(&'a Option<Bounds<AnyPayoff>>);
 
 impl Display for Proven<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -37,7 +37,7 @@ pub use audit::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use engine::{
-    AlphaBeta, Engine, Grundy, Job, Minimax, Need, Path, Period, Request, Retrograde, solve,
+    AlphaBeta, BestPath, Engine, Grundy, Job, Minimax, Need, Period, Request, Retrograde, solve,
     solve_all,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
@@ -53,7 +53,7 @@ pub use solution::{Choice, Format, Position, Solution, Stats};
 #[cfg(feature = "store")]
 pub use store::load;
 pub use table::{Table, Visitor};
-pub use value::{Bounds, Distance, Entry, Outcome, Payoff, Value};
+pub use value::{AnyPayoff, Bounds, Distance, Entry, Outcome, Payoff};
 
 /// Runs the manual's code as tests.
 #[cfg(doctest)]

@@ -4,10 +4,10 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program};
+use perfect_play::cli::App;
 
 fn main() -> std::process::ExitCode {
     App::new("Chess endings without pawns, of up to five men. A position is a FEN; distance is plies to mate.")
         .option("ending", "KQvKR", "White's men, v, and Black's men")
-        .run(|options| Ok(Program::new(options.get::<rules::Ending>("ending")?)))
+        .run(|options| options.get::<rules::Ending>("ending"))
 }

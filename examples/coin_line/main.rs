@@ -9,7 +9,7 @@ mod rules;
 #[path = "../common/sheet.rs"]
 mod sheet;
 
-use perfect_play::cli::{App, Program, Style};
+use perfect_play::cli::{AnyProgram, App, Program};
 use rules::{Coin, CoinLine};
 
 fn main() -> std::process::ExitCode {
@@ -26,9 +26,9 @@ fn main() -> std::process::ExitCode {
         })
 }
 
-fn program<P: Coin>(coins: Vec<P>) -> Program {
-    let style = Style::<CoinLine<P>>::new()
+fn program<P: Coin>(coins: Vec<P>) -> AnyProgram {
+    Program::new(CoinLine { coins })
         .score(|answer| Some(answer.game.total(answer.states[0], answer.total?)))
-        .summary(|answer| Ok(answer.score.clone().unwrap_or_default()));
-    Program::styled(CoinLine { coins }, style)
+        .summary(|answer| Ok(answer.score.clone().unwrap_or_default()))
+        .into()
 }

@@ -4,7 +4,7 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program};
+use perfect_play::cli::App;
 
 fn main() -> std::process::ExitCode {
     App::new("Connect Four. A position is the columns that were played, such as 4453.")
@@ -13,6 +13,6 @@ fn main() -> std::process::ExitCode {
         .run(|options| {
             let (width, height) =
                 (options.number("width", 1..=32)?, options.number("height", 1..=63)?);
-            Ok(Program::new(rules::ConnectFour::new(width, height)?))
+            Ok(rules::ConnectFour::new(width, height)?)
         })
 }

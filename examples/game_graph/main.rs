@@ -18,7 +18,7 @@ mod numbers;
 mod sheet;
 
 use input::File;
-use perfect_play::cli::{App, InputError, Program, Style};
+use perfect_play::cli::{AnyProgram, App, InputError, Program};
 use perfect_play::{GraphGame, Need, Payoff, Players};
 
 fn main() -> std::process::ExitCode {
@@ -34,8 +34,8 @@ fn main() -> std::process::ExitCode {
         })
 }
 
-fn program<P: Payoff>(graph: input::Graph<P>, players: Players) -> Result<Program, InputError> {
-    let game =
-        GraphGame::new(graph, 0.into(), players).ok_or("line 1: no row follows the header")?;
-    Ok(Program::styled(game, Style::new().needs(Need::Table)))
+fn program<P: Payoff>(graph: input::Graph<P>, players: Players) -> Result<AnyProgram, InputError> {
+    let game = GraphGame::new(graph, 0.into(), players)
+        .map_err(|_| "line 1: no row follows the header")?;
+    Ok(Program::new(game).need(Need::Table).into())
 }

@@ -11,7 +11,7 @@ mod rules;
 mod sheet;
 
 use perfect_play::Need;
-use perfect_play::cli::{App, InputError, Options, Program, Style};
+use perfect_play::cli::{AnyProgram, App, InputError, Options, Program};
 use rules::{Direction, End, GridPath, Start};
 
 const STARTS: &[(&str, Start)] = &[
@@ -52,22 +52,16 @@ fn main() -> std::process::ExitCode {
 fn program<const FORWARD: bool>(
     options: &Options,
     directions: [bool; 4],
-) -> Result<Program, InputError> {
+) -> Result<AnyProgram, InputError> {
     let (start, end) = (options.choice("start", STARTS)?, options.choice("end", ENDS)?);
-    let (mut grid, places) = input::grid(&options.input()?)?;
-    let minimize = options.flag("minimize")?;
-    if minimize {
-        for square in &mut grid.squares {
-            *square = square
-                .checked_neg()
-                .ok_or("overflow: the least 64-bit number cannot be minimized")?;
-        }
-    }
-    let style = Style::new()
+    let ((grid, places), minimize) = (input::grid(&options.input()?)?, options.flag("minimize")?);
+    let grid = if minimize { grid.negated()? } else { grid };
+    let need = if picture::fits(&grid) { Need::Line } else { Need::Value };
+    let program = Program::new(GridPath::<FORWARD> { grid, start, end, directions })
         .decimals(places)
         .costs(minimize)
-        .needs(if picture::fits(&grid) { Need::Line } else { Need::Value })
+        .need(need)
         .score(|answer| answer.total)
         .summary(picture::summary);
-    Ok(Program::styled(GridPath::<FORWARD> { grid, start, end, directions }, style))
+    Ok(program.into())
 }

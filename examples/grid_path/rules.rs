@@ -34,6 +34,15 @@ pub struct Grid {
     pub squares: Vec<i64>,
 }
 
+impl Grid {
+    /// The grid whose best path is this one's worst.
+    pub fn negated(self) -> Result<Self, &'static str> {
+        let squares = self.squares.into_iter().map(i64::checked_neg).collect::<Option<_>>();
+        let squares = squares.ok_or("overflow: the least 64-bit number cannot be minimized")?;
+        Ok(Self { squares, ..self })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
     FirstRow,

@@ -4,7 +4,7 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program};
+use perfect_play::cli::App;
 use rules::{Kalah, MAX_HOLES};
 
 fn main() -> std::process::ExitCode {
@@ -18,6 +18,6 @@ fn main() -> std::process::ExitCode {
         .run(|options| {
             let (holes, seeds) =
                 (options.number("holes", 1..=MAX_HOLES)?, options.number("seeds", 1..=127)?);
-            Ok(Program::new(Kalah::new(holes, seeds, options.flag("empty-capture")?)?))
+            Ok(Kalah::new(holes, seeds, options.flag("empty-capture")?)?)
         })
 }

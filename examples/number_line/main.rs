@@ -4,7 +4,7 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program, Style};
+use perfect_play::cli::{App, Program};
 use rules::{MAX_POSITION, NumberLine, TwoWay};
 
 fn main() -> std::process::ExitCode {
@@ -24,8 +24,8 @@ fn main() -> std::process::ExitCode {
             let line = NumberLine { pos, last: if endless { pos } else { max }, endless, steps };
             let misere = options.flag("misere")?;
             Ok(match options.flag("bidirectional")? {
-                true => Program::normal_or_misere(TwoWay::new(line), Style::new().extend(TwoWay::reaching), misere),
-                false => Program::normal_or_misere(line, Style::new().extend(NumberLine::reaching), misere),
+                true => Program::new(TwoWay::new(line)).extend(TwoWay::reaching).misere(misere),
+                false => Program::new(line).extend(NumberLine::reaching).misere(misere),
             })
         })
 }

@@ -4,7 +4,7 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program, Style};
+use perfect_play::cli::{App, Program};
 use rules::{Direction, Jump, MAX_COORDINATE, Plane, Square, parse_square};
 
 const DIRECTIONS: &[(&str, Direction)] = &[
@@ -39,11 +39,7 @@ fn main() -> std::process::ExitCode {
                 Some(last) => Plane::bounded(pos, jumps, last),
                 None => Plane::endless(pos, jumps, pos),
             };
-            Ok(Program::normal_or_misere(
-                plane,
-                Style::new().extend(Plane::reaching),
-                options.flag("misere")?,
-            ))
+            Ok(Program::new(plane).extend(Plane::reaching).misere(options.flag("misere")?))
         })
 }
 

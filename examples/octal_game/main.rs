@@ -4,7 +4,7 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program, Style};
+use perfect_play::cli::{App, Program};
 use rules::{Code, MAX_HEAP, Octal};
 
 /// Distances need every way to break the heaps up, so they are given only up to so many counters.
@@ -19,8 +19,8 @@ fn main() -> std::process::ExitCode {
     .flag("misere", "Whoever cannot move wins")
     .run(|options| {
         let game = Octal::new(options.get::<Code>("code")?, options.numbers("heap", 0..=MAX_HEAP)?);
-        let style =
-            Style::new().extend(Octal::holding).outcome_only(game.counters() > TIMED_COUNTERS);
-        Ok(Program::normal_or_misere(game, style, options.flag("misere")?))
+        let untimed = game.counters() > TIMED_COUNTERS;
+        let program = Program::new(game).extend(Octal::holding).outcome_only(untimed);
+        Ok(program.misere(options.flag("misere")?))
     })
 }

@@ -4,10 +4,10 @@
 
 mod rules;
 
-use perfect_play::cli::{App, Program};
+use perfect_play::cli::App;
 
 fn main() -> std::process::ExitCode {
     App::new("Quixo: push tiles in from the border to make a line.")
         .option("size", "4", "The side of the board: 3, 4 or 5")
-        .run(|options| Ok(Program::new(rules::Quixo::new(options.number("size", 3..=5)?))))
+        .run(|options| Ok(rules::Quixo::new(options.number("size", 3..=5)?)))
 }

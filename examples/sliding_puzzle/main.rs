@@ -4,12 +4,12 @@
 
 mod rules;
 
-use perfect_play::cli::{App, InputError, Program};
+use perfect_play::cli::{App, InputError};
 
 fn main() -> std::process::ExitCode {
     App::new("Slides tiles into order in the fewest moves. Each move scores -1.")
         .option("size", "3x3", "The board, as ROWSxCOLUMNS")
-        .run(|options| Ok(Program::new(options.get_with("size", puzzle)?)))
+        .run(|options| options.get_with("size", puzzle))
 }
 
 fn puzzle(size: &str) -> Result<rules::Puzzle, InputError> {

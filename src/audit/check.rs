@@ -57,8 +57,10 @@ impl Check {
     }
 
     /// Tries all states of a game with up to so many, and about half as many of a larger one.
-    pub const fn states(self, states: usize) -> Self {
-        Self { states, ..self }
+    pub const fn max_states(self, limit: u64) -> Self {
+        // Far beyond any memory, and far enough from overflow.
+        const MOST: u64 = usize::MAX as u64 >> 8;
+        Self { states: if limit < MOST { limit } else { MOST } as usize, ..self }
     }
 
     /// Draws another sample.

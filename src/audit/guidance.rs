@@ -51,7 +51,7 @@ pub(super) fn entries<G: Game>(
     }
     let game = GraphGame::new(graph, NodeIndex::new(0), rules.game.players());
     // A game that has no values has no bounds to get wrong.
-    let solution = game.and_then(|game| Request::new(Need::Table).solve(game).ok());
+    let solution = game.and_then(|game| Request::new(Need::Table).solve(game)).ok();
     let entry = |number| Some(solution.as_ref()?.at(&NodeIndex::new(number)).ok()?.entry());
     (0..nodes.len()).map(|number| entry(number).filter(|_| !is_open[number])).collect()
 }

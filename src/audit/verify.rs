@@ -113,12 +113,8 @@ impl<G: Game> Verifier<'_, G> {
     }
 
     fn listed(&self, state: &G::State) -> Result<Claim, Error> {
-        match self.table.get(state) {
-            Err(Error::Unreachable { .. } | Error::NotKept) => {
-                Err(self.wrong(state, "the table has no entry for it".into()))
-            }
-            entry => entry.map(claim_of),
-        }
+        let entry = self.table.get(&self.rules.canonical(state.clone()))?;
+        entry.map(claim_of).ok_or_else(|| self.wrong(state, "the table has no entry for it".into()))
     }
 
     /// Whether this value says that the game ends. Between two, endless play is level.

@@ -12,7 +12,7 @@ use super::words::{Json, columns};
 use crate::engine::Need;
 use crate::error::Error;
 use crate::text::capitalised;
-use crate::value::{Entry, Outcome, Value};
+use crate::value::{AnyPayoff, Entry, Outcome};
 
 pub fn solve(session: &mut Session<'_>, line: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let could_skip = session.traits.heaps && !session.arguments.settings.outcome_only;
@@ -79,7 +79,7 @@ struct Question<'a> {
     session: &'a Session<'a>,
     solution: &'a dyn AnySolution,
     spot: &'a Spot,
-    entry: Entry<Value>,
+    entry: Entry<AnyPayoff>,
 }
 
 impl<'a> Question<'a> {
@@ -209,13 +209,13 @@ impl<'a> Question<'a> {
         let ending = match self.entry.value {
             _ if rows.is_empty() => return Ok(String::new()),
             _ if !ends => "that position has come up before, so play can go on for ever".into(),
-            Some(Value::Outcome(Outcome::Win)) => format!("{} wins", self.player(true)),
-            Some(Value::Outcome(Outcome::Loss)) if traits.lone => "the player loses".into(),
-            Some(Value::Outcome(Outcome::Loss)) => format!("{} wins", self.player(false)),
-            Some(Value::Score(score)) if traits.lone => {
+            Some(AnyPayoff::Outcome(Outcome::Win)) => format!("{} wins", self.player(true)),
+            Some(AnyPayoff::Outcome(Outcome::Loss)) if traits.lone => "the player loses".into(),
+            Some(AnyPayoff::Outcome(Outcome::Loss)) => format!("{} wins", self.player(false)),
+            Some(AnyPayoff::Score(score)) if traits.lone => {
                 format!("the total is {}", traits.units.show(self.spot.total(score)))
             }
-            Some(Value::Score(score)) => {
+            Some(AnyPayoff::Score(score)) => {
                 let sign = if self.spot.is_first_players_turn() { 1 } else { -1 };
                 format!("{} {}", self.player(true), traits.margin(sign * self.spot.total(score)))
             }

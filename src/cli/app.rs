@@ -10,10 +10,13 @@ use super::arguments::{self, Arguments, Command};
 use super::failure::Failure;
 use super::session::Session;
 use super::{
-    Build, InputError, Options, Program, answer, audit, grundy, play, progress, stats, sweep,
+    AnyProgram, Build, InputError, Options, answer, audit, grundy, play, progress, stats, sweep,
 };
 
 /// The command line of a game that has options or input of its own.
+///
+/// An option may have any name. If that is also a common one's, such as `--seed`, the common option
+/// becomes `--solver-seed`.
 ///
 /// ```no_run
 /// # use perfect_play::{Game, Outcome, Step};
@@ -27,12 +30,12 @@ use super::{
 /// #     fn moves(&self, &left: &u32) -> impl IntoIterator<Item = u32> { 1..=left.min(2) }
 /// #     fn play(&self, left: &u32, taken: &u32) -> Step<Self> { Step::to(left - taken) }
 /// # }
-/// use perfect_play::cli::{App, Program};
+/// use perfect_play::cli::App;
 ///
 /// fn main() -> std::process::ExitCode {
 ///     App::new("Take one or two matches.")
 ///         .option("matches", "21", "How many matches there are")
-///         .run(|options| Ok(Program::new(Matches(options.get("matches")?))))
+///         .run(|options| Ok(Matches(options.get("matches")?)))
 /// }
 /// ```
 #[derive(Debug)]
@@ -73,14 +76,22 @@ impl App {
     }
 
     fn add(mut self, option: Arg) -> Self {
+        self.options.retain(|earlier| earlier.get_id() != option.get_id());
         self.options.push(option.global(true).help_heading("Options of this game"));
         self
     }
 
     /// Reads the process's arguments, makes the game with `build`, and carries out the command.
     /// Return the result from `main`.
-    pub fn run(self, build: impl Fn(&Options) -> Result<Program, InputError>) -> ExitCode {
-        self.run_erased(&build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    ///
+    /// `build` gives a game, or a [`Program`](super::Program) that changes how that is treated. A sweep
+    /// calls it for each set of options.
+    pub fn run<P: Into<AnyProgram>>(
+        self,
+        build: impl Fn(&Options) -> Result<P, InputError>,
+    ) -> ExitCode {
+        self.run_erased(&|options| build(options).map(P::into))
+            .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
     fn run_erased(self, build: Build<'_>) -> Result<(), Failure> {
@@ -140,7 +151,7 @@ fn plot(
 }
 
 fn named(name: &str, help: &str) -> Arg {
-    Arg::new(name.to_owned()).long(name.to_owned()).help(help.to_owned())
+    Arg::new(format!("{}{name}", arguments::OWN)).long(name.to_owned()).help(help.to_owned())
 }
 
 fn valued(name: &str, help: &str) -> Arg {

@@ -9,11 +9,14 @@ use clap::{Arg, ArgMatches, arg, value_parser};
 use super::failure::Failure;
 use super::options::choose;
 use super::sweep::Variation;
+use super::view::AnyGame;
 use crate::engine::{Need, Settings};
 use crate::solution::Format;
 
 /// The id of the game's input file.
 pub const INPUT: &str = "input file";
+/// Begins the ids of the game's own options, to keep them apart from ours.
+pub const OWN: &str = "own ";
 
 pub enum Command {
     Solve {
@@ -40,23 +43,6 @@ pub enum Command {
     Plot(Option<PathBuf>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EngineName {
-    Auto,
-    Minimax,
-    Retrograde,
-    Path,
-    AlphaBeta,
-}
-
-const ENGINES: &[(&str, EngineName)] = &[
-    ("auto", EngineName::Auto),
-    ("minimax", EngineName::Minimax),
-    ("retrograde", EngineName::Retrograde),
-    ("path", EngineName::Path),
-    ("alpha-beta", EngineName::AlphaBeta),
-];
-
 const FORMATS: &[(&str, Format)] = &[
     ("csv", Format::Csv),
     ("jsonl", Format::JsonLines),
@@ -69,7 +55,8 @@ pub struct Arguments {
     pub position: Option<String>,
     pub after: Option<String>,
     pub positions: Option<PathBuf>,
-    pub engine: EngineName,
+    /// As it was typed.
+    engine: Option<String>,
     pub settings: Settings,
     pub save: Option<PathBuf>,
     pub load: Option<PathBuf>,
@@ -148,7 +135,7 @@ impl Arguments {
             position: matches.get_one("position").cloned(),
             after: matches.get_one("after").cloned(),
             positions: matches.get_one("positions").cloned(),
-            engine: matches.get_one("engine").copied().unwrap_or(EngineName::Auto),
+            engine: matches.get_one("engine").cloned(),
             settings,
             save: matches.get_one("save").cloned(),
             load: matches.get_one("load").cloned(),
@@ -175,6 +162,14 @@ impl Arguments {
             )));
         }
         Ok((arguments, matches))
+    }
+
+    /// The name of the engine that was asked for, or `None` for the automatic choice.
+    pub fn engine(&self, game: &dyn AnyGame) -> Result<Option<String>, Failure> {
+        let Some(typed) = &self.engine else { return Ok(None) };
+        let named = game.engines().into_iter().map(|name| (name, Some(name.to_owned())));
+        choose(typed, &Vec::from_iter([("auto", None)].into_iter().chain(named)))
+            .map_err(|why| Failure::input(format!("invalid value '{typed}' for --engine: {why}")))
     }
 }
 
@@ -227,7 +222,7 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .conflicts_with("position"),
         ]),
         ("Solving", vec![
-            one_of(arg!(--engine <ENGINE> "The engine [default: auto]"), ENGINES),
+            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, or one of the game's own [default: auto]"),
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
             arg!(--threads <N> "How many threads may work [default: one for each core]")
@@ -262,16 +257,23 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         program.file_stem().unwrap_or_default().display(),
         if input.is_some() { " [FILE]" } else { "" },
     );
+    // The game's own option keeps its name, so that a later release's new one breaks no program.
+    let is_taken = |name: &str| own.iter().any(|option| option.get_long() == Some(name));
+    let give_way = |option: Arg| match option.get_long().filter(|name| is_taken(name)) {
+        Some(name) => option.clone().long(format!("solver-{name}")),
+        None => option,
+    };
     clap::Command::new("game")
+        .disable_help_flag(is_taken("help"))
         .override_usage(format!("{program} [COMMAND] [OPTIONS]{file}"))
         .about(about.to_owned())
         .args_override_self(true)
         .max_term_width(100)
         .args(&input)
-        .arg(line)
+        .arg(give_way(line))
         .args(own)
-        .args(common)
-        .subcommands(commands)
+        .args(common.map(give_way))
+        .subcommands(commands.map(|command| command.mut_args(give_way)))
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(

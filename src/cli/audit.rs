@@ -14,11 +14,7 @@ use crate::text::counted;
 pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Result<(), Failure> {
     let mut settings = session.begin();
     let check = Check::new().seed(seed);
-    let check = settings
-        .limits
-        .states
-        .take()
-        .map_or(check, |states| check.states(states.min(1 << 40) as usize));
+    let check = settings.limits.states.take().map_or(check, |states| check.max_states(states));
     let report = session.game.check(check, settings)?;
     let text = if session.arguments.json {
         let faults: Vec<_> = report.faults.iter().map(fault_json).collect();

@@ -56,7 +56,7 @@ fn status(error: &Error) -> u8 {
         | Error::NoPeriod { .. }
         | Error::TooManyMoves { .. } => 3,
         Error::Peer { problem: PeerProblem::Stopped(_), .. } => 3,
-        Error::Unreachable { .. } | Error::MissingFact { .. } => 2,
+        Error::Unreachable { .. } | Error::MissingFact { .. } | Error::Invalid { .. } => 2,
         Error::File { problem: FileProblem::Read(error) | FileProblem::Write(error), .. }
             if error.kind() == io::ErrorKind::NotFound =>
         {

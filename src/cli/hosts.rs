@@ -29,12 +29,5 @@ pub fn read(path: &Path, process: usize) -> Result<Cluster, String> {
         }
         hosts.push(host);
     }
-    let (count, most) = (hosts.len(), Cluster::MOST_PROCESSES);
-    Cluster::new(hosts, process).ok_or_else(|| match count > most {
-        true => format!("{} lists more than {most} hosts", path.display()),
-        false => format!(
-            "there is no process {process}: they count from 0, and {} lists {count}",
-            path.display()
-        ),
-    })
+    Cluster::new(hosts, process).map_err(|error| format!("{}: {error}", path.display()))
 }

@@ -32,6 +32,7 @@ mod solved;
 mod spot;
 mod stats;
 mod style;
+mod styled;
 mod sweep;
 mod view;
 mod words;
@@ -41,8 +42,8 @@ use std::sync::Arc;
 
 pub use app::App;
 pub use options::Options;
-pub use program::Program;
-pub use style::{Answer, Style};
+pub use program::{AnyProgram, Program};
+pub use style::Answer;
 
 use crate::game::Game;
 
@@ -50,10 +51,10 @@ use crate::game::Game;
 pub type InputError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Makes a game from its options.
-type Build<'a> = &'a dyn Fn(&Options) -> Result<Program, InputError>;
+type Build<'a> = &'a dyn Fn(&Options) -> Result<AnyProgram, InputError>;
 
 /// Runs the command line on a game that has no options of its own.
 pub fn run<G: Game>(game: G) -> ExitCode {
     let game = Arc::new(game);
-    App::new("Solves a game exactly.").run(|_| Ok(Program::shared(Arc::clone(&game), Style::new())))
+    App::new("Solves a game exactly.").run(|_| Ok(Program::shared(Arc::clone(&game))))
 }

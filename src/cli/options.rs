@@ -25,8 +25,8 @@ pub struct Options {
 impl Options {
     pub(super) fn new(declared: &[Arg], matches: &ArgMatches, keeps_input: bool) -> Self {
         let value = |option: &Arg| {
-            let name = option.get_id().as_str();
-            let raw = matches.get_raw(name).and_then(|mut values| values.next_back());
+            let (id, name) = (option.get_id().as_str(), option.get_long().unwrap_or_default());
+            let raw = matches.get_raw(id).and_then(|mut values| values.next_back());
             (name.to_owned(), raw.map(|raw| raw.to_string_lossy().into_owned()))
         };
         let input = matches.try_get_one(arguments::INPUT).ok().flatten().cloned();

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::arguments::EngineName;
 use super::view::{AnyGame, AnySolution, AnyState};
 use crate::engine::{Need, Settings};
 use crate::error::{Error, Stop};
@@ -11,7 +10,7 @@ use crate::runtime::Cancel;
 /// Keeps solutions, and solves anew for a position that none of them holds.
 pub struct Oracle {
     settings: Settings,
-    engine: EngineName,
+    engine: Option<String>,
     /// A table, which any number of questions can use at once.
     table: Mutex<Option<Arc<dyn AnySolution>>>,
     /// A solution that works as it is asked, with its switch. A question takes it away for as long
@@ -54,7 +53,7 @@ impl Oracle {
     /// `table` is one that the options asked to be loaded or kept.
     pub fn new(
         settings: Settings,
-        engine: EngineName,
+        engine: Option<String>,
         table: Option<Arc<dyn AnySolution>>,
     ) -> Self {
         let settings = Settings { checkpoint: None, ..settings };
@@ -93,8 +92,9 @@ impl Oracle {
 
         let (mut settings, switch) = (self.settings.clone(), Cancel::new());
         (settings.need, settings.limits.cancel) = (Need::Line, switch.clone());
-        let solution: Arc<_> =
-            ticket.during(&switch, || game.solve(settings, self.engine, None, &[state]))?.into();
+        let solution: Arc<_> = ticket
+            .during(&switch, || game.solve(settings, self.engine.as_deref(), None, &[state]))?
+            .into();
         let answer = ticket.during(&switch, || question(&*solution));
         if solution.is_lazy() {
             *lock(&self.idle_search) = Some((solution, switch));

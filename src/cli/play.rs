@@ -11,7 +11,7 @@ use super::spot::Spot;
 use super::view::{AnySolution, AnyState, Ply};
 use super::words::columns;
 use crate::error::Error;
-use crate::value::{Entry, Value};
+use crate::value::{AnyPayoff, Entry};
 
 const HELP: &str = "Type a move, or: hint, values, undo, why, help, quit.";
 const MORE_HELP: &str = "  hint    a best move
@@ -77,7 +77,7 @@ impl Match<'_, '_> {
         self.oracle.ask(&*self.session.game, state, &Ticket::default(), question)
     }
 
-    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error> {
+    fn entry(&self, state: &AnyState) -> Result<Entry<AnyPayoff>, Error> {
         self.session
             .game
             .ending(state)
@@ -95,7 +95,7 @@ impl Match<'_, '_> {
     }
 
     /// A value of the spot, as the person's total from the origin.
-    fn total(&self, spot: &Spot, entry: Entry<Value>) -> Option<i128> {
+    fn total(&self, spot: &Spot, entry: Entry<AnyPayoff>) -> Option<i128> {
         entry.value.map(|value| spot.total(value.points()) * if self.is_first { 1 } else { -1 })
     }
 
@@ -223,7 +223,7 @@ impl Match<'_, '_> {
         Ok(text)
     }
 
-    fn finish(&mut self, ending: Entry<Value>) -> Result<(), Failure> {
+    fn finish(&mut self, ending: Entry<AnyPayoff>) -> Result<(), Failure> {
         let (traits, total) = (self.session.traits, self.total(&self.spot, ending));
         self.say(&self.board())?;
         let show =

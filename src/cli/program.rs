@@ -1,208 +1,133 @@
-//! A game, behind the view that the commands have of it.
+//! A game, with changes to how the command line treats it.
 
 use std::fmt;
-use std::path;
 use std::sync::Arc;
 
-use super::arguments::EngineName;
-use super::grundy::{AnyGrundy, Values};
-use super::solved::Solved;
-use super::style::Style;
-use super::view::{AnyGame, AnySolution, AnyState, Ply, Traits};
-use crate::audit::{Check, Report};
-use crate::disk::Header;
-use crate::engine::{AlphaBeta, Engine, Minimax, Path, Request, Retrograde, Settings};
+use super::style::{Answer, Style};
+use super::styled::Styled;
+use super::view::AnyGame;
+use crate::engine::{Engine, Need};
 use crate::error::Error;
-use crate::game::{Game, Misere, Rules, Step};
-use crate::value::{Distance, Entry, Outcome, Points, Value};
+use crate::game::{Game, Misere};
+use crate::value::Outcome;
 
-/// A game of any type, ready for the command line.
-pub struct Program(pub(super) Box<dyn AnyGame>);
+/// A game, with changes to how the command line treats it. Return it to [`App::run`](super::App::run)
+/// in place of the bare game.
+#[must_use]
+pub struct Program<G: Game> {
+    game: Arc<G>,
+    style: Style<G>,
+}
 
-impl Program {
-    /// The game, with its answers put in the usual way.
-    pub fn new<G: Game>(game: G) -> Self {
-        Self::styled(game, Style::new())
+impl<G: Game> Program<G> {
+    /// The game, with no changes yet.
+    pub fn new(game: G) -> Self {
+        Self::shared(Arc::new(game))
     }
 
-    /// The game, with changes to how it is treated.
-    pub fn styled<G: Game>(game: G, style: Style<G>) -> Self {
-        Self::shared(Arc::new(game), style)
+    pub(super) fn shared(game: Arc<G>) -> Self {
+        Self { game, style: Style::default() }
     }
 
-    /// The game or, if `misere` is true, its [`Misere`] form, which keeps only [`Style::extend`] of the style.
-    pub fn normal_or_misere<G: Game<Payoff = Outcome>>(
-        game: G,
-        style: Style<G>,
-        misere: bool,
+    /// Offers an engine of your own, which `--engine` then takes by its name.
+    pub fn engine(mut self, engine: impl Engine<G> + Send + Sync + 'static) -> Self {
+        self.style.engines.insert(0, Box::new(engine));
+        self
+    }
+
+    /// Prints scores with a decimal point `places` from the right: with 2, a score of 1250 is 12.5.
+    pub fn decimals(mut self, places: u32) -> Self {
+        self.style.units.decimals = places;
+        self
+    }
+
+    /// Prints scores with the opposite sign if `on` is true, for a game that minimises.
+    pub fn costs(mut self, on: bool) -> Self {
+        self.style.units.costs = on;
+        self
+    }
+
+    /// Solves at least this much for any command, as a [`summary`](Self::summary) may need.
+    pub fn need(mut self, need: Need) -> Self {
+        self.style.need = need;
+        self
+    }
+
+    /// Acts as if `--outcome-only` were given if `on` is true, for a game whose distances are out of reach.
+    pub fn outcome_only(mut self, on: bool) -> Self {
+        self.style.outcome_only = on;
+        self
+    }
+
+    /// Adds a headline figure to the answer of `solve`, which JSON gives as `score`.
+    pub fn score(
+        mut self,
+        score: impl Fn(&Answer<'_, G>) -> Option<i128> + Send + Sync + 'static,
     ) -> Self {
-        if !misere {
-            return Self::styled(game, style);
-        }
-        let extend = move |Misere(game): &Misere<G>, state: &G::State| {
-            style.extend.as_ref()?(game, state).map(Misere)
-        };
-        Self::styled(Misere(game), Style::new().extend(extend))
+        self.style.score = Some(Box::new(score));
+        self
     }
 
-    pub(super) fn shared<G: Game>(game: Arc<G>, style: Style<G>) -> Self {
+    /// Replaces the plain answer of `solve`.
+    pub fn summary(
+        mut self,
+        summary: impl Fn(&Answer<'_, G>) -> Result<String, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.style.summary = Some(Box::new(summary));
+        self
+    }
+
+    /// For a game that is a finite part of an endless one. Given each position that the user
+    /// turns to, `extend` returns a larger part if this one does not hold it.
+    pub fn extend(
+        mut self,
+        extend: impl Fn(&G, &G::State) -> Option<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.style.extend = Some(Box::new(extend));
+        self
+    }
+}
+
+impl<G: Game<Payoff = Outcome>> Program<G> {
+    /// Turns to the game's [`Misere`] form if `on` is true. Of the changes, that keeps only
+    /// [`extend`](Self::extend).
+    pub fn misere(self, on: bool) -> AnyProgram {
+        if !on {
+            return self.into();
+        }
+        let game = Arc::into_inner(self.game).expect("only `cli::run` shares its game");
+        let extend = self.style.extend;
+        let extend = move |Misere(game): &Misere<G>, state: &G::State| {
+            extend.as_ref()?(game, state).map(Misere)
+        };
+        Program::new(Misere(game)).extend(extend).into()
+    }
+}
+
+impl<G: Game> fmt::Debug for Program<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("units", &self.style.units).finish_non_exhaustive()
+    }
+}
+
+/// A game or a [`Program`] without its type. Convert to it where the options decide which type to make.
+#[must_use]
+pub struct AnyProgram(pub(super) Box<dyn AnyGame>);
+
+impl<G: Game> From<Program<G>> for AnyProgram {
+    fn from(Program { game, style }: Program<G>) -> Self {
         Self(Box::new(Styled { game, style: Arc::new(style) }))
     }
 }
 
-impl fmt::Debug for Program {
+impl<G: Game> From<G> for AnyProgram {
+    fn from(game: G) -> Self {
+        Program::new(game).into()
+    }
+}
+
+impl fmt::Debug for AnyProgram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Program").finish_non_exhaustive()
-    }
-}
-
-struct Styled<G: Game> {
-    game: Arc<G>,
-    style: Arc<Style<G>>,
-}
-
-impl<G: Game> Styled<G> {
-    fn rules(&self) -> Rules<'_, G> {
-        Rules::new(&self.game, true)
-    }
-}
-
-pub(super) fn ply<G: Game>(
-    rules: Rules<'_, G>,
-    from: &G::State,
-    mv: &G::Move,
-    step: Step<G>,
-) -> Ply {
-    Ply {
-        name: rules.move_name(from, mv),
-        state: AnyState(Arc::new(step.state)),
-        reward: step.reward.points(),
-        keeps_turn: step.keeps_turn,
-    }
-}
-
-impl<G: Game> AnyGame for Styled<G> {
-    fn traits(&self) -> Traits {
-        Traits {
-            lone: self.rules().is_lone(),
-            outcomes: Rules::<G>::OUTCOMES,
-            heaps: Rules::<G>::HEAPS,
-            outcome_only: self.style.outcome_only,
-            units: self.style.units,
-            need: self.style.need,
-        }
-    }
-
-    fn start(&self) -> AnyState {
-        AnyState(Arc::new(self.game.start()))
-    }
-
-    fn name(&self, state: &AnyState) -> String {
-        self.rules().state_name(state.of::<G>())
-    }
-
-    fn diagram(&self, state: &AnyState) -> Option<String> {
-        self.rules().diagram(state.of::<G>())
-    }
-
-    fn plies(&self, state: &AnyState, most: usize) -> Vec<Ply> {
-        let (rules, state) = (self.rules(), state.of::<G>());
-        rules
-            .legal_moves(state)
-            .take(most)
-            .map(|mv| ply(rules, state, &mv, rules.play(state, &mv)))
-            .collect()
-    }
-
-    fn ending(&self, state: &AnyState) -> Option<Entry<Value>> {
-        let lost = || Rules::<G>::OUTCOMES.then_some(G::Payoff::from_points(-1));
-        let payoff = self.game.payoff(state.of::<G>()).or_else(lost);
-        let entry = payoff.map_or(Entry::NO_PATH, |payoff| Entry::new(payoff, Distance::Moves(0)));
-        self.rules().legal_moves(state.of::<G>()).next().is_none().then(|| entry.erased())
-    }
-
-    #[cfg(feature = "explore")]
-    fn title(&self) -> String {
-        self.rules().name()
-    }
-
-    #[cfg(feature = "explore")]
-    fn picture(&self, state: &AnyState) -> Option<crate::game::Picture<String>> {
-        let (rules, state) = (self.rules(), state.of::<G>());
-        let crate::game::Picture { columns, tiles, clicks, labels } = rules.picture(state)?;
-        let legal = clicks.into_iter().filter(|_| self.game.payoff(state).is_none());
-        let clicks = legal.map(|(mv, from, to)| (rules.move_name(state, &mv), from, to)).collect();
-        Some(crate::game::Picture { columns, tiles, clicks, labels })
-    }
-
-    #[cfg(feature = "explore")]
-    fn fork(&self) -> Box<dyn AnyGame> {
-        Box::new(Self { game: Arc::clone(&self.game), style: Arc::clone(&self.style) })
-    }
-
-    fn parse_state(&self, text: &str) -> Result<AnyState, String> {
-        Ok(AnyState(Arc::new(self.rules().parse_state(text)?)))
-    }
-
-    fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String> {
-        let (rules, state) = (self.rules(), state.of::<G>());
-        let mv = rules.parse_move(state, text)?;
-        Ok(ply(rules, state, &mv, rules.play(state, &mv)))
-    }
-
-    fn extend_to(&mut self, state: &AnyState) {
-        if let Some(larger) =
-            self.style.extend.as_ref().and_then(|extend| extend(&self.game, state.of::<G>()))
-        {
-            self.game = Arc::new(larger);
-        }
-    }
-
-    fn check(&self, check: Check, settings: Settings) -> Result<Report, Error> {
-        check.run_within(&*self.game, settings.limits, settings.threads)
-    }
-
-    fn grundy(&self, settings: Settings) -> Box<dyn AnyGrundy> {
-        Box::new(Values::new(Arc::clone(&self.game), settings))
-    }
-
-    #[cfg(feature = "cluster")]
-    fn join(
-        &self,
-        settings: Settings,
-        cluster: &crate::Cluster,
-    ) -> Result<Option<Box<dyn AnySolution>>, Error> {
-        let solution = Request::with_settings(settings).join(cluster, Arc::clone(&self.game))?;
-        Ok(solution
-            .map(|solution| Box::new(Solved { solution, style: Arc::clone(&self.style) }) as _))
-    }
-
-    fn prepare_to_save(&self, path: &path::Path) -> Result<(), Error> {
-        Header::require_facts::<G>("saving a table")?;
-        crate::store::probe(path)
-    }
-
-    fn solve(
-        &self,
-        settings: Settings,
-        engine: EngineName,
-        load: Option<&path::Path>,
-        positions: &[&AnyState],
-    ) -> Result<Box<dyn AnySolution>, Error> {
-        let engine: Option<&dyn Engine<G>> = match engine {
-            EngineName::Auto => None,
-            EngineName::Minimax => Some(&Minimax),
-            EngineName::Retrograde => Some(&Retrograde),
-            EngineName::Path => Some(&Path),
-            EngineName::AlphaBeta => Some(&const { AlphaBeta::new() }),
-        };
-        let positions = positions.iter().map(|state| state.of::<G>().clone());
-        let (request, game) =
-            (positions.fold(Request::with_settings(settings), Request::at), Arc::clone(&self.game));
-        let solution = match load {
-            Some(path) => request.open(path, game)?,
-            None => request.run(game, engine)?,
-        };
-        Ok(Box::new(Solved { solution, style: Arc::clone(&self.style) }))
+        f.debug_struct("AnyProgram").finish_non_exhaustive()
     }
 }

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Program;
-use super::arguments::{Arguments, EngineName};
+use super::AnyProgram;
+use super::arguments::Arguments;
 use super::failure::Failure;
 use super::input::read_text;
 use super::oracle::Oracle;
 use super::progress::{self, Bar};
 use super::spot::Spot;
 use super::view::{AnyGame, AnySolution, Traits};
-use crate::engine::{Need, Settings};
+use crate::engine::{AlphaBeta, Need, Settings};
 use crate::error::Error;
 use crate::text::{Count, counted};
 
@@ -20,6 +20,8 @@ pub struct Session<'a> {
     pub game: Box<dyn AnyGame>,
     pub traits: Traits,
     pub arguments: &'a Arguments,
+    /// `None` is the automatic choice.
+    engine: Option<String>,
     /// At least one.
     pub spots: Vec<Spot>,
     bar: Option<Bar>,
@@ -36,11 +38,15 @@ pub struct Work {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(Program(mut game): Program, arguments: &'a Arguments) -> Result<Self, Failure> {
+    pub fn new(
+        AnyProgram(mut game): AnyProgram,
+        arguments: &'a Arguments,
+    ) -> Result<Self, Failure> {
         let spots = spots(&mut *game, arguments).map_err(Failure::Input)?;
         let bar = if arguments.quiet { None } else { Bar::new() };
         Ok(Self {
             traits: game.traits(),
+            engine: arguments.engine(&*game)?,
             game,
             arguments,
             spots,
@@ -67,18 +73,20 @@ impl<'a> Session<'a> {
         settings.need = match &arguments.save {
             Some(path) => self.game.prepare_to_save(path).map(|()| Need::Table)?,
             // Neither keeps a table in memory, and both answer whatever they are asked later.
-            None if arguments.engine == EngineName::AlphaBeta || arguments.load.is_some() => need,
+            None if self.engine.as_deref() == Some(AlphaBeta::NAME) || arguments.load.is_some() => {
+                need
+            }
             None => need.max(self.traits.need),
         };
         let positions: Vec<_> = self.spots.iter().map(Spot::state).collect();
         let solution = match () {
             #[cfg(feature = "cluster")]
             () if let Some(cluster) = &arguments.cluster => {
-                self.game.join(settings, cluster)?.ok_or(Error::NotKept)?
+                self.game.join(settings, cluster)?.expect("only process 0 carries out a command")
             }
             () => self.game.solve(
                 settings,
-                arguments.engine,
+                self.engine.as_deref(),
                 arguments.load.as_deref(),
                 &positions,
             )?,
@@ -89,13 +97,13 @@ impl<'a> Session<'a> {
 
     /// For a command that waits for a person, and that Ctrl-C therefore simply ends.
     pub fn oracle(&mut self, with_bar: bool) -> Result<Oracle, Error> {
-        let Arguments { save, load, settings, engine, .. } = self.arguments;
+        let Arguments { save, load, settings, .. } = self.arguments;
         let has_files = save.is_some() || load.is_some() || settings.checkpoint.is_some();
         let table = has_files.then(|| self.solve(Need::Line)).transpose()?;
         let mut settings = self.begin();
         settings.limits.observer.take_if(|_| !with_bar);
         progress::set_working(false);
-        Ok(Oracle::new(settings, *engine, table))
+        Ok(Oracle::new(settings, self.engine.clone(), table))
     }
 
     /// What a JSON answer says of the work.

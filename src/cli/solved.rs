@@ -4,14 +4,14 @@ use std::io::Write;
 use std::path;
 use std::sync::Arc;
 
-use super::program::ply;
 use super::spot::Spot;
 use super::style::{Answer, Style};
+use super::styled::ply;
 use super::view::{AnySolution, AnyState, Ply, Rated};
 use crate::error::Error;
 use crate::game::Game;
 use crate::solution::{Choice, Format, Position, Solution, Stats};
-use crate::value::{Entry, Points, Value};
+use crate::value::{AnyPayoff, Entry, Points};
 
 pub(super) struct Solved<G: Game> {
     pub solution: Solution<G>,
@@ -74,7 +74,7 @@ impl<G: Game> AnySolution for Solved<G> {
         self.solution.rules().uses_symmetry()
     }
 
-    fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error> {
+    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<String>, Error> {
         let value = entry.value.map(|value| G::Payoff::from_points(value.points()));
         let positions =
             self.solution.positions_with(Entry { value, distance: entry.distance }, most)?;
@@ -98,7 +98,7 @@ impl<G: Game> AnySolution for Solved<G> {
         self.solution.save(path)
     }
 
-    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error> {
+    fn entry(&self, state: &AnyState) -> Result<Entry<AnyPayoff>, Error> {
         Ok(self.at(state)?.entry().erased())
     }
 
@@ -119,7 +119,7 @@ impl<G: Game> AnySolution for Solved<G> {
         })
     }
 
-    fn stats(&self) -> Result<Stats<Value>, Error> {
+    fn stats(&self) -> Result<Stats<AnyPayoff>, Error> {
         Ok(self.solution.stats()?.erased())
     }
 

@@ -12,7 +12,7 @@ use super::words::{Json, Object, columns};
 use crate::engine::Need;
 use crate::solution::Stats;
 use crate::text::{Count, counted};
-use crate::value::{Outcome, Value};
+use crate::value::{AnyPayoff, Outcome};
 
 /// The hardest positions are the first by name among so many, so that every engine shows the same.
 const COMPARED: usize = 10_000;
@@ -102,17 +102,17 @@ struct Hardest {
 }
 
 /// Best first.
-pub fn values(stats: &Stats<Value>) -> impl Iterator<Item = (Option<Value>, u64)> {
+pub fn values(stats: &Stats<AnyPayoff>) -> impl Iterator<Item = (Option<AnyPayoff>, u64)> {
     let no_path = (stats.no_path > 0).then_some((None, stats.no_path));
     stats.values.iter().rev().map(|(&value, &count)| (Some(value), count)).chain(no_path)
 }
 
-fn distances(stats: &Stats<Value>, outcome: Outcome) -> &BTreeMap<u64, u64> {
+fn distances(stats: &Stats<AnyPayoff>, outcome: Outcome) -> &BTreeMap<u64, u64> {
     static NONE: BTreeMap<u64, u64> = BTreeMap::new();
-    stats.distances.get(&Value::Outcome(outcome)).unwrap_or(&NONE)
+    stats.distances.get(&AnyPayoff::Outcome(outcome)).unwrap_or(&NONE)
 }
 
-fn value_table(stats: &Stats<Value>, traits: Traits) -> String {
+fn value_table(stats: &Stats<AnyPayoff>, traits: Traits) -> String {
     let row = |(value, count)| {
         let share = 100.0 * count as f64 / stats.states as f64;
         [traits.word(value), Count(count).to_string(), format!("{share:.1}%")]
@@ -120,7 +120,7 @@ fn value_table(stats: &Stats<Value>, traits: Traits) -> String {
     table(["value", "states", "share"], values(stats).collect(), row)
 }
 
-fn distance_table(stats: &Stats<Value>) -> String {
+fn distance_table(stats: &Stats<AnyPayoff>) -> String {
     let (wins, losses) = (distances(stats, Outcome::Win), distances(stats, Outcome::Loss));
     let mut all: Vec<_> = wins.keys().chain(losses.keys()).copied().collect();
     all.sort_unstable();

@@ -8,7 +8,7 @@ use super::failure::{Failure, is_interruption};
 use super::session::Session;
 use super::words::{Json, Object};
 use super::{Build, Options};
-use crate::engine::Need;
+use crate::engine::{GRUNDY, Need};
 use crate::solution::Csv;
 
 /// The values that one option runs through.
@@ -139,11 +139,12 @@ impl Sweep<'_> {
                 (0..count).map(|at| if at + 1 == moved { self.variations[at].last() } else { 0 }),
             )
         });
-        let built: Vec<_> = sets
-            .map(|places| {
-                (self.build)(&self.options(&places)).map(|program| program.0.traits().heaps)
-            })
-            .collect();
+        let mut built = Vec::new();
+        for places in sets {
+            let game = (self.build)(&self.options(&places)).map(|program| program.0);
+            game.iter().try_for_each(|game| self.arguments.engine(&**game).map(drop))?;
+            built.push(game.map(|game| game.traits().heaps));
+        }
         match &built[0] {
             Err(error)
                 if built.iter().all(|other| {
@@ -193,7 +194,7 @@ impl Sweep<'_> {
         if session.traits.heaps {
             // Reaching the position may take the search further than it would go by itself.
             let mut values = session.game.grundy(session.begin());
-            if solution.engine() == "grundy" {
+            if solution.engine() == GRUNDY {
                 values.value(session.spots[0].state())?;
             }
             found.period = values

@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path;
 use std::sync::Arc;
 
-use super::arguments::EngineName;
 use super::grundy::AnyGrundy;
 use super::spot::Spot;
 use super::style::Units;
@@ -14,7 +13,7 @@ use crate::engine::{AlphaBeta, GRUNDY, Need, Settings};
 use crate::error::Error;
 use crate::game::Game;
 use crate::solution::{Format, Stats};
-use crate::value::{Entry, Value};
+use crate::value::{AnyPayoff, Entry};
 
 #[derive(Clone)]
 pub(super) struct AnyState(pub Arc<dyn Any + Send + Sync>);
@@ -35,7 +34,7 @@ pub(super) struct Ply {
 }
 
 /// A move, and what it is worth to the player who makes it.
-pub(super) type Rated = (Ply, Entry<Value>);
+pub(super) type Rated = (Ply, Entry<AnyPayoff>);
 
 /// What holds throughout a game.
 #[derive(Clone, Copy)]
@@ -50,11 +49,13 @@ pub(super) struct Traits {
 
 pub(super) trait AnyGame: Send + Sync {
     fn traits(&self) -> Traits;
+    /// The names that `solve` takes.
+    fn engines(&self) -> Vec<&str>;
     fn start(&self) -> AnyState;
     /// The first legal moves.
     fn plies(&self, state: &AnyState, most: usize) -> Vec<Ply>;
     /// The payoff, where the game is over. Being stuck is a loss, or no path.
-    fn ending(&self, state: &AnyState) -> Option<Entry<Value>>;
+    fn ending(&self, state: &AnyState) -> Option<Entry<AnyPayoff>>;
     #[cfg(feature = "explore")]
     fn title(&self) -> String;
     /// With each move as its name.
@@ -67,7 +68,7 @@ pub(super) trait AnyGame: Send + Sync {
     fn diagram(&self, state: &AnyState) -> Option<String>;
     fn parse_state(&self, text: &str) -> Result<AnyState, String>;
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String>;
-    /// See [`Style::extend`].
+    /// See [`Program::extend`](super::Program::extend).
     fn extend_to(&mut self, state: &AnyState);
     fn check(&self, check: Check, settings: Settings) -> Result<Report, Error>;
     fn grundy(&self, settings: Settings) -> Box<dyn AnyGrundy>;
@@ -83,7 +84,7 @@ pub(super) trait AnyGame: Send + Sync {
     fn solve(
         &self,
         settings: Settings,
-        engine: EngineName,
+        engine: Option<&str>,
         load: Option<&path::Path>,
         positions: &[&AnyState],
     ) -> Result<Box<dyn AnySolution>, Error>;
@@ -103,15 +104,15 @@ pub(super) trait AnySolution: Send + Sync {
     }
     fn verify(&self) -> Result<u64, Error>;
     /// The names of the first positions with this entry, sorted.
-    fn names_with(&self, entry: Entry<Value>, most: usize) -> Result<Vec<String>, Error>;
+    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<String>, Error>;
     fn svg(&self) -> Result<String, Error>;
     fn save(&self, path: &path::Path) -> Result<(), Error>;
-    fn entry(&self, state: &AnyState) -> Result<Entry<Value>, Error>;
+    fn entry(&self, state: &AnyState) -> Result<Entry<AnyPayoff>, Error>;
     fn best_move(&self, state: &AnyState) -> Result<Option<Rated>, Error>;
     fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error>;
     /// Tells whether the line ends the game.
     fn follow_line(&self, state: &AnyState, take: &mut dyn FnMut(Ply)) -> Result<bool, Error>;
-    fn stats(&self) -> Result<Stats<Value>, Error>;
+    fn stats(&self) -> Result<Stats<AnyPayoff>, Error>;
     fn export(&self, format: Format, out: &mut dyn Write) -> Result<(), Error>;
     /// The style's score, if it has one. The inner `None` is no path.
     fn score(&self, spot: &Spot) -> Result<Option<Option<String>>, Error>;

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::spot::Spot;
 use super::view::Traits;
 use crate::text::{capitalised, counted};
-use crate::value::{Entry, Outcome, Value};
+use crate::value::{AnyPayoff, Entry, Outcome};
 
 /// A value for JSON. A score keeps every digit, which a float would not.
 #[derive(Default)]
@@ -54,56 +54,58 @@ impl Serialize for Json {
 }
 
 impl Traits {
-    pub fn json(self, value: Option<Value>) -> Json {
+    pub fn json(self, value: Option<AnyPayoff>) -> Json {
         match value {
             None => Json::Null,
-            Some(Value::Outcome(outcome)) => Json::Word(outcome.to_string()),
-            Some(Value::Score(score)) => Json::Number(self.units.show(score)),
+            Some(AnyPayoff::Outcome(outcome)) => Json::Word(outcome.to_string()),
+            Some(AnyPayoff::Score(score)) => Json::Number(self.units.show(score)),
         }
     }
 
     /// `win`, `12` or `no path`.
-    pub fn word(self, value: Option<Value>) -> String {
+    pub fn word(self, value: Option<AnyPayoff>) -> String {
         self.json(value).into_text().unwrap_or_else(|| "no path".into())
     }
 
     /// `win in 3`, `12` or `no path`.
-    pub fn brief(self, entry: Entry<Value>) -> String {
+    pub fn brief(self, entry: Entry<AnyPayoff>) -> String {
         if self.outcomes { entry.to_string() } else { self.word(entry.value) }
     }
 
     /// How the game goes from a spot, in a sentence or two.
-    pub fn verdict(self, spot: &Spot, entry: Entry<Value>, is_over: bool) -> String {
+    pub fn verdict(self, spot: &Spot, entry: Entry<AnyPayoff>, is_over: bool) -> String {
         let player = spot.player(true, self.lone);
         let within =
             entry.distance.moves().map_or(String::new(), |n| format!(" in {}", counted(n, "move")));
         let sentence = match (entry.value, is_over) {
             (None, _) => "no end can be reached".into(),
-            (Some(Value::Outcome(Outcome::Draw)), true) => "the game is over: it is a draw".into(),
-            (Some(Value::Outcome(Outcome::Win)), true) => {
+            (Some(AnyPayoff::Outcome(Outcome::Draw)), true) => {
+                "the game is over: it is a draw".into()
+            }
+            (Some(AnyPayoff::Outcome(Outcome::Win)), true) => {
                 format!("the game is over: {player} has won")
             }
-            (Some(Value::Outcome(Outcome::Loss)), true) => {
+            (Some(AnyPayoff::Outcome(Outcome::Loss)), true) => {
                 format!("the game is over: {player} has lost")
             }
-            (Some(Value::Outcome(Outcome::Draw)), _) => {
+            (Some(AnyPayoff::Outcome(Outcome::Draw)), _) => {
                 "the game is a draw: nobody can force a win".into()
             }
-            (Some(Value::Outcome(Outcome::Win)), _) => format!("{player} wins{within}"),
-            (Some(Value::Outcome(Outcome::Loss)), _) => format!("{player} loses{within}"),
-            (Some(Value::Score(score)), true) => {
+            (Some(AnyPayoff::Outcome(Outcome::Win)), _) => format!("{player} wins{within}"),
+            (Some(AnyPayoff::Outcome(Outcome::Loss)), _) => format!("{player} loses{within}"),
+            (Some(AnyPayoff::Score(score)), true) => {
                 format!(
                     "the game is over, with a payoff of {} for {player}",
                     self.units.show(score)
                 )
             }
-            (Some(Value::Score(score)), _) if self.lone => {
+            (Some(AnyPayoff::Score(score)), _) if self.lone => {
                 format!("the best total is {}{within}", self.units.show(score))
             }
-            (Some(Value::Score(score)), _) => format!("{player} {}", self.margin(score.into())),
+            (Some(AnyPayoff::Score(score)), _) => format!("{player} {}", self.margin(score.into())),
         };
         match entry.value {
-            Some(Value::Score(value)) if spot.played.iter().any(|ply| ply.reward != 0) => {
+            Some(AnyPayoff::Score(value)) if spot.played.iter().any(|ply| ply.reward != 0) => {
                 let (whose, total) = (
                     if self.lone { "" } else { " for whoever began" },
                     self.units.show(spot.total(value)),

@@ -16,17 +16,16 @@ mod table;
 
 use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::net::Net;
 use self::share::Share;
 use self::table::ClusterTable;
 use crate::disk::Header;
-use crate::engine::{Engine, Job, Need, Request, require};
+use crate::engine::{Need, Request, require};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::solution::Solution;
-use crate::table::Table;
+use crate::text::counted;
 
 const NAME: &str = "cluster";
 /// Each layer takes a few exchanges among all processes.
@@ -45,17 +44,30 @@ impl Cluster {
     pub(crate) const MOST_PROCESSES: usize = 1024;
 
     /// Whether this is process 0, which gets the solution.
-    #[cfg(feature = "cli")]
     pub(crate) fn leads(&self) -> bool {
         self.process == 0
     }
 
     /// `hosts` has a `host:port` for each process, in the same order for all, and this process listens on
-    /// `hosts[process]`. `None` if there is no such host, or there are more than 1,024.
-    pub fn new(hosts: impl IntoIterator<Item: Into<String>>, process: usize) -> Option<Self> {
+    /// `hosts[process]`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if there is no such host, or there are more than 1,024.
+    pub fn new(
+        hosts: impl IntoIterator<Item: Into<String>>,
+        process: usize,
+    ) -> Result<Self, Error> {
         let hosts: Vec<_> = hosts.into_iter().map(Into::into).collect();
-        (process < hosts.len() && hosts.len() <= Self::MOST_PROCESSES)
-            .then_some(Self { hosts, process })
+        let problem = if hosts.len() > Self::MOST_PROCESSES {
+            format!("more than {} hosts are listed", Self::MOST_PROCESSES)
+        } else if process >= hosts.len() {
+            let listed = counted(hosts.len() as u64, "host");
+            format!("there is no process {process}: they count from 0, and the list has {listed}")
+        } else {
+            return Ok(Self { hosts, process });
+        };
+        Err(Error::Invalid { problem })
     }
 }
 
@@ -85,11 +97,21 @@ impl<G: Game> Request<G> {
         if let Some(folder) = &mut self.settings.checkpoint {
             folder.push(format!("process-{}-of-{}", cluster.process, cluster.hosts.len()));
         }
-        let member = Member { cluster, has_served: AtomicBool::new(false) };
-        match self.run(game, Some(&member)) {
-            Err(_) if member.has_served.load(Relaxed) => Ok(None),
-            solved => solved.map(Some),
+        let job = self.into_job(game)?;
+        let rules = job.rules();
+        require(!rules.is_lone(), NAME, "needs two players. Solve this game on one machine")?;
+        require(
+            !Rules::<G>::INDEXED || rules.layers() <= MOST_LAYERS,
+            NAME,
+            "takes at most 131,072 layers. Solve this game on one machine",
+        )?;
+        let mut net = Net::open(cluster, &job)?;
+        let share = Share::solve(&job, &mut net).inspect_err(|error| net.abort(error))?;
+        if cluster.leads() {
+            return job.into_solution(NAME, Box::new(ClusterTable::new(share, net))).map(Some);
         }
+        table::serve(&share, &mut net).inspect_err(|error| net.abort(error))?;
+        Ok(None)
     }
 }
 
@@ -98,35 +120,5 @@ impl<G: Game> Solution<G> {
     pub fn states_per_process(&self) -> Option<&[u64]> {
         let table: &dyn Any = self.whole_table().ok()?;
         table.downcast_ref::<ClusterTable<G>>().map(ClusterTable::states_per_process)
-    }
-}
-
-struct Member<'a> {
-    cluster: &'a Cluster,
-    /// Set by a process other than 0 once all has gone well, since it has no table to give.
-    has_served: AtomicBool,
-}
-
-impl<G: Game> Engine<G> for Member<'_> {
-    fn name(&self) -> &str {
-        NAME
-    }
-
-    fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
-        let rules = job.rules();
-        require(!rules.is_lone(), NAME, "needs two players. Solve this game on one machine")?;
-        require(
-            !Rules::<G>::INDEXED || rules.layers() <= MOST_LAYERS,
-            NAME,
-            "takes at most 131,072 layers. Solve this game on one machine",
-        )?;
-        let mut net = Net::open(self.cluster, job)?;
-        let share = Share::solve(job, &mut net).inspect_err(|error| net.abort(error))?;
-        if self.cluster.process == 0 {
-            return Ok(Box::new(ClusterTable::new(share, net)));
-        }
-        table::serve(&share, &mut net).inspect_err(|error| net.abort(error))?;
-        self.has_served.store(true, Relaxed);
-        Err(Error::NotKept)
     }
 }

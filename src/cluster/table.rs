@@ -10,7 +10,7 @@ use super::share::{ABSENT, Shard, Share};
 use crate::engine::strata::piece_of;
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::table::{Table, Visitor, decode, encode};
+use crate::table::{Internal, Table, Visitor, decode, encode};
 use crate::value::Entry;
 
 /// The ids of process 0's letters. An entry travels as its mark and its score.
@@ -158,30 +158,39 @@ impl<G: Game> ClusterTable<G> {
 }
 
 impl<G: Game> Table<G> for ClusterTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let (rules, partition) = (self.share.job.rules(), self.share.partition);
-        let (layer, canonical) = (rules.layer(state), rules.canonical(state.clone()));
+        let layer = rules.layer(state);
         let mut post = Post::new(layer, partition.processes, 0);
         if self.share.shard(layer).is_some()
-            && (!Rules::<G>::INDEXED || rules.locate(&canonical).is_some())
+            && (!Rules::<G>::INDEXED || rules.locate(state).is_some())
         {
-            partition.post(rules, layer, &canonical, &mut post);
+            partition.post(rules, layer, state, &mut post);
         }
-        match self.ask(post.into_letters(GET))?[..] {
-            [mark, score] => Ok(decode(mark, score)),
-            _ => Err(rules.unreachable(state)),
-        }
+        Ok(self
+            .ask(post.into_letters(GET))?
+            .first_chunk()
+            .map(|&[mark, score]| decode(mark, score)))
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
         self.visit(None, visit)
     }
 
-    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+    fn select(
+        &self,
+        entry: Entry<G::Payoff>,
+        visit: &mut Visitor<'_, G>,
+        _: Internal,
+    ) -> Result<(), Error> {
         self.visit(Some(entry), visit)
     }
 
-    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+    fn tally(
+        &self,
+        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
+        _: Internal,
+    ) -> Result<(), Error> {
         for &Shard { layer, .. } in &self.share.shards {
             self.ask_all(TALLY, layer, &[])?
                 .as_chunks()

@@ -34,7 +34,7 @@ pub struct Retrograde;
 /// Bellman–Ford where moves gain. It refuses a gaining cycle from which an end can be reached, with
 /// [`Error::GainingCycle`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Path;
+pub struct BestPath;
 
 const MINIMAX: &str = "minimax";
 const RETROGRADE: &str = "retrograde";
@@ -70,7 +70,7 @@ impl<G: Game> Engine<G> for Retrograde {
     }
 }
 
-impl<G: Game> Engine<G> for Path {
+impl<G: Game> Engine<G> for BestPath {
     fn name(&self) -> &str {
         PATH
     }
@@ -120,7 +120,7 @@ fn one_position<G: Game>(job: &Job<G>) -> Result<Option<Named<G>>, Error> {
         && job.outcome_only
         && let Some(table) = fitting(grundy::solve(job))?
     {
-        return Ok(Some((grundy::NAME, table)));
+        return Ok(Some((grundy::NAME, Box::new(Fallback::new(table, job.clone(), backwards)))));
     }
     if const { !(Rules::<G>::BOUNDED || Rules::<G>::ORDERED) } {
         if const { Rules::<G>::INDEXED && (Rules::<G>::LAYERED || Rules::<G>::REVERSIBLE) } {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{Job, Solved};
 use crate::error::Error;
 use crate::game::{Game, Step};
-use crate::table::Table;
+use crate::table::{Internal, Table};
 use crate::value::Entry;
 
 /// Solves a job, given a cycle of its game.
@@ -35,11 +35,16 @@ impl<G: Game> Fallback<G> {
 }
 
 impl<G: Game> Table<G> for Fallback<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         self.ask(|table| table.get(state))
     }
 
-    fn attains(&self, step: &Step<G>, entry: Entry<G::Payoff>) -> Result<Option<bool>, Error> {
-        self.ask(|table| table.attains(step, entry))
+    fn attains(
+        &self,
+        step: &Step<G>,
+        entry: Entry<G::Payoff>,
+        _: Internal,
+    ) -> Result<Option<bool>, Error> {
+        self.ask(|table| table.attains(step, entry, Internal))
     }
 }

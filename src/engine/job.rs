@@ -8,7 +8,9 @@ use crate::disk::{Checkpoint, Reader};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
 use crate::runtime::{Monitor, Workers};
-use crate::table::Numbering;
+use crate::solution::{Solution, Source};
+use crate::table::{Numbering, Table};
+use crate::value::{Distance, Entry, worth};
 
 /// The game, the question and the limits that an [`Engine`](super::Engine) is given.
 ///
@@ -56,6 +58,46 @@ impl<G: Game> Job<G> {
         self.rules().canonical(state)
     }
 
+    /// One step of the recurrence: the entry of `state`, from its payoff or from the entries that
+    /// `child` gives for the canonical states to which its moves lead.
+    ///
+    /// This takes care of signs, turns, rewards, overflow and the distances of outcomes.
+    ///
+    /// # Errors
+    ///
+    /// That of `child`, [`Error::Overflow`] or [`Error::Stuck`].
+    pub fn evaluate(
+        &self,
+        state: &G::State,
+        mut child: impl FnMut(&G::State) -> Result<Entry<G::Payoff>, Error>,
+    ) -> Result<Entry<G::Payoff>, Error> {
+        let rules = self.rules();
+        if let Some(worth) = rules.final_worth(state)? {
+            return Ok(worth::to_entry(worth));
+        }
+        let (mut best, mut is_timed) = (worth::NO_PATH, true);
+        for mv in self.game().moves(state) {
+            let step = rules.step(state, &mv);
+            let child = child(&step.state)?;
+            is_timed &= child.distance != Distance::Unknown;
+            best = rules
+                .across(state, worth::of_entry(child), step.reward, step.keeps_turn)?
+                .max(best);
+        }
+        let entry = worth::to_entry(rules.conclude(state, best)?);
+        Ok(entry
+            .value
+            .filter(|_| !is_timed)
+            .map_or(entry, |value| Entry::new(value, Distance::Unknown)))
+    }
+
+    /// The [`Error::Cycle`] for these states, each of which leads to the next, and the last to the first.
+    pub fn cycle<'s>(&self, states: impl IntoIterator<Item = &'s G::State>) -> Error {
+        Error::Cycle {
+            cycle: states.into_iter().map(|state| self.rules().state_name(state)).collect(),
+        }
+    }
+
     /// Counts `states` as newly met, reports progress, and checks every limit. Call it at least
     /// every few milliseconds.
     ///
@@ -69,6 +111,23 @@ impl<G: Game> Job<G> {
     #[inline(always)]
     pub(crate) fn rules(&self) -> Rules<'_, G> {
         self.shared.get()
+    }
+
+    pub(crate) fn into_solution(
+        self,
+        engine: &str,
+        table: Box<dyn Table<G>>,
+    ) -> Result<Solution<G>, Error> {
+        let Self { shared: rules, mut positions, need, monitor, workers, .. } = self;
+        let source = Source {
+            rules,
+            table,
+            engine: engine.into(),
+            is_whole: need == Need::Table,
+            monitor,
+            workers,
+        };
+        Solution::new(source, positions.swap_remove(0))
     }
 
     /// Reads a piece of the checkpoint, if there is one.

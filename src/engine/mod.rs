@@ -21,7 +21,7 @@ mod waves;
 pub use alpha_beta::AlphaBeta;
 #[cfg(feature = "cluster")]
 pub(crate) use choice::require;
-pub use choice::{Minimax, Path, Retrograde};
+pub use choice::{BestPath, Minimax, Retrograde};
 #[cfg(feature = "cli")]
 pub(crate) use grundy::NAME as GRUNDY;
 pub use grundy::{Grundy, Period};

@@ -10,8 +10,7 @@ use crate::disk::Checkpoint;
 use crate::error::Error;
 use crate::game::{Game, SharedRules};
 use crate::runtime::{Cancel, Limits, Monitor, Progress, Workers};
-use crate::solution::{Solution, Source};
-use crate::table::Table;
+use crate::solution::Solution;
 
 /// Solves the start of a game: its value, its moves and its best line.
 ///
@@ -189,10 +188,19 @@ impl<G: Game> Request<G> {
     }
 
     pub(crate) fn run(
-        mut self,
+        self,
         game: Arc<G>,
         engine: Option<&dyn Engine<G>>,
     ) -> Result<Solution<G>, Error> {
+        let job = self.into_job(game)?;
+        let (name, table) = match engine {
+            Some(engine) => (engine.name(), engine.solve(&job)?),
+            None => choice::automatic(&job)?,
+        };
+        job.into_solution(name, table)
+    }
+
+    pub(crate) fn into_job(mut self, game: Arc<G>) -> Result<Job<G>, Error> {
         if self.positions.is_empty() {
             self.positions.push(game.start());
         }
@@ -212,20 +220,7 @@ impl<G: Game> Request<G> {
             workers: Arc::new(Workers::new(self.settings.threads)),
         };
         job.monitor.poll()?;
-        let (name, table): (&str, Box<dyn Table<G>>) = match engine {
-            Some(engine) => (engine.name(), engine.solve(&job)?),
-            None => choice::automatic(&job)?,
-        };
-        let Job { shared: rules, mut positions, need, monitor, workers, .. } = job;
-        let source = Source {
-            rules,
-            table,
-            engine: name.into(),
-            is_whole: need == Need::Table,
-            monitor,
-            workers,
-        };
-        Solution::new(source, positions.swap_remove(0))
+        Ok(job)
     }
 }
 

@@ -9,6 +9,7 @@ use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
 
 use super::{Facts, Game, Indexed, Notation, Players, Step};
+use crate::error::Error;
 use crate::value::{Payoff, Points};
 
 /// A state of a [`GraphGame`].
@@ -65,7 +66,7 @@ impl<P: Payoff> Default for GraphEdge<P> {
 ///     |node, ()| GraphNode::<Outcome>::new(node.index().to_string(), None),
 ///     |_, ()| GraphEdge::default(),
 /// );
-/// let game = GraphGame::new(graph, 0.into(), Players::Two).expect("node 0 exists");
+/// let game = GraphGame::new(graph, 0.into(), Players::Two)?;
 /// assert_eq!(perfect_play::solve(game)?.entry().to_string(), "loss in 2");
 /// # Ok::<(), perfect_play::Error>(())
 /// ```
@@ -78,14 +79,21 @@ pub struct GraphGame<P: Payoff> {
 }
 
 impl<P: Payoff> GraphGame<P> {
-    /// The game that begins at `start`, or `None` if the graph has no such node.
+    /// The game that begins at `start`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the graph has no such node.
     pub fn new(
         graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
         start: NodeIndex,
         players: Players,
-    ) -> Option<Self> {
-        graph.node_weight(start)?;
-        Some(Self { graph, start, players, by_name: OnceLock::new() })
+    ) -> Result<Self, Error> {
+        if graph.node_weight(start).is_none() {
+            let problem = format!("the graph has no node {} to start at", start.index());
+            return Err(Error::Invalid { problem });
+        }
+        Ok(Self { graph, start, players, by_name: OnceLock::new() })
     }
 
     /// The graph that the game is played on.

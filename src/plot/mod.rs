@@ -12,8 +12,9 @@ use self::map::Map;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::solution::{ShowScore, Solution};
+use crate::table::Internal;
 use crate::text::{Count, capitalised};
-use crate::value::{Points, Value};
+use crate::value::{AnyPayoff, Points};
 
 /// All that a picture shows, without the game's types. An outcome is -1, 0 or 1.
 struct Figure<'a> {
@@ -44,16 +45,19 @@ impl<G: Game> Solution<G> {
         let (rules, lone) = (self.rules(), self.rules().is_lone());
         let (mut values, mut distances, mut no_path) =
             (hashbrown::HashMap::<_, u64>::new(), BTreeMap::<_, [u64; 2]>::new(), 0);
-        self.whole_table()?.tally(&mut |entry, states| {
-            let Some(value) = entry.value.map(Points::points) else { return no_path += states };
-            *values.entry(value).or_default() += states;
-            if let Some(moves) = entry.distance.moves() {
-                distances.entry(moves as i64).or_default()
-                    [usize::from(value >= 0 || !Rules::<G>::OUTCOMES)] += states;
-            }
-        })?;
+        self.whole_table()?.tally(
+            &mut |entry, states| {
+                let Some(value) = entry.value.map(Points::points) else { return no_path += states };
+                *values.entry(value).or_default() += states;
+                if let Some(moves) = entry.distance.moves() {
+                    distances.entry(moves as i64).or_default()
+                        [usize::from(value >= 0 || !Rules::<G>::OUTCOMES)] += states;
+                }
+            },
+            Internal,
+        )?;
         let verdict = match self.value().map(Into::into) {
-            Some(Value::Score(score)) => show(score),
+            Some(AnyPayoff::Score(score)) => show(score),
             _ => self.entry().to_string(),
         };
         let states = Count(no_path + values.values().sum::<u64>());

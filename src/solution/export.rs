@@ -8,7 +8,7 @@ use petgraph::visit::EdgeRef;
 use super::{Position, Solution};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::value::{Outcome, Points, Value};
+use crate::value::{AnyPayoff, Outcome, Points};
 
 /// What [`Solution::export`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,8 +71,8 @@ impl<G: Game> Solution<G> {
         Ok([
             Some(rules.state_name(state)),
             position.value().map(|value| match value.into() {
-                Value::Outcome(outcome) => outcome.to_string(),
-                Value::Score(score) => show(score),
+                AnyPayoff::Outcome(outcome) => outcome.to_string(),
+                AnyPayoff::Score(score) => show(score),
             }),
             position.distance().moves().map(|moves| moves.to_string()),
             position.best_move()?.map(|best| rules.move_name(state, &best.mv)),
@@ -111,7 +111,7 @@ impl<G: Game> Solution<G> {
         let node = |_, (_, position): (_, &Position<'_, G>)| {
             let value = position.value();
             let verdict = match value.map(Into::into) {
-                Some(Value::Score(score)) => show(score),
+                Some(AnyPayoff::Score(score)) => show(score),
                 _ => position.entry().to_string(),
             };
             // Blue and orange, which the colour-blind can tell apart.

@@ -52,11 +52,12 @@ impl<G: Game> Source<G> {
                 self.rules.get().final_worth(state)?;
                 Ok(Entry::new(payoff, Distance::Moves(0)))
             }
-            None => self.table.get(state).map_err(|error| match error {
+            None => match self.table.get(&self.rules.get().canonical(state.clone()))? {
+                Some(entry) => Ok(entry),
+                None if self.is_whole => Err(self.rules.get().unreachable(state)),
                 // Play from some other position may well reach it.
-                Error::Unreachable { .. } if !self.is_whole => Error::NotKept,
-                other => other,
-            }),
+                None => Err(Error::NotKept),
+            },
         }
     }
 }

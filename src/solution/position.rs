@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::Solution;
 use crate::error::Error;
 use crate::game::{Game, Rules, Step};
+use crate::table::Internal;
 use crate::value::{Bounds, Distance, Entry, Points, worth};
 
 /// One state of a [`Solution`].
@@ -76,7 +77,7 @@ impl<'a, G: Game> Position<'a, G> {
                     .solution
                     .source
                     .table
-                    .attains(&step, self.entry)
+                    .attains(&step, self.entry, Internal)
                     .map_err(|error| self.stopped(error))?
                 {
                     Some(true) => return Ok(Some(Choice { mv, step, entry: self.entry })),

@@ -1,12 +1,14 @@
 //! The whole game in figures.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow::{Break, Continue};
 
 use hashbrown::HashMap;
 
 use super::{Position, Solution};
 use crate::error::Error;
 use crate::game::{Game, Rules};
+use crate::table::{Internal, until_break};
 use crate::value::{Entry, Points};
 
 /// Counts of a game's distinct states, finished ones too, up to symmetry.
@@ -29,7 +31,7 @@ pub struct Stats<P> {
 #[cfg(feature = "cli")]
 impl<P: crate::Payoff> Stats<P> {
     /// The same counts, without the type of the payoff.
-    pub(crate) fn erased(self) -> Stats<crate::Value> {
+    pub(crate) fn erased(self) -> Stats<crate::AnyPayoff> {
         Stats {
             states: self.states,
             values: self.values.into_iter().map(|(value, n)| (value.into(), n)).collect(),
@@ -51,31 +53,34 @@ impl<G: Game> Solution<G> {
         let mut distances = BTreeMap::<_, BTreeMap<u64, u64>>::new();
         let mut hardest = None::<Entry<G::Payoff>>;
         let (mut calls, mut within_limits) = (0_u64, Ok(()));
-        self.whole_table()?.tally(&mut |entry, states| {
-            calls += 1;
-            if calls % 65_536 == 0 && within_limits.is_ok() {
-                within_limits = self.monitor().poll();
-            }
-            if within_limits.is_err() {
-                return;
-            }
-            *values.entry(entry.value).or_default() += states;
-            let hardness =
-                |entry: Entry<_>| (entry.distance.moves(), std::cmp::Reverse(entry.value));
-            let counts =
-                entry.value.is_some_and(|value| !Rules::<G>::OUTCOMES || value.points() > 0);
-            if counts
-                && entry.distance.moves() > Some(0)
-                && hardest.is_none_or(|so_far| hardness(entry) > hardness(so_far))
-            {
-                hardest = Some(entry);
-            }
-            if Rules::<G>::OUTCOMES
-                && let Some((value, moves)) = entry.value.zip(entry.distance.moves())
-            {
-                *distances.entry(value).or_default().entry(moves).or_default() += states;
-            }
-        })?;
+        self.whole_table()?.tally(
+            &mut |entry, states| {
+                calls += 1;
+                if calls % 65_536 == 0 && within_limits.is_ok() {
+                    within_limits = self.monitor().poll();
+                }
+                if within_limits.is_err() {
+                    return;
+                }
+                *values.entry(entry.value).or_default() += states;
+                let hardness =
+                    |entry: Entry<_>| (entry.distance.moves(), std::cmp::Reverse(entry.value));
+                let counts =
+                    entry.value.is_some_and(|value| !Rules::<G>::OUTCOMES || value.points() > 0);
+                if counts
+                    && entry.distance.moves() > Some(0)
+                    && hardest.is_none_or(|so_far| hardness(entry) > hardness(so_far))
+                {
+                    hardest = Some(entry);
+                }
+                if Rules::<G>::OUTCOMES
+                    && let Some((value, moves)) = entry.value.zip(entry.distance.moves())
+                {
+                    *distances.entry(value).or_default().entry(moves).or_default() += states;
+                }
+            },
+            Internal,
+        )?;
         within_limits?;
         Ok(Stats {
             states: values.values().sum(),
@@ -96,15 +101,14 @@ impl<G: Game> Solution<G> {
         entry: Entry<G::Payoff>,
         most: usize,
     ) -> Result<Vec<Position<'_, G>>, Error> {
-        let mut found = Vec::new();
-        let scanned = self.whole_table()?.select(entry, &mut |state, entry| {
-            found.push(Position::new(self, state.clone(), entry));
-            // Only an error ends a scan.
-            if found.len() > most { Err(Error::NotKept) } else { Ok(()) }
-        });
-        if found.len() <= most {
-            scanned?;
-        }
+        let (table, mut found) = (self.whole_table()?, Vec::new());
+        let _ = until_break::<G>(
+            |visit| table.select(entry, visit, Internal),
+            |state, entry| {
+                found.push(Position::new(self, state.clone(), entry));
+                Ok(if found.len() < most { Continue(()) } else { Break(()) })
+            },
+        )?;
         found.truncate(most);
         Ok(found)
     }

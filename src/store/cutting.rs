@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cmp::Ordering;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
 use super::block::{CELLS, Draft, Shape};
@@ -12,8 +13,8 @@ use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::memory;
 use crate::solution::Solution;
-use crate::table::{Scrambler, SlabTable, SortedTable, encode, mark};
-use crate::value::Distance;
+use crate::table::{Scrambler, SlabTable, SortedTable, encode, mark, until_break};
+use crate::value::{Distance, Entry};
 
 pub(super) fn save<G: Game>(solution: &Solution<G>, path: &Path) -> Result<(), Error> {
     let (rules, table) = (solution.rules(), solution.whole_table()?);
@@ -49,10 +50,11 @@ pub(super) fn save<G: Game>(solution: &Solution<G>, path: &Path) -> Result<(), E
         let by_rows = |kind, in_order| {
             let mut out = begin(kind)?;
             let mut rows = Rows::new(rules, kind == Kind::Dense);
-            Ok::<_, Error>(rows.write_all(solution, in_order, &mut out)?.then_some(out))
+            Ok::<_, Error>((rows.write_all(solution, in_order, &mut out)?, out))
         };
-        let any_order = |kind| {
-            by_rows(kind, true)?.map_or_else(|| by_rows(kind, false)?.ok_or(Error::NotKept), Ok)
+        let any_order = |kind| match by_rows(kind, true)? {
+            (true, out) => Ok(out),
+            (false, _) => by_rows(kind, false).map(|(_, out)| out),
         };
         out = match any_order(if Rules::<G>::INDEXED { Kind::Dense } else { Kind::Keyed }) {
             Err(Error::Unreachable { .. }) if Rules::<G>::ENCODED => any_order(Kind::Keyed)?,
@@ -114,8 +116,8 @@ impl Rows {
         out: &mut TableWriter<'_>,
     ) -> Result<bool, Error> {
         let (rules, scrambler) = (solution.rules(), Scrambler::new(solution.rules().bits()));
-        let (size, mut has_hope) = (|layer| rules.size(layer as usize) as u64, true);
-        let scanned = solution.whole_table()?.scan(&mut |state, entry| {
+        let (size, table) = (|layer| rules.size(layer as usize) as u64, solution.whole_table()?);
+        let take = |state: &G::State, entry: Entry<G::Payoff>| {
             if Rules::<G>::OUTCOMES && entry.distance == Distance::Unknown {
                 let reason = "gave no distances, which a saved table of outcomes must have".into();
                 return Err(Error::Unsupported { engine: solution.engine().into(), reason });
@@ -134,10 +136,7 @@ impl Rows {
                 .filter(|_| in_order)
                 .map(|last| words[last..][..2].cmp(&words[at..][..2]))
             {
-                Some(Ordering::Greater) => {
-                    has_hope = false;
-                    return Err(Error::NotKept);
-                }
+                Some(Ordering::Greater) => return Ok(Break(())),
                 Some(Ordering::Less) if at / self.width >= HELD_ROWS => {
                     let newest = words.split_off(at);
                     self.write(&size, solution, out)?;
@@ -145,13 +144,16 @@ impl Rows {
                 }
                 _ => {}
             }
-            if (at / self.width).is_multiple_of(4096) { solution.monitor().poll() } else { Ok(()) }
-        });
-        if has_hope {
-            scanned?;
+            if (at / self.width).is_multiple_of(4096) {
+                solution.monitor().poll()?;
+            }
+            Ok(Continue(()))
+        };
+        let is_whole = until_break::<G>(|visit| table.scan(visit), take)?.is_continue();
+        if is_whole {
             self.write(&size, solution, out)?;
         }
-        Ok(has_hope)
+        Ok(is_whole)
     }
 
     fn write<G: Game>(

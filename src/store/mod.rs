@@ -67,6 +67,8 @@ impl<G: Game> Request<G> {
             .map_err(|problem| problem.at(path))?;
         (self.settings.symmetry, self.settings.need, self.settings.checkpoint) =
             (symmetry, Need::Table, None);
-        self.run(game, Some(&Arc::new(opened)))
+        let job = self.into_job(game)?;
+        let table = opened.into_table(&job)?;
+        job.into_solution("saved", table)
     }
 }

@@ -10,11 +10,11 @@ use smallvec::SmallVec;
 use super::block::{Block, MOST_CELLS, Shape};
 use super::record::{Record, Start};
 use crate::disk::{Header, Kind};
-use crate::engine::{Engine, Job};
+use crate::engine::Job;
 use crate::error::{Error, FileProblem};
 use crate::game::{Game, Rules, SharedRules};
 use crate::runtime::Monitor;
-use crate::table::{Scrambler, Shelf, Table, Visitor, mark};
+use crate::table::{Internal, Scrambler, Shelf, Table, Visitor, mark};
 use crate::value::Entry;
 
 /// Records of the directory that are read together.
@@ -96,14 +96,8 @@ impl Opened {
         }
         Block::decompress(record, &bytes, shape, monitor)?.ok_or_else(|| damaged("is malformed"))
     }
-}
 
-impl<G: Game> Engine<G> for Arc<Opened> {
-    fn name(&self) -> &str {
-        "saved"
-    }
-
-    fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
+    pub fn into_table<G: Game>(self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
         let is_keyed = self.header.kind == Kind::Keyed;
         if !if is_keyed { Rules::<G>::ENCODED } else { Rules::<G>::INDEXED } {
             return Err(Error::MissingFact {
@@ -116,7 +110,7 @@ impl<G: Game> Engine<G> for Arc<Opened> {
         job.monitor.restored(self.header.states);
         Ok(Box::new(FileTable {
             rules: job.shared.clone(),
-            blocks: Blocks::new(self, shape, &job.monitor),
+            blocks: Blocks::new(&Arc::new(self), shape, &job.monitor),
         }))
     }
 }
@@ -230,34 +224,40 @@ impl<G: Game> FileTable<G> {
 }
 
 impl<G: Game> Table<G> for FileTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let rules = self.rules.get();
-        let (canonical, layer) = (rules.canonical(state.clone()), rules.layer(state) as u64);
-        let unreachable = || rules.unreachable(state);
         let key = match self.blocks.shape.keys {
-            Some(scrambler) => scrambler.key(rules, &canonical),
-            None => rules.locate(&canonical).map(|(_, index)| SmallVec::from_elem(index as u64, 1)),
+            Some(scrambler) => scrambler.key(rules, state),
+            None => rules.locate(state).map(|(_, index)| SmallVec::from_elem(index as u64, 1)),
         };
-        let key = key.ok_or_else(unreachable)?;
-        let number = self.blocks.find((layer, key[0]))?.ok_or_else(unreachable)?;
-        let entry = self.blocks.blocks.with(number, |block| {
+        let (layer, Some(key)) = (rules.layer(state) as u64, key) else { return Ok(None) };
+        let Some(number) = self.blocks.find((layer, key[0]))? else { return Ok(None) };
+        self.blocks.blocks.with(number, |block| {
             block.entries.get(match self.blocks.shape.keys {
                 Some(_) => block.cell_of_key(layer, &key)?,
                 None => block.cell_of_index((layer, key[0]))?,
             })
-        });
-        entry?.ok_or_else(unreachable)
+        })
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
         self.visit(None, visit)
     }
 
-    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+    fn select(
+        &self,
+        entry: Entry<G::Payoff>,
+        visit: &mut Visitor<'_, G>,
+        _: Internal,
+    ) -> Result<(), Error> {
         self.visit(Some(entry), visit)
     }
 
-    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+    fn tally(
+        &self,
+        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
+        _: Internal,
+    ) -> Result<(), Error> {
         self.for_each_block(|block| {
             block.entries.tally(count);
             Ok(())

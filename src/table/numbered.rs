@@ -3,7 +3,7 @@
 use std::io;
 
 use super::interner::Interner;
-use super::{Entries, Table, Visitor};
+use super::{Entries, Internal, Table, Visitor};
 use crate::disk::{Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
@@ -147,10 +147,8 @@ pub struct NumberedTable<G: Game> {
 }
 
 impl<G: Game> Table<G> for NumberedTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
-        let rules = self.rules.get();
-        let number = self.numbering.find(rules, &rules.canonical(state.clone()));
-        number.and_then(|n| self.entries.get(n as usize)).ok_or_else(|| rules.unreachable(state))
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
+        Ok(self.numbering.find(self.rules.get(), state).and_then(|n| self.entries.get(n as usize)))
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
@@ -162,7 +160,11 @@ impl<G: Game> Table<G> for NumberedTable<G> {
         Ok(())
     }
 
-    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+    fn tally(
+        &self,
+        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
+        _: Internal,
+    ) -> Result<(), Error> {
         self.entries.tally(count);
         Ok(())
     }

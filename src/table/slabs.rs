@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use super::{Entries, Shelf, Table, Visitor};
+use super::{Entries, Internal, Shelf, Table, Visitor};
 use crate::disk::{Keep, Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
@@ -48,16 +48,12 @@ impl Slabs {
         self.0.get(after).filter(|slab| slab.layers.contains(&layer))
     }
 
-    pub fn get<G: Game>(
-        &self,
-        rules: Rules<'_, G>,
-        state: &G::State,
-    ) -> Result<Entry<G::Payoff>, Error> {
-        let unreachable = || rules.unreachable(state);
-        let (layer, index) =
-            rules.locate(&rules.canonical(state.clone())).ok_or_else(unreachable)?;
-        let slab = self.holding(layer).ok_or(Error::NotKept)?;
-        slab.entries.get(slab.cell(layer, index)).ok_or_else(unreachable)
+    pub fn get<G: Game>(&self, rules: Rules<'_, G>, state: &G::State) -> Option<Entry<G::Payoff>> {
+        let entry = |(layer, index)| {
+            let slab = self.holding(layer)?;
+            slab.entries.get(slab.cell(layer, index))
+        };
+        rules.locate(state).and_then(entry)
     }
 }
 
@@ -100,21 +96,30 @@ impl<G: Game> SlabTable<G> {
 }
 
 impl<G: Game> Table<G> for SlabTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let (rules, layer) = (self.rules.get(), self.rules.get().layer(state));
         let group = self.firsts.partition_point(|&first| first <= layer) - 1;
-        self.groups.with(group, |slabs| slabs.get(rules, state))?
+        self.groups.with(group, |slabs| slabs.get(rules, state))
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
         self.visit(None, visit)
     }
 
-    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+    fn select(
+        &self,
+        entry: Entry<G::Payoff>,
+        visit: &mut Visitor<'_, G>,
+        _: Internal,
+    ) -> Result<(), Error> {
         self.visit(Some(entry), visit)
     }
 
-    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+    fn tally(
+        &self,
+        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
+        _: Internal,
+    ) -> Result<(), Error> {
         self.for_each_slab(|slab| {
             slab.entries.tally(count);
             Ok(())

@@ -1,6 +1,6 @@
 //! A table of sorted layers.
 
-use super::{Entries, KeySet, Scrambler, Shelf, Table, Visitor};
+use super::{Entries, Internal, KeySet, Scrambler, Shelf, Table, Visitor};
 use crate::error::Error;
 use crate::game::{Game, SharedRules};
 use crate::value::Entry;
@@ -50,25 +50,34 @@ impl<G: Game> SortedTable<G> {
 }
 
 impl<G: Game> Table<G> for SortedTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let rules = self.rules.get();
-        let unreachable = || rules.unreachable(state);
-        let key =
-            self.scrambler.key(rules, &rules.canonical(state.clone())).ok_or_else(unreachable)?;
-        let number = self.layers.binary_search(&rules.layer(state)).map_err(|_| unreachable())?;
-        let rank = self.keys.with(number, |keys| keys.find(&key))?.ok_or_else(unreachable)?;
-        self.entries.with(number, |entries| entries.get(rank))?.ok_or_else(unreachable)
+        let number = self.layers.binary_search(&rules.layer(state)).ok();
+        let Some((number, key)) = number.zip(self.scrambler.key(rules, state)) else {
+            return Ok(None);
+        };
+        let rank = self.keys.with(number, |keys| keys.find(&key))?;
+        rank.map_or(Ok(None), |rank| self.entries.with(number, |entries| entries.get(rank)))
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
         self.visit(None, visit)
     }
 
-    fn select(&self, entry: Entry<G::Payoff>, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
+    fn select(
+        &self,
+        entry: Entry<G::Payoff>,
+        visit: &mut Visitor<'_, G>,
+        _: Internal,
+    ) -> Result<(), Error> {
         self.visit(Some(entry), visit)
     }
 
-    fn tally(&self, count: &mut dyn FnMut(Entry<G::Payoff>, u64)) -> Result<(), Error> {
+    fn tally(
+        &self,
+        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
+        _: Internal,
+    ) -> Result<(), Error> {
         (0..self.layers.len())
             .try_for_each(|number| self.entries.fetch(number).map(|entries| entries.tally(count)))
     }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 
 use super::worth::{self, WIN};
-use super::{Distance, Entry, Outcome, Payoff, Value};
+use super::{AnyPayoff, Distance, Entry, Outcome, Payoff};
 
 /// Limits on the value of a state, for the player to move.
 ///
@@ -65,7 +65,7 @@ impl<P: Payoff> Bounds<P> {
         }
     }
 
-    pub(crate) fn erased(self) -> Bounds<Value> {
+    pub(crate) fn erased(self) -> Bounds<AnyPayoff> {
         Bounds {
             least: self.least,
             greatest: self.greatest,
@@ -110,22 +110,22 @@ impl Bounds<Outcome> {
     }
 }
 
-impl Bounds<Value> {
+impl Bounds<AnyPayoff> {
     /// The worst that the value can be, if anything is known of that. A distance of
     /// [`Distance::Unknown`] is any distance.
-    pub fn least(&self) -> Option<Entry<Value>> {
+    pub fn least(&self) -> Option<Entry<AnyPayoff>> {
         self.entry(self.least, -1)
     }
 
     /// The best that the value can be, if anything is known of that.
-    pub fn greatest(&self) -> Option<Entry<Value>> {
+    pub fn greatest(&self) -> Option<Entry<AnyPayoff>> {
         self.entry(self.greatest, 1)
     }
 }
 
 impl<P> Bounds<P> {
     /// `side` is -1 for the lower bound, and 1 for the upper.
-    fn entry(&self, bound: i64, side: i64) -> Option<Entry<Value>> {
+    fn entry(&self, bound: i64, side: i64) -> Option<Entry<AnyPayoff>> {
         match bound {
             _ if !self.is_outcome => (bound != i64::MIN && bound != i64::MAX)
                 .then(|| worth::to_entry::<i64>(bound).erased()),

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Outcome, Payoff, Value};
+use super::{AnyPayoff, Outcome, Payoff};
 
 /// How many moves remain under perfect play.
 ///
@@ -52,19 +52,20 @@ impl<P: Payoff> Entry<P> {
     }
 
     /// The same entry, without the type of its payoff.
-    pub(crate) fn erased(self) -> Entry<Value> {
+    pub(crate) fn erased(self) -> Entry<AnyPayoff> {
         Entry { value: self.value.map(P::into), distance: self.distance }
     }
 }
 
 /// Prints `win in 3`, `draw`, `12` or `no path`.
-impl<P: Copy + Into<Value>> Display for Entry<P> {
+impl<P: Copy + Into<AnyPayoff>> Display for Entry<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.value.map(P::into), self.distance) {
             (None, _) => f.pad("no path"),
-            (Some(Value::Outcome(end @ (Outcome::Win | Outcome::Loss))), Distance::Moves(n)) => {
-                f.pad(&format!("{end} in {n}"))
-            }
+            (
+                Some(AnyPayoff::Outcome(end @ (Outcome::Win | Outcome::Loss))),
+                Distance::Moves(n),
+            ) => f.pad(&format!("{end} in {n}")),
             (Some(value), _) => Display::fmt(&value, f),
         }
     }

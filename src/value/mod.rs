@@ -7,5 +7,5 @@ pub(crate) mod worth;
 
 pub use bounds::Bounds;
 pub use entry::{Distance, Entry};
+pub use payoff::{AnyPayoff, Outcome, Payoff};
 pub(crate) use payoff::{Cell, Points, Sealed};
-pub use payoff::{Outcome, Payoff, Value};

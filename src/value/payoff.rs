@@ -41,14 +41,14 @@ impl Display for Outcome {
 /// A payoff of any type, for code that serves every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Value {
+pub enum AnyPayoff {
     /// A win, a loss or a draw.
     Outcome(Outcome),
     /// A score.
     Score(i64),
 }
 
-impl Value {
+impl AnyPayoff {
     /// An outcome counts as -1, 0 or 1.
     #[cfg(feature = "cli")]
     pub(crate) fn points(self) -> i64 {
@@ -59,7 +59,7 @@ impl Value {
     }
 }
 
-impl Display for Value {
+impl Display for AnyPayoff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Outcome(outcome) => Display::fmt(outcome, f),
@@ -73,7 +73,7 @@ impl Display for Value {
 /// Scores range from `-MAX` to `MAX`, so that each can be negated. A payoff or a total outside
 /// that range is an [`Error::Overflow`](crate::Error::Overflow). This trait is sealed.
 pub trait Payoff:
-    Sealed + Copy + Ord + Hash + Debug + Display + Into<Value> + Send + Sync + 'static
+    Sealed + Copy + Ord + Hash + Debug + Display + Into<AnyPayoff> + Send + Sync + 'static
 {
     /// What one move can earn: the score type itself, or `()` for outcomes.
     type Reward: Points + Copy + Default + Eq + Debug + Send + Sync + 'static;
@@ -141,7 +141,7 @@ impl Payoff for Outcome {
     type Reward = ();
 }
 
-impl From<Outcome> for Value {
+impl From<Outcome> for AnyPayoff {
     fn from(outcome: Outcome) -> Self {
         Self::Outcome(outcome)
     }
@@ -159,7 +159,7 @@ macro_rules! score {
             const MAX_POINTS: i64 = Self::MAX as i64;
         }
 
-        impl From<$int> for Value {
+        impl From<$int> for AnyPayoff {
             fn from(score: $int) -> Self {
                 Self::Score(score.points())
             }

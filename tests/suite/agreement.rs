@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use perfect_play::{
-    Engine, Error, Game, Minimax, Need, Outcome, Path, Position, Request, Retrograde, Solution,
+    BestPath, Engine, Error, Game, Minimax, Need, Outcome, Position, Request, Retrograde, Solution,
 };
 use proptest::prelude::*;
 
@@ -87,7 +87,7 @@ fn every_engine<P: Number, const STATED: u8>(
         (true, None),
         (!lone && !cycles, Some(&Minimax)),
         (!lone || P::OUTCOMES, Some(&Retrograde)),
-        (lone, Some(&Path)),
+        (lone, Some(&BestPath)),
     ];
     let mut best_moves = Vec::new();
     for (_, engine) in engines.into_iter().filter(|&(applies, _)| applies) {

@@ -299,7 +299,8 @@ fn a_sound_game_passes_and_the_report_says_how_it_was_tried() {
         check(&Flawed::new(Flaw::None, 4)).to_string(),
         "No fault in an exhaustive check of all 25 states."
     );
-    let sampled = || Check::new().states(2000).seed(7).run(&Flawed::new(Flaw::None, 90)).unwrap();
+    let sampled =
+        || Check::new().max_states(2000).seed(7).run(&Flawed::new(Flaw::None, 90)).unwrap();
     sampled().assert_ok();
     assert_eq!((sampled().seed, sampled()), (Some(7), sampled()));
 }
@@ -320,7 +321,7 @@ fn a_sample_finds_faults_at_the_far_end_of_a_large_game() {
     for flaw in
         [Flaw::Stuck, Flaw::Rises, Flaw::TightBounds, Flaw::DropsTheBest, Flaw::EqIgnoresTheTurn]
     {
-        let report = Check::new().states(4000).run(&Flawed::new(flaw, 90)).unwrap();
+        let report = Check::new().max_states(4000).run(&Flawed::new(flaw, 90)).unwrap();
         assert!(report.seed.is_some() && !report.is_ok(), "{flaw:?}: {report}");
     }
 }

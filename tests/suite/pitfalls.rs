@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use perfect_play::Outcome::{Loss, Win};
 use perfect_play::petgraph::graph::DiGraph;
 use perfect_play::{
-    Distance, Engine, Error, Format, Game, GraphEdge, GraphGame, GraphNode, Minimax, Need,
-    Notation, Outcome, Path, Payoff, Players, Request, Retrograde, Solution, Step, solve,
+    BestPath, Distance, Engine, Error, Format, Game, GraphEdge, GraphGame, GraphNode, Minimax,
+    Need, Notation, Outcome, Payoff, Players, Request, Retrograde, Solution, Step, solve,
     solve_all,
 };
 
@@ -127,7 +127,7 @@ fn errors_carry_their_evidence() {
             matches!(solve(scores(Players::Two, moves, &[])), Err(Error::Stuck { state, .. }) if state == "B")
         );
     }
-    let wrong_engine = Request::new(Need::Value).solve_with(&Path, outcomes("A>B", &[]));
+    let wrong_engine = Request::new(Need::Value).solve_with(&BestPath, outcomes("A>B", &[]));
     assert!(matches!(wrong_engine, Err(Error::Unsupported { .. })));
 }
 
@@ -211,7 +211,7 @@ fn a_million_moves_fit_a_small_stack() {
         for (engine, players) in [
             (&Minimax as &dyn Engine<_>, Players::Two),
             (&Retrograde, Players::Two),
-            (&Path, Players::One),
+            (&BestPath, Players::One),
         ] {
             let game = GraphGame::new(chain.clone(), 0.into(), players).unwrap();
             let solution = Request::new(Need::Table).solve_with(engine, game).unwrap();

@@ -94,8 +94,8 @@ impl Engine<CollidingMatches> for Upwards {
 }
 
 impl Table<CollidingMatches> for Heaps {
-    fn get(&self, heap: &Colliding) -> Result<Entry<Outcome>, Error> {
-        self.0.get(&heap.0).map(|&value| Entry::new(value, Distance::Unknown)).ok_or(Error::NotKept)
+    fn get(&self, heap: &Colliding) -> Result<Option<Entry<Outcome>>, Error> {
+        Ok(self.0.get(&heap.0).map(|&value| Entry::new(value, Distance::Unknown)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use perfect_play::{
     Distance, Engine, Entry, Error, Game, Job, Need, Outcome, Players, Request, Retrograde,
-    Solution, Table, Visitor, solve_all,
+    Solution, Table, solve_all,
 };
 use proptest::prelude::*;
 
@@ -16,28 +16,15 @@ use crate::random_game::{
 };
 
 /// Any entries at all, as an engine and as its table.
-#[derive(Clone)]
 struct Claimed<S, P>(BTreeMap<S, Entry<P>>);
-
-struct Lookup<G: Game>(Claimed<G::State, G::Payoff>, Job<G>);
 
 impl<G: Game<State: Ord>> Engine<G> for Claimed<G::State, G::Payoff> {
     fn name(&self) -> &str {
         "claimed"
     }
 
-    fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
-        Ok(Box::new(Lookup(self.clone(), job.clone())))
-    }
-}
-
-impl<G: Game<State: Ord>> Table<G> for Lookup<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
-        self.0.0.get(&self.1.canonical(state.clone())).copied().ok_or(Error::NotKept)
-    }
-
-    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        self.0.0.iter().try_for_each(|(state, &entry)| visit(state, entry))
+    fn solve(&self, _: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
+        Ok(Box::new(self.0.clone()))
     }
 }
 

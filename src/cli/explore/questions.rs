@@ -9,7 +9,6 @@ use serde_json::{Value as Json, json};
 
 use super::board::{MOST_MOVES, Words, board};
 use crate::cli::InputError;
-use crate::cli::arguments::EngineName;
 use crate::cli::oracle::{Oracle, Ticket};
 use crate::cli::session::Session;
 use crate::cli::spot::Spot;
@@ -19,7 +18,7 @@ use crate::engine::{Need, Settings};
 use crate::error::{Error, Stop};
 use crate::runtime::Cancel;
 use crate::text::{Count, capitalised};
-use crate::value::{Entry, Value};
+use crate::value::{AnyPayoff, Entry};
 
 const LONGEST_LINE: usize = 300;
 const MOST_VALUES: usize = 8;
@@ -109,10 +108,7 @@ impl Explorer {
         let counted = ticket.during(&switch, || match &self.whole {
             Some(whole) if quick && whole.states_visited() > 20 * QUICK_STATES => Ok(Json::Null),
             Some(whole) => figures(&**whole, self.game.traits()),
-            None => figures(
-                &*self.game.solve(settings, EngineName::Auto, None, &[])?,
-                self.game.traits(),
-            ),
+            None => figures(&*self.game.solve(settings, None, None, &[])?, self.game.traits()),
         });
         match counted {
             Err(
@@ -128,8 +124,8 @@ impl Explorer {
 }
 
 /// How an entry is marked. A lone player's score is good only if it is the `best`.
-fn kind(entry: Entry<Value>, best: Entry<Value>, traits: Traits) -> &'static str {
-    match entry.value.map(Value::points) {
+fn kind(entry: Entry<AnyPayoff>, best: Entry<AnyPayoff>, traits: Traits) -> &'static str {
+    match entry.value.map(AnyPayoff::points) {
         Some(_) if traits.lone && !traits.outcomes => {
             if entry.value == best.value {
                 "good"

@@ -19,7 +19,7 @@ use self::crew::Crew;
 use super::{Engine, Job, Need, Solved, choice};
 use crate::error::Error;
 use crate::game::{Game, Rules, Step};
-use crate::table::Table;
+use crate::table::{Internal, Table};
 use crate::value::{Bounds, Distance, Entry, Points, worth};
 
 /// Exact alpha-beta search: one position of a large game for two, with outcomes or scores.
@@ -81,7 +81,7 @@ impl<G: Game> Engine<G> for AlphaBeta {
             work: Mutex::new(Work { crew, answers: HashMap::new() }),
         };
         if job.game().payoff(&job.positions[0]).is_none() {
-            table.get(&job.positions[0])?;
+            table.get(&job.canonical(job.positions[0].clone()))?;
         }
         Ok(Box::new(table))
     }
@@ -110,10 +110,10 @@ impl<G: Game> LazyTable<G> {
 }
 
 impl<G: Game> Table<G> for LazyTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
-        let (job, state, mut work) = (&self.job, self.job.canonical(state.clone()), self.work());
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
+        let (job, state, mut work) = (&self.job, state.clone(), self.work());
         if let Some(&entry) = work.answers.get(&state) {
-            return Ok(entry);
+            return Ok(Some(entry));
         }
         let mut bounds = job.rules().bounds(&state);
         for round in 0.. {
@@ -142,10 +142,15 @@ impl<G: Game> Table<G> for LazyTable<G> {
             entry = Entry::new(G::Payoff::from_points(bounds.least), Distance::Unknown);
         }
         work.answers.insert(state, entry);
-        Ok(entry)
+        Ok(Some(entry))
     }
 
-    fn attains(&self, step: &Step<G>, entry: Entry<G::Payoff>) -> Result<Option<bool>, Error> {
+    fn attains(
+        &self,
+        step: &Step<G>,
+        entry: Entry<G::Payoff>,
+        _: Internal,
+    ) -> Result<Option<bool>, Error> {
         let wanted = Bounds::of_entry(entry).least;
         let best = if Rules::<G>::OUTCOMES { frame::before_move(wanted) } else { wanted };
         let threshold = frame::child_threshold(best.into(), step.reward.points(), step.keeps_turn);

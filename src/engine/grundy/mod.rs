@@ -180,14 +180,17 @@ pub(super) fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
     {
         return Err(Halt::Unfit);
     }
+    // A cycle should show now, while the choice of engine is open.
+    grundy.value(&job.positions[0])?;
     Ok(Box::new(Outcomes(Mutex::new(grundy))))
 }
 
 struct Outcomes<G: Game>(Mutex<Grundy<G>>);
 
 impl<G: Game> Table<G> for Outcomes<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let value = self.0.lock().unwrap_or_else(PoisonError::into_inner).value(state)?;
-        Ok(Entry::new(G::Payoff::from_points(if value == 0 { -1 } else { 1 }), Distance::Unknown))
+        let outcome = G::Payoff::from_points(if value == 0 { -1 } else { 1 });
+        Ok(Some(Entry::new(outcome, Distance::Unknown)))
     }
 }

@@ -73,10 +73,10 @@ impl<G: Game> ReplayTable<G> {
 }
 
 impl<G: Game> Table<G> for ReplayTable<G> {
-    fn get(&self, state: &G::State) -> Result<Entry<G::Payoff>, Error> {
+    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let (rules, layer) = (self.job.rules(), self.job.rules().layer(state));
         if layer >= self.replay.plan.layers || self.tops.holding(layer).is_some() {
-            return self.tops.get(rules, state);
+            return Ok(self.tops.get(rules, state));
         }
         let mut segment = self.segment.lock().unwrap_or_else(PoisonError::into_inner);
         if segment.holding(layer).is_none() {
@@ -89,6 +89,6 @@ impl<G: Game> Table<G> for ReplayTable<G> {
                 Halt::Unfit => rules.broken("Game", state, "its moves have changed".into()),
             })?;
         }
-        segment.get(rules, state)
+        Ok(segment.get(rules, state))
     }
 }
