@@ -11,7 +11,7 @@ use crate::value::{AnyPayoff, Bounds};
 /// Why a game was not solved, or a question not answered.
 ///
 /// States are named in the game's [`Notation`](crate::Notation), or else by `Debug`.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// An engine for games without cycles met one.
@@ -169,12 +169,12 @@ pub enum Error {
     },
 
     /// The game does not state a fact that this work needs.
-    #[error("{work} needs a game that states {facts}")]
+    #[error("{work} needs a game that lists {facts}")]
     #[non_exhaustive]
     MissingFact {
         /// What was asked for.
         work: &'static str,
-        /// What to implement.
+        /// What to list, and where.
         facts: &'static str,
     },
 
@@ -193,6 +193,13 @@ pub enum Error {
     /// Any other failure, such as one of a user's own engine: `Error::Other("why".into())`.
     #[error(transparent)]
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// The message, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
 }
 
 impl Error {

@@ -156,6 +156,7 @@ impl Check {
         Ok(Report {
             states: sample.distinct() as u64,
             seed: (!is_whole).then_some(self.seed),
+            facts: G::FACTS.names(),
             faults,
         })
     }

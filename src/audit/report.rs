@@ -13,6 +13,8 @@ pub struct Report {
     pub states: u64,
     /// `None` if those were all of the game's states. Otherwise the seed of the random sample.
     pub seed: Option<u64>,
+    /// The facts that the game [lists](crate::Game::FACTS), and that were tried with its rules.
+    pub facts: Vec<&'static str>,
     /// One of each kind, at the shortest line that was found to it.
     pub faults: Vec<Fault>,
 }
@@ -77,17 +79,18 @@ impl Display for Report {
                 write!(f, "{faults} in a random sample of {states}, with the seed {seed}.")?
             }
         }
+        let facts = if self.facts.is_empty() { "none".into() } else { self.facts.join(", ") };
+        write!(f, "\nFacts listed: {facts}.")?;
         self.faults.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
     }
 }
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "`{}` is broken at {}: {}.\n  line: {}",
-            self.fact, self.state, self.problem, self.line
-        )?;
+        writeln!(f, "`{}` is broken at {}: {}.", self.fact, self.state, self.problem)?;
+        if self.line.from.as_ref() != Some(&self.state) || self.other_line.is_some() {
+            writeln!(f, "  line: {}", self.line)?;
+        }
         self.other_line.iter().try_for_each(|line| writeln!(f, "  and:  {line}"))?;
         write!(f, "  cure: {}", self.cure)
     }

@@ -303,10 +303,15 @@ impl<G: Game> Verifier<'_, G> {
                 };
                 match is_on_path.get(&state) {
                     Some(true) => {
-                        return Err(self.wrong(
-                            &state,
-                            "play can come back to it, so there is no progress to an end".into(),
-                        ));
+                        let why = if any_move {
+                            "moves earn rewards"
+                        } else {
+                            "the table gives no distance"
+                        };
+                        let problem = format!(
+                            "play can come back to it and {why}, so it shows no progress to an end"
+                        );
+                        return Err(self.wrong(&state, problem));
                     }
                     Some(false) => continue,
                     None if is_on_path.len() == is_on_path.capacity() => self

@@ -18,7 +18,7 @@ pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Resul
     let report = session.game.check(check, settings)?;
     let text = if session.arguments.json {
         let faults: Vec<_> = report.faults.iter().map(fault_json).collect();
-        json!({ "ok": report.is_ok(), "exhaustive": report.seed.is_none(), "seed": report.seed, "states": report.states, "faults": faults }).to_string()
+        json!({ "ok": report.is_ok(), "exhaustive": report.seed.is_none(), "seed": report.seed, "states": report.states, "facts": report.facts, "faults": faults }).to_string()
     } else {
         report.to_string()
     };

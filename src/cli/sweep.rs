@@ -81,10 +81,11 @@ pub fn sweep(
     for (place, Variation { name, .. }) in variations.iter().enumerate() {
         if !options.names().any(|known| known == name) {
             let names: Vec<_> = options.names().collect();
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            return Err(Failure::input(format!(
-                "cannot vary '{name}': this game's own options are {known}"
-            )));
+            let why = match names.is_empty() {
+                true => "this game has no options of its own".into(),
+                false => format!("this game's own options are {}", names.join(", ")),
+            };
+            return Err(Failure::input(format!("cannot vary '{name}': {why}")));
         } else if variations[..place].iter().any(|earlier| earlier.name == *name) {
             return Err(Failure::input(format!("'{name}' is varied twice")));
         }

@@ -48,8 +48,12 @@ impl Header {
         let facts = match (Rules::<G>::IDENTIFIED, Rules::<G>::INDEXED || Rules::<G>::ENCODED) {
             (true, true) => return Ok(()),
             (false, true) => "`identified` in its `FACTS`",
-            (true, false) => "`plain`, `encoded` or `indexed` in its `FACTS`",
-            (false, false) => "`identified`, and `plain`, `encoded` or `indexed`, in its `FACTS`",
+            (true, false) => {
+                "`encoded`, `indexed` or `ranged` in its `FACTS`, or `plain` for a state of fixed size"
+            }
+            (false, false) => {
+                "`identified` in its `FACTS`, and one of `plain`, `encoded`, `indexed` and `ranged`"
+            }
         };
         Err(Error::MissingFact { work, facts })
     }

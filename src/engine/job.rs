@@ -91,11 +91,14 @@ impl<G: Game> Job<G> {
             .map_or(entry, |value| Entry::new(value, Distance::Unknown)))
     }
 
+    /// The state in the game's [notation](crate::Notation), or else by `Debug`.
+    pub fn state_name(&self, state: &G::State) -> String {
+        self.rules().state_name(state)
+    }
+
     /// The [`Error::Cycle`] for these states, each of which leads to the next, and the last to the first.
     pub fn cycle<'s>(&self, states: impl IntoIterator<Item = &'s G::State>) -> Error {
-        Error::Cycle {
-            cycle: states.into_iter().map(|state| self.rules().state_name(state)).collect(),
-        }
+        Error::Cycle { cycle: states.into_iter().map(|state| self.state_name(state)).collect() }
     }
 
     /// Counts `states` as newly met, reports progress, and checks every limit. Call it at least

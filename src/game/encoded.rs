@@ -36,10 +36,13 @@ impl<G: Encoded> CodeFns<G> {
 }
 
 impl<G: Game<State: Plain>> CodeFns<G> {
-    pub(super) const PLAIN: Self = Self {
-        bits: |_| G::State::WIDTH,
-        encode: |_, state, code| plain::encode(state, code),
-        decode: |_, code| plain::decode(code),
+    pub(super) const PLAIN: Option<Self> = match G::State::WIDTH {
+        plain::NO_CODE => None,
+        _ => Some(Self {
+            bits: |_| G::State::WIDTH,
+            encode: |_, state, code| plain::encode(state, code),
+            decode: |_, code| plain::decode(code),
+        }),
     };
 }
 

@@ -12,7 +12,7 @@ use super::layered::LayerFns;
 use super::mapped::MapFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
-use super::ranged::RangeFn;
+use super::ranged::RangeFns;
 use super::sum::PartsFn;
 use super::unmoves::UnmoveFns;
 use super::{
@@ -39,7 +39,7 @@ pub struct Facts<G: Game> {
     pub(crate) canonical: Option<Canonical<G>>,
     pub(crate) layers: Option<LayerFns<G>>,
     pub(crate) index: Option<IndexFns<G>>,
-    pub(crate) range: Option<RangeFn<G>>,
+    pub(crate) range: Option<RangeFns<G>>,
     pub(crate) unmoves: Option<UnmoveFns<G>>,
     pub(crate) code: Option<CodeFns<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
@@ -112,6 +112,7 @@ impl<G: Game> Facts<G> {
     ///
     /// For each [layer](Layered), or else for 0, `range` gives a least and a greatest state. The game
     /// holds all of that layer whose every field lies between theirs, so the rules must accept those.
+    /// A typed position outside the ranges is refused.
     ///
     /// ```text
     /// Facts::new().ranged(|game: &Self, _layer| [0, 0]..=[game.rows - 1, game.columns - 1])
@@ -121,7 +122,7 @@ impl<G: Game> Facts<G> {
     where
         G::State: Plain,
     {
-        Self { index: Some(IndexFns::RANGED), range: Some(range), ..self }
+        Self { index: Some(IndexFns::RANGED), range: Some(RangeFns::new(range)), ..self }
     }
 
     /// Adds that the game has [`Unmoves`].
@@ -143,6 +144,7 @@ impl<G: Game> Facts<G> {
     }
 
     /// Gives a game with a [`Plain`] state an encoding and a notation, unless it states its own.
+    /// A state that holds a vector gets no encoding.
     ///
     /// A state is then written like `([3,4],true)`, and any values of its fields are read as one. Where the
     /// rules cannot take them all, state [ranges](Self::ranged) or write a [`Notation`] that refuses the others.
@@ -152,7 +154,7 @@ impl<G: Game> Facts<G> {
         G::State: Plain,
     {
         Self {
-            code: if self.code.is_some() { self.code } else { Some(CodeFns::PLAIN) },
+            code: if self.code.is_some() { self.code } else { CodeFns::PLAIN },
             notation: if self.notation.is_some() {
                 self.notation
             } else {

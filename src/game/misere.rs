@@ -98,7 +98,6 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
                 decode: |game, code| game.normal().decode(code),
             }
         ),
-        range: kept!(range, |game, layer| game.normal().range(layer).expect("it is stated")),
         identity: kept!(identity, |game, f| {
             f.write_str("misère ").map(|()| game.normal().write_identity(f))
         }),
@@ -140,6 +139,6 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
     }
 
     fn roots(&self) -> impl IntoIterator<Item = G::State> {
-        self.0.roots()
+        self.normal().roots().skip(1)
     }
 }

@@ -75,25 +75,15 @@ impl<G: Notation> NotationFns<G> {
 impl<G: Game<State: Plain>> NotationFns<G> {
     pub(super) const PLAIN: Self = Self {
         state_name: |_, state| plain::name(state),
-        parse_state: parse_plain,
+        parse_state: |game, text| {
+            plain::parse(text)
+                .ok_or_else(|| format!("write it like the start, {}", plain::name(&game.start())))
+        },
         move_name: |_, _, mv| debug_word(mv),
         move_aliases: |_, _, mv| vec![debug_word(mv).trim_matches(['(', ')']).into()],
         diagram: |_, _| None,
         picture: |_, _| None,
     };
-}
-
-fn parse_plain<G: Game<State: Plain>>(game: &G, text: &str) -> Result<G::State, String> {
-    let (rules, advice) = (Rules::new(game, false), "write it like the start");
-    let state =
-        plain::parse(text).ok_or_else(|| format!("{advice}, {}", plain::name(&game.start())))?;
-    if Rules::<G>::RANGED && rules.locate(&state).is_none() {
-        let range = rules.range(rules.layer(&state).min(rules.layers().saturating_sub(1)));
-        let ends = range.into_iter().flat_map(|range| <[_; 2]>::from(range.into_inner()));
-        let ends: Vec<_> = ends.map(|end| plain::name(&end)).collect();
-        return Err(format!("a field is out of range, from {}", ends.join(" to ")));
-    }
-    Ok(state)
 }
 
 impl<G: Game> Rules<'_, G> {
@@ -118,8 +108,9 @@ impl<G: Game> Rules<'_, G> {
     }
 
     pub fn parse_state(self, text: &str) -> Result<G::State, String> {
-        let notation = G::FACTS.notation.ok_or("this game states no `Notation` to read it with")?;
-        (notation.parse_state)(self.game, text)
+        let notation = G::FACTS.notation.ok_or("the game lists neither `notation` nor `plain` in its `FACTS`, so only --after can reach a position")?;
+        let state = (notation.parse_state)(self.game, text)?;
+        self.require_in_range(&state).map(|()| state)
     }
 
     /// The legal move that `text` names. Letter case counts only where it tells moves apart, and

@@ -6,11 +6,26 @@ use super::indexed::IndexFns;
 use super::plain::{Fields, Rank};
 use super::{Game, Plain, Rules};
 
-pub(crate) type RangeFn<G> = fn(&G, usize) -> RangeInclusive<<G as Game>::State>;
+type Range<G> = fn(&G, usize) -> RangeInclusive<<G as Game>::State>;
+
+pub(crate) struct RangeFns<G: Game> {
+    range: Range<G>,
+    /// Whether a layer's range holds the state.
+    holds: fn(&G, usize, &G::State) -> bool,
+}
+
+impl<G: Game<State: Plain>> RangeFns<G> {
+    pub(super) const fn new(range: Range<G>) -> Self {
+        let holds = |game: &G, layer, state: &G::State| {
+            with_range(game, layer, |range| Rank::of(state, range) != usize::MAX)
+        };
+        Self { range, holds }
+    }
+}
 
 #[inline(always)]
 fn with_range<G: Game, R>(game: &G, layer: usize, ask: impl FnOnce([&G::State; 2]) -> R) -> R {
-    let range = G::FACTS.range.expect("only a ranged game has this index")(game, layer);
+    let range = (G::FACTS.range.expect("only a ranged game has this index").range)(game, layer);
     ask([range.start(), range.end()])
 }
 
@@ -38,8 +53,17 @@ fn state_at<G: Game<State: Plain>>(game: &G, layer: usize, mut index: usize) -> 
 impl<G: Game> Rules<'_, G> {
     pub const RANGED: bool = G::FACTS.range.is_some();
 
-    /// The least and the greatest state of a layer.
-    pub fn range(self, layer: usize) -> Option<RangeInclusive<G::State>> {
-        Some(G::FACTS.range?(self.game, layer))
+    /// For a state that someone typed. No rule sees it, not even `layer`, until it is known to be in range.
+    pub fn require_in_range(self, state: &G::State) -> Result<(), String> {
+        let Some(RangeFns { range, holds }) = G::FACTS.range else { return Ok(()) };
+        if (0..self.layers())
+            .any(|layer| holds(self.game, layer, state) && self.layer(state) == layer)
+        {
+            return Ok(());
+        }
+        let (least, greatest) = range(self.game, self.layer(&self.game.start())).into_inner();
+        let (least, greatest) = (self.state_name(&least), self.state_name(&greatest));
+        let which = if Self::LAYERED { "those of the start's layer" } else { "states" };
+        Err(format!("it is out of range: {which} go from {least} to {greatest}"))
     }
 }

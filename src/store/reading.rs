@@ -102,7 +102,11 @@ impl Opened {
         if !if is_keyed { Rules::<G>::ENCODED } else { Rules::<G>::INDEXED } {
             return Err(Error::MissingFact {
                 work: "loading this table",
-                facts: if is_keyed { "`Encoded`" } else { "`Indexed`" },
+                facts: if is_keyed {
+                    "`encoded` or `plain` in its `FACTS`"
+                } else {
+                    "`indexed` or `ranged` in its `FACTS`"
+                },
             });
         }
         let shape =

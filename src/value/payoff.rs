@@ -72,6 +72,10 @@ impl Display for AnyPayoff {
 ///
 /// Scores range from `-MAX` to `MAX`, so that each can be negated. A payoff or a total outside
 /// that range is an [`Error::Overflow`](crate::Error::Overflow). This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a game's payoff",
+    note = "use `Outcome` for a game that is won or lost, and `i32` or `i64` for a score; count fractions in their smallest unit"
+)]
 pub trait Payoff:
     Sealed + Copy + Ord + Hash + Debug + Display + Into<AnyPayoff> + Send + Sync + 'static
 {
@@ -79,7 +83,7 @@ pub trait Payoff:
     type Reward: Points + Copy + Default + Eq + Debug + Send + Sync + 'static;
 }
 
-/// The engines' view of a payoff.
+/// The engines' view of a payoff. No part of the API.
 pub trait Sealed: Points {
     /// The narrowest integer that holds any worth of this payoff.
     type Cell: Cell;

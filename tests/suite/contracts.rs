@@ -297,7 +297,7 @@ const PLANTED: [(Flaw, &str, &str); 30] = [
 fn a_sound_game_passes_and_the_report_says_how_it_was_tried() {
     assert_eq!(
         check(&Flawed::new(Flaw::None, 4)).to_string(),
-        "No fault in an exhaustive check of all 25 states."
+        "No fault in an exhaustive check of all 25 states.\nFacts listed: Notation, Symmetric, Layered, Indexed, Unmoves, Encoded, Identified, Bounded, Ordered."
     );
     let sampled =
         || Check::new().max_states(2000).seed(7).run(&Flawed::new(Flaw::None, 90)).unwrap();

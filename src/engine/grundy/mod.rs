@@ -146,9 +146,10 @@ impl<G: Game> Grundy<G> {
     }
 
     fn require_heaps() -> Result<(), Error> {
-        Rules::<G>::HEAPS
-            .then_some(())
-            .ok_or(Error::MissingFact { work: "a sequence of heaps", facts: "`Heaps`" })
+        Rules::<G>::HEAPS.then_some(()).ok_or(Error::MissingFact {
+            work: "a sequence of heaps",
+            facts: "`heaps` in its `FACTS`",
+        })
     }
 
     /// The states or parts whose values have been found, in the order in which they were met. A game

@@ -1,15 +1,12 @@
-//! What a plain state can do, for integers, `bool`, `Option` and arrays.
+//! What a plain state can do, for integers, `bool` and `Option`.
 
-use super::Plain;
-
-/// The words of a state's name.
-pub type Words<'a> = dyn Iterator<Item = &'a str> + 'a;
+use super::{Plain, Words};
 
 /// The workings of [`Plain`]. No function takes `self`, so none can shadow a method of the user's.
 ///
 /// A `range` is a least and a greatest value, and holds all whose every field lies between theirs.
 pub trait Fields: Sized {
-    /// The bits of its code.
+    /// The bits of its code, or `NO_CODE`. Sums and products saturate at that.
     const WIDTH: u32;
     /// Hands over each field, with its width of 1 to 64 bits.
     fn put(this: &Self, field: &mut impl FnMut(u64, u32));
@@ -45,7 +42,7 @@ impl Rank {
     }
 
     #[inline(always)]
-    fn push(&mut self, digit: usize, base: usize) {
+    pub(super) fn push(&mut self, digit: usize, base: usize) {
         self.is_inside &= digit < base;
         self.index = self.index.wrapping_add(digit.wrapping_mul(self.stride));
         self.stride = self.stride.wrapping_mul(base);
@@ -91,7 +88,7 @@ macro_rules! integers {
             }
 
             fn read(words: &mut Words<'_>) -> Option<Self> {
-                words.next()?.parse().ok()
+                words.word()?.parse().ok()
             }
 
             #[inline(always)]
@@ -118,10 +115,10 @@ integers!(i8: 8, i16: 16, i32: 32, i64: 64, i128: 128, isize: 64);
 
 crate::plain!(@variants bool, [false] "false", [true] "true");
 
-/// A range that begins with `None` goes on with `Some` of the value whose fields are all 0.
 impl<T: Plain> Plain for Option<T> {}
 
 /// How many places `None` takes at the beginning of a range, and the least value that follows.
+/// After `None`, that is the one whose fields are all 0.
 #[inline(always)]
 fn after_none<'a, T: Fields>(least: &'a Option<T>, zero: &'a T) -> (usize, &'a T) {
     least.as_ref().map_or((1, zero), |least| (0, least))
@@ -133,7 +130,7 @@ fn zero<T: Fields>() -> T {
 }
 
 impl<T: Fields> Fields for Option<T> {
-    const WIDTH: u32 = 1 + T::WIDTH;
+    const WIDTH: u32 = T::WIDTH.saturating_add(1);
 
     #[inline(always)]
     fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
@@ -154,9 +151,9 @@ impl<T: Fields> Fields for Option<T> {
     }
 
     fn read(words: &mut Words<'_>) -> Option<Self> {
-        match &*words.next()?.to_ascii_lowercase() {
+        match &*words.word()?.to_ascii_lowercase() {
             "none" => Some(None),
-            "some" => T::read(words).map(Some),
+            "some" => words.within(['(', ')'], T::read).map(Some),
             _ => None,
         }
     }
@@ -188,49 +185,5 @@ impl<T: Fields> Fields for Option<T> {
         let (nones, least) = after_none(range[0], &zero);
         let mut digit = pop(index, Self::count(range)).checked_sub(nones)?;
         Some(T::unrank([least, range[1].as_ref()?], &mut digit))
-    }
-}
-
-impl<T: Plain, const N: usize> Plain for [T; N] {}
-
-impl<T: Fields, const N: usize> Fields for [T; N] {
-    const WIDTH: u32 = N as u32 * T::WIDTH;
-
-    #[inline(always)]
-    fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
-        this.iter().for_each(|item| T::put(item, field));
-    }
-
-    #[inline(always)]
-    fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
-        std::array::from_fn(|_| T::take(field))
-    }
-
-    fn write(this: &Self, name: &mut String) {
-        name.push('[');
-        for (place, item) in this.iter().enumerate() {
-            name.push_str(if place == 0 { "" } else { "," });
-            T::write(item, name);
-        }
-        name.push(']');
-    }
-
-    fn read(words: &mut Words<'_>) -> Option<Self> {
-        (0..N).map(|_| T::read(words)).collect::<Option<Vec<_>>>()?.try_into().ok()
-    }
-
-    #[inline(always)]
-    fn count([least, greatest]: [&Self; 2]) -> usize {
-        (0..N).fold(1, |count, at| T::count([&least[at], &greatest[at]]).saturating_mul(count))
-    }
-
-    #[inline(always)]
-    fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut Rank) {
-        (0..N).for_each(|at| T::rank(&this[at], [&least[at], &greatest[at]], rank));
-    }
-
-    #[inline(always)]
-    fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
-        std::array::from_fn(|at| T::unrank([&least[at], &greatest[at]], index))
     }
 }

@@ -1,12 +1,14 @@
 //! States that encode, name and number themselves.
 
 mod fields;
+mod lists;
 mod records;
+mod words;
 
-use self::fields::Words;
 pub use self::fields::{Fields, Rank};
+use self::words::Words;
 
-/// A state made of integers and `bool`s, in arrays, `Option`s and tuples of up to six, and in your
+/// A state made of integers and `bool`s, in arrays, vectors, `Option`s and tuples of up to six, and in your
 /// own types by way of [`plain!`](crate::plain!).
 ///
 /// It needs no encoding, notation or index of its own: see [`Facts::plain`](super::Facts::plain) and
@@ -14,15 +16,19 @@ pub use self::fields::{Fields, Rank};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a plain state",
     note = "for your own struct write `perfect_play::plain!(Name {{ field, field }});`, and for an enum `perfect_play::plain!(enum Name {{ Variant, Variant }});`",
-    note = "a state of varying length, such as a `Vec`, is never plain: use an array, or implement `Encoded` and `Notation`"
+    note = "for any other type, implement `Encoded` and `Notation`"
 )]
 pub trait Plain: Fields {}
 
 /// What [`plain!`](crate::plain!) expands to. No part of the API.
 pub mod expansion {
-    pub use super::fields::{Fields, Rank, Words};
+    pub use super::fields::{Fields, Rank};
     pub use super::records::{variant_width, width_of};
+    pub use super::words::Words;
 }
+
+/// The width of a state whose size varies.
+pub(super) const NO_CODE: u32 = u32::MAX;
 
 /// Fields follow each other from the lowest bit up. Saved tables depend on this layout.
 #[inline]
@@ -55,12 +61,12 @@ pub(super) fn name<T: Plain>(state: &T) -> String {
     text
 }
 
-/// Brackets, spaces and commas only separate the fields.
+/// Brackets may be left out, and then a vector takes all the words that are left.
 pub(super) fn parse<T: Plain>(text: &str) -> Option<T> {
-    let words: &mut Words<'_> = &mut text
-        .split(|letter: char| letter.is_whitespace() || "()[],/".contains(letter))
-        .filter(|word| !word.is_empty());
-    T::read(words).filter(|_| words.next().is_none())
+    [true, false].into_iter().find_map(|strict| {
+        let words = &mut Words { rest: text, strict };
+        T::read(words).filter(|_| words.is_empty())
+    })
 }
 
 #[cfg(test)]
@@ -107,6 +113,21 @@ mod tests {
             ["1,2", "1", "1 2 3", "1,-2"].map(parse::<[u8; 2]>),
             [Some([1, 2]), None, None, None]
         );
+    }
+
+    #[test]
+    fn vectors_have_names_and_ranges() {
+        type State = (Vec<Vec<u8>>, [Vec<Option<bool>>; 2], i8);
+        let state: State = (vec![vec![], vec![1, 2]], [vec![None, Some(true)], vec![]], -1);
+        assert_eq!(name(&state), "([[],[1,2]],[[None,Some(true)],[]],-1)");
+        assert_eq!((parse(&name(&state)), State::WIDTH), (Some(state), NO_CODE));
+        assert_eq!(parse("7 1,2,3"), Some((7_u8, vec![1_u8, 2, 3])));
+        assert_eq!(parse::<Vec<[u8; 0]>>("1"), None);
+
+        let range = [&vec![1_u8, 0], &vec![2, 2]];
+        assert_eq!((Vec::count(range), Vec::unrank(range, &mut 3)), (6, vec![2, 1]));
+        let ranks = [vec![2, 1], vec![2], vec![2, 1, 0]].map(|pegs| Rank::of(&pegs, range));
+        assert_eq!(ranks, [3, usize::MAX, usize::MAX]);
     }
 
     /// Saved tables depend on the code and on the order.

@@ -24,58 +24,62 @@ macro_rules! plain {
         $crate::plain!(@fields [] $name, $($field),+);
     };
 
-    // The rules that begin with `@` are no part of the API.
+    // The rules that begin with `@` are no part of the API. They import no type, which might hide `$name`.
     (@build $name:ident, $($field:tt: $value:expr),+) => { $name { $($field: $value),+ } };
     (@build ($($_part:tt)+), $($field:tt: $value:expr),+) => { ($($value,)+) };
     (@fields [$($part:ident)*] $name:tt, $($field:tt),+) => { const _: () = {
-        use $crate::__plain::{Fields, Rank, Words, width_of};
+        use $crate::__plain;
 
-        impl<$($part: Fields),*> Fields for $name {
-            const WIDTH: u32 = 0 $(+ width_of(|this: &Self| &this.$field))+;
+        const IS_TUPLE: bool = [$(stringify!($field)),+].len() > 1;
+
+        impl<$($part: __plain::Fields),*> __plain::Fields for $name {
+            const WIDTH: u32 = 0_u32$(.saturating_add(__plain::width_of(|this: &Self| &this.$field)))+;
 
             #[inline(always)]
             fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
-                $(Fields::put(&this.$field, field);)+
+                $(__plain::Fields::put(&this.$field, field);)+
             }
 
             #[inline(always)]
             fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
-                $crate::plain!(@build $name, $($field: Fields::take(field)),+)
+                $crate::plain!(@build $name, $($field: __plain::Fields::take(field)),+)
             }
 
             fn write(this: &Self, name: &mut String) {
-                let is_tuple = [$(stringify!($field)),+].len() > 1;
-                name.extend(is_tuple.then_some('('));
+                name.extend(IS_TUPLE.then_some('('));
                 $(
-                    Fields::write(&this.$field, name);
+                    __plain::Fields::write(&this.$field, name);
                     name.push(',');
                 )+
                 name.pop();
-                name.extend(is_tuple.then_some(')'));
+                name.extend(IS_TUPLE.then_some(')'));
             }
 
-            fn read(words: &mut Words<'_>) -> Option<Self> {
-                Some($crate::plain!(@build $name, $($field: Fields::read(words)?),+))
+            fn read(words: &mut __plain::Words<'_>) -> Option<Self> {
+                let fields = |words: &mut __plain::Words<'_>| {
+                    Some($crate::plain!(@build $name, $($field: __plain::Fields::read(words)?),+))
+                };
+                if IS_TUPLE { words.within(['(', ')'], fields) } else { fields(words) }
             }
 
             #[inline(always)]
             fn count([least, greatest]: [&Self; 2]) -> usize {
-                1_usize$(.saturating_mul(Fields::count([&least.$field, &greatest.$field])))+
+                1_usize$(.saturating_mul(__plain::Fields::count([&least.$field, &greatest.$field])))+
             }
 
             #[inline(always)]
-            fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut Rank) {
-                $(Fields::rank(&this.$field, [&least.$field, &greatest.$field], rank);)+
+            fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut __plain::Rank) {
+                $(__plain::Fields::rank(&this.$field, [&least.$field, &greatest.$field], rank);)+
             }
 
             #[inline(always)]
             fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
-                $crate::plain!(@build $name, $($field: Fields::unrank([&least.$field, &greatest.$field], index)),+)
+                $crate::plain!(@build $name, $($field: __plain::Fields::unrank([&least.$field, &greatest.$field], index)),+)
             }
         }
     }; };
     (@variants $name:ty, $([$($variant:tt)+] $word:expr),+) => { const _: () = {
-        use $crate::__plain::{Fields, Rank, Words, variant_width};
+        use $crate::__plain;
 
         const WORDS: &[&str] = &[$($word),+];
 
@@ -97,42 +101,42 @@ macro_rules! plain {
 
         impl $crate::Plain for $name {}
 
-        impl Fields for $name {
-            const WIDTH: u32 = variant_width(WORDS.len());
+        impl __plain::Fields for $name {
+            const WIDTH: u32 = __plain::variant_width(WORDS.len());
 
             #[inline(always)]
             fn put(this: &Self, field: &mut impl FnMut(u64, u32)) {
-                field(place_of(this) as u64, <Self as Fields>::WIDTH);
+                field(place_of(this) as u64, <Self as __plain::Fields>::WIDTH);
             }
 
             #[inline(always)]
             fn take(field: &mut impl FnMut(u32) -> u64) -> Self {
-                variant_at(field(<Self as Fields>::WIDTH) as usize)
+                variant_at(field(<Self as __plain::Fields>::WIDTH) as usize)
             }
 
             fn write(this: &Self, name: &mut String) {
                 name.push_str(WORDS[place_of(this)]);
             }
 
-            fn read(words: &mut Words<'_>) -> Option<Self> {
-                let word = words.next()?;
+            fn read(words: &mut __plain::Words<'_>) -> Option<Self> {
+                let word = words.word()?;
                 let loosely = || WORDS.iter().position(|known| known.eq_ignore_ascii_case(word));
                 WORDS.iter().position(|&known| known == word).or_else(loosely).map(variant_at)
             }
 
             #[inline(always)]
             fn count(range: [&Self; 2]) -> usize {
-                Fields::count(range.map(place_of).each_ref())
+                __plain::Fields::count(range.map(place_of).each_ref())
             }
 
             #[inline(always)]
-            fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank) {
-                Fields::rank(&place_of(this), range.map(place_of).each_ref(), rank);
+            fn rank(this: &Self, range: [&Self; 2], rank: &mut __plain::Rank) {
+                __plain::Fields::rank(&place_of(this), range.map(place_of).each_ref(), rank);
             }
 
             #[inline(always)]
             fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
-                variant_at(Fields::unrank(range.map(place_of).each_ref(), index))
+                variant_at(__plain::Fields::unrank(range.map(place_of).each_ref(), index))
             }
         }
     }; };
