@@ -6,13 +6,14 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::net::Net;
-use super::post::{Letter, Post};
-use super::share::{ABSENT, Partition, Shard};
+use super::partition::Partition;
+use super::post::Letter;
+use super::share::{ABSENT, Shard};
 use crate::engine::Job;
-use crate::engine::strata::{Expanded, Gathered, Run, piece_bits};
+use crate::engine::strata::kernels::children;
+use crate::engine::strata::{Expanded, Gathered, Run, keys_of_roots, piece_bits};
 use crate::error::Error;
-use crate::game::{Game, Rules};
-use crate::runtime::cpu::tuned;
+use crate::game::Game;
 use crate::table::KeySet;
 
 /// States for one thread in one exchange.
@@ -28,13 +29,18 @@ pub fn shards<G: Game>(
 ) -> Result<Vec<Shard>, Error> {
     job.monitor.begin_afresh("exploring", None);
     let mut saved = Vec::new();
-    while let Some(expanded) = Expanded::restore(job, partition.scrambler, saved.len())? {
+    while let Some(expanded) = Expanded::restore(job, partition.keys.scrambler, saved.len())? {
         saved.push(expanded);
     }
     saved.truncate(net.least(Some(saved.len() as u64))?.unwrap_or(0) as usize);
     let ceiling = saved.last().map_or(usize::MAX, |expanded| expanded.layer);
     let mut frontier = Frontier { job, partition, net, ceiling, pending: BTreeMap::new() };
-    frontier.gather_roots()?;
+    // Every process lists all roots, and keeps its own.
+    keys_of_roots(job, partition.keys.scrambler, |layer, keys| {
+        let [piles, _] = partition.deal::<G>(layer, &keys, partition.keys.words::<G>(), 0);
+        let own = &piles.0[partition.me];
+        if layer < ceiling && !own.is_empty() { frontier.add(layer, own, 0) } else { Ok(()) }
+    })?;
 
     let mut shards = Vec::new();
     for Expanded { layer, lowest, keys } in saved {
@@ -82,7 +88,7 @@ type Keys = HashSet<SmallVec<[u64; 1]>>;
 impl<G: Game> Frontier<'_, G> {
     /// Takes keys of a lower layer, which come from one of `parents` states.
     fn add(&mut self, layer: usize, keys: &[u64], parents: usize) -> Result<(), Error> {
-        let scrambler = self.partition.scrambler;
+        let scrambler = self.partition.keys.scrambler;
         let pending = self.pending.entry(layer).or_insert_with(|| Pending {
             gathered: Gathered::new(scrambler),
             runs: Vec::new(),
@@ -106,7 +112,7 @@ impl<G: Game> Frontier<'_, G> {
 
     fn take(&mut self, layer: usize) -> Result<KeySet, Error> {
         let (scrambler, monitor, workers) =
-            (self.partition.scrambler, &self.job.monitor, &self.job.workers);
+            (self.partition.keys.scrambler, &self.job.monitor, &self.job.workers);
         let (mut gathered, runs) =
             self.pending.remove(&layer).map_or((Gathered::new(scrambler), Vec::new()), |pending| {
                 (pending.gathered, pending.runs)
@@ -116,27 +122,6 @@ impl<G: Game> Frontier<'_, G> {
         }
         drop(runs);
         KeySet::new(scrambler, gathered.into_pieces(), monitor, workers)
-    }
-
-    /// Every process lists all roots, and keeps its own.
-    fn gather_roots(&mut self) -> Result<(), Error> {
-        let (rules, partition) = (self.job.rules(), self.partition);
-        let mut roots = rules.roots().map(|root| rules.canonical(root)).peekable();
-        while roots.peek().is_some() {
-            let mut post = Post::new(0, partition.processes, 0);
-            for root in roots.by_ref().take(TASK) {
-                partition
-                    .post(rules, rules.layer(&root), &root, &mut post)
-                    .ok_or_else(|| rules.too_wide(root))?;
-            }
-            for letter in post.into_letters(0) {
-                if letter.peer == partition.me && letter.layer < self.ceiling {
-                    self.add(letter.layer, &letter.words, 0)?;
-                }
-            }
-            self.job.monitor.poll()?;
-        }
-        Ok(())
     }
 
     /// Expands a layer, with all that moves within it lead to.
@@ -157,7 +142,7 @@ impl<G: Game> Frontier<'_, G> {
     /// Tells the lowest layer that any process's moves reach, and the new states of this one.
     fn expand(&mut self, shard: &Shard) -> Result<(usize, Keys), Error> {
         let (job, partition, layer, words) =
-            (self.job, self.partition, shard.layer, self.partition.scrambler.words);
+            (self.job, self.partition, shard.layer, self.partition.keys.scrambler.words);
         let (mut parts, mut lowest) = (shard.parts(TASK).into_iter(), layer);
         let (mut more, mut waiting, mut cells) = (Keys::new(), Vec::new(), Vec::new());
         // One exchange is always under way, so all is done only after two without work.
@@ -170,7 +155,19 @@ impl<G: Game> Frontier<'_, G> {
                 tasks.push(waiting.split_off(waiting.len().saturating_sub(TASK * words)));
             }
             let posts = job.workers.map(&tasks, &|parents| {
-                children(job.game(), job.rules().symmetry, partition, layer, parents)
+                let (rules, room) = (job.rules(), Vec::with_capacity(4 * parents.len()));
+                let found = children(
+                    rules.game,
+                    rules.symmetry,
+                    partition.keys.scrambler,
+                    layer,
+                    parents,
+                    room,
+                )?;
+                Ok(Vec::from_iter(found.into_iter().flat_map(|(lower, keys)| {
+                    let [piles, _] = partition.deal::<G>(lower, &keys, words, 0);
+                    piles.into_letters(lower, 0)
+                })))
             })?;
             self.net.send(posts.into_iter().flatten().collect(), tasks.len() as u64);
             let (letters, votes) = self.net.receive()?;
@@ -197,32 +194,5 @@ impl<G: Game> Frontier<'_, G> {
         }
         self.net.receive()?;
         Ok((self.net.least(Some(lowest as u64))?.unwrap_or(0) as usize, more))
-    }
-}
-
-tuned! {
-    fn children<G: Game>(game: &G, symmetry: bool, partition: Partition, layer: usize, parents: &[u64]) -> Result<Vec<Letter>, Error> {
-        let rules = Rules::new(game, symmetry);
-        let (mut post, reach) = (Post::new(layer.saturating_sub(1), partition.processes, 4 * parents.len()), rules.reach());
-        let mut next = Vec::with_capacity(4 * parents.len());
-        for key in parents.chunks_exact(partition.scrambler.words) {
-            let state = partition.scrambler.state(rules, key);
-            if game.payoff(&state).is_some() {
-                continue;
-            }
-            for mv in game.moves(&state) {
-                let child = rules.step(&state, &mv).state;
-                let lower = rules.layer(&child);
-                if lower + 1 == layer && reach > 0 && partition.has_short_keys::<G>() {
-                    next.push(partition.scrambler.short_key(rules, &child).ok_or_else(|| rules.too_wide(child.clone()))?);
-                } else if lower > layer || (layer - lower > reach && game.payoff(&child).is_none()) {
-                    return Err(rules.misplaced(&state.clone(), &child.clone()));
-                } else if partition.post(rules, lower, &child, &mut post).is_none() {
-                    return Err(rules.too_wide(child.clone()));
-                }
-            }
-        }
-        partition.deal::<1>(&next, &mut post, &mut Post::new(0, 0, 0));
-        Ok(post.into_letters(0))
     }
 }

@@ -9,6 +9,7 @@ mod evaluate;
 mod explore;
 mod link;
 mod net;
+mod partition;
 mod post;
 mod settle;
 mod share;

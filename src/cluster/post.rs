@@ -1,7 +1,5 @@
 //! What the processes send each other.
 
-use std::collections::BTreeMap;
-
 /// Numbers about one layer, to or from one process.
 #[derive(Default)]
 pub struct Letter {
@@ -12,43 +10,18 @@ pub struct Letter {
     pub words: Vec<u64>,
 }
 
-/// Sorts numbers into letters. Those for one layer, the usual one, take the quick way.
-pub struct Post {
-    usual: usize,
-    near: Vec<Vec<u64>>,
-    far: BTreeMap<(usize, usize), Vec<u64>>,
-}
+/// Numbers for each process.
+pub struct Piles(pub Vec<Vec<u64>>);
 
-impl Post {
-    /// With room for about `words` numbers in all.
-    pub fn new(usual: usize, processes: usize, words: usize) -> Self {
-        Self {
-            usual,
-            near: (0..processes).map(|_| Vec::with_capacity(words / processes)).collect(),
-            far: BTreeMap::new(),
-        }
+impl Piles {
+    /// With room for so many numbers in each.
+    pub fn new(processes: usize, room: usize) -> Self {
+        Self((0..processes).map(|_| Vec::with_capacity(room)).collect())
     }
 
-    #[inline(always)]
-    pub fn to(&mut self, peer: usize, layer: usize) -> &mut Vec<u64> {
-        if layer == self.usual { &mut self.near[peer] } else { self.far(peer, layer) }
-    }
-
-    #[inline(always)]
-    pub fn usual(&mut self, peer: usize) -> &mut Vec<u64> {
-        &mut self.near[peer]
-    }
-
-    #[inline(never)]
-    fn far(&mut self, peer: usize, layer: usize) -> &mut Vec<u64> {
-        self.far.entry((peer, layer)).or_default()
-    }
-
-    pub fn into_letters(self, id: usize) -> Vec<Letter> {
-        let near =
-            self.near.into_iter().enumerate().map(|(peer, words)| ((peer, self.usual), words));
-        let filled = near.chain(self.far).filter(|(_, words)| !words.is_empty());
-        filled.map(|((peer, layer), words)| Letter { peer, layer, id, words }).collect()
+    pub fn into_letters(self, layer: usize, id: usize) -> impl Iterator<Item = Letter> {
+        let filled = self.0.into_iter().enumerate().filter(|(_, words)| !words.is_empty());
+        filled.map(move |(peer, words)| Letter { peer, layer, id, words })
     }
 }
 

@@ -11,13 +11,16 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::NAME;
 use super::net::Net;
-use super::post::{Letter, Post};
-use super::share::{ABSENT, Partition, Shard};
+use super::post::{Letter, Piles};
+use super::share::{ABSENT, Shard};
+use crate::engine::strata::kernels::{label_len, read_label};
 use crate::engine::{Job, require};
 use crate::error::Error;
-use crate::game::{Game, Rules, Step};
+use crate::game::{Game, Rules};
 use crate::table::{Entries, Packed, mark, unzigzag, zigzag};
 use crate::value::{Points, worth};
 
@@ -25,63 +28,37 @@ use crate::value::{Points, worth};
 const PART: usize = 1 << 12;
 const PARTS_PER_TASK: usize = 16;
 
-/// Drops repeats. The states must be canonical.
-pub fn distinct<G: Game>(rules: Rules<'_, G>, steps: &mut Vec<Step<G>>) {
-    if Rules::<G>::INDEXED {
-        steps.sort_by_cached_key(|step| {
-            (rules.index(&step.state), step.keeps_turn, step.reward.points())
-        });
-        steps.dedup();
-    } else {
-        let mut seen = hashbrown::HashSet::new();
-        steps.retain(|step| {
-            seen.insert((step.state.clone(), step.keeps_turn, step.reward.points()))
-        });
-    }
+/// A move within a layer, as the owner of its target keeps it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Move {
+    /// Cells, of this process and of `owner`.
+    to: u64,
+    from: usize,
+    owner: u16,
+    keeps_turn: bool,
+    reward: i64,
 }
 
-/// The moves within a layer into this process's states, of a game without unmoves: the target's cell,
-/// twice the origin's cell and whether the turn is kept, the reward, and the origin's process.
+/// The moves into this process's states, of a game without unmoves.
 #[derive(Default)]
-pub struct Sideways(Vec<(u64, u64, i64, usize)>);
+pub struct Sideways(Vec<Move>);
 
 impl Sideways {
-    /// Posts moves from a state, which is given with its cell.
-    pub fn post<G: Game>(
-        rules: Rules<'_, G>,
-        partition: Partition,
-        (state, cell): (&G::State, usize),
-        steps: &[Step<G>],
-        post: &mut Post,
-    ) -> Result<(), Error> {
-        for step in steps {
-            let layer = rules.layer(state);
-            let owner = partition
-                .post(rules, layer, &step.state, post)
-                .ok_or_else(|| rules.misplaced(state, &step.state))?;
-            post.to(owner, layer).extend([
-                2 * cell as u64 + u64::from(step.keeps_turn),
-                zigzag(step.reward.points()),
-            ]);
-        }
-        Ok(())
-    }
-
+    /// Takes a letter of probes.
     pub fn note<G: Game>(&mut self, shard: &Shard, letter: &Letter) {
-        let (words, mut cells) = (shard.partition.words::<G>(), Vec::new());
-        shard.find(&letter.words, words + 2, &mut cells);
-        let moves = cells.into_iter().zip(letter.words.chunks_exact(words + 2));
-        self.0.extend(
-            moves.map(|(cell, record)| {
-                (cell, record[words], unzigzag(record[words + 1]), letter.peer)
-            }),
-        );
+        let (words, mut cells) = (shard.partition.keys.words::<G>(), Vec::new());
+        let len = words + label_len::<G>();
+        shard.find(&letter.words, len, &mut cells);
+        self.0.extend(cells.into_iter().zip(letter.words.chunks_exact(len)).map(|(to, probe)| {
+            let (from, keeps_turn, reward) = read_label(&probe[words..]);
+            Move { to, from, owner: letter.peer as u16, keeps_turn, reward }
+        }));
     }
 
-    fn moves_into(&self, cell: usize) -> impl Iterator<Item = &(u64, u64, i64, usize)> {
-        self.0[self.0.partition_point(|mv| mv.0 < cell as u64)..]
+    fn moves_into(&self, cell: usize) -> impl Iterator<Item = &Move> {
+        self.0[self.0.partition_point(|mv| mv.to < cell as u64)..]
             .iter()
-            .take_while(move |mv| mv.0 == cell as u64)
+            .take_while(move |mv| mv.to == cell as u64)
     }
 }
 
@@ -166,7 +143,8 @@ impl<G: Game> Unsettled<'_, G> {
     ) -> Result<(), Error> {
         let (job, parts) = (self.job, self.shard.parts(PART));
         let mut rounds = parts.chunks(PARTS_PER_TASK * job.workers.count());
-        let len = 1 + if Rules::<G>::REVERSIBLE { self.shard.partition.words::<G>() } else { 1 };
+        let len =
+            1 + if Rules::<G>::REVERSIBLE { self.shard.partition.keys.words::<G>() } else { 1 };
         loop {
             let tasks = rounds.next().unwrap_or_default().chunks(PARTS_PER_TASK);
             let offers = job.workers.map(tasks, &|parts| self.offers(parts, is_due))?;
@@ -213,13 +191,14 @@ impl<G: Game> Unsettled<'_, G> {
         is_due: &(dyn Fn(&Self, usize) -> bool + Sync),
     ) -> Result<Vec<Letter>, Error> {
         let (rules, Shard { partition, layer, .. }) = (self.job.rules(), self.shard);
-        let (mut post, words) = (Post::new(*layer, partition.processes, 0), partition.words::<G>());
+        let (mut piles, words) = (Piles::new(partition.processes, 0), partition.keys.words::<G>());
+        let mut unmoves = Vec::new();
         for part in parts {
             let (cells, mut keys) = (self.shard.cells_of(part), None);
             for cell in cells.clone().filter(|&cell| is_due(self, cell)) {
                 let key = &keys.get_or_insert_with(|| self.shard.keys_of(part))
                     [(cell - cells.start) * words..][..words];
-                let Some(state) = partition.state(rules, *layer, key) else { continue };
+                let Some(state) = partition.keys.state(rules, *layer, key) else { continue };
                 let offer = |reward, keeps_turn| {
                     let worth = worth::conclude::<G::Payoff>(rules.across(
                         &state,
@@ -233,25 +212,40 @@ impl<G: Game> Unsettled<'_, G> {
                         zigzag(worth)
                     })
                 };
-                for &(_, origin, reward, owner) in self.sideways.moves_into(cell) {
-                    post.to(owner, *layer)
-                        .extend([origin / 2, offer(Points::from_points(reward), origin % 2 == 1)?]);
+                for mv in self.sideways.moves_into(cell) {
+                    let offer = offer(Points::from_points(mv.reward), mv.keeps_turn)?;
+                    piles.0[usize::from(mv.owner)].extend([mv.from as u64, offer]);
                 }
-                let within = rules
-                    .unmoves(&state)
-                    .into_iter()
-                    .filter(|step| rules.layer(&step.state) == *layer);
-                let mut parents = Vec::from_iter(
-                    within.map(|step| Step { state: rules.canonical(step.state), ..step }),
-                );
-                distinct(rules, &mut parents);
-                for parent in parents {
-                    if let Some(owner) = partition.post(rules, *layer, &parent.state, &mut post) {
-                        post.to(owner, *layer).push(offer(parent.reward, parent.keeps_turn)?);
+                // Each is its key and its offer, and then what tells it from a repeat.
+                unmoves.clear();
+                for step in rules.unmoves(&state) {
+                    let at = unmoves.len();
+                    if rules.layer(&step.state) == *layer
+                        && partition.keys.push(
+                            rules,
+                            *layer,
+                            &rules.canonical(step.state),
+                            &mut unmoves,
+                        )
+                    {
+                        let (reward, keeps_turn) = (step.reward, step.keeps_turn);
+                        unmoves.extend([
+                            offer(reward, keeps_turn)?,
+                            keeps_turn.into(),
+                            reward.points() as u64,
+                        ]);
+                    } else {
+                        unmoves.truncate(at);
                     }
+                }
+                let mut parents: SmallVec<[_; 32]> = unmoves.chunks_exact(words + 3).collect();
+                parents.sort_unstable();
+                parents.dedup();
+                for parent in parents {
+                    piles.0[partition.owner::<G>(*layer, parent[0])].extend(&parent[..=words]);
                 }
             }
         }
-        Ok(post.into_letters(0))
+        Ok(piles.into_letters(*layer, 0).collect())
     }
 }

@@ -1,109 +1,19 @@
-//! Which process owns a state, and what one process holds.
+//! What one process holds.
 
 use std::ops::Range;
 
 use super::net::Net;
-use super::post::Post;
+use super::partition::{Partition, RUN};
 use super::{evaluate, explore};
 use crate::disk::Keep;
 use crate::engine::Job;
+use crate::engine::strata::Keys;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::chunks;
 use crate::table::{BATCH, Entries, KeySet, Scrambler, mark};
 
-/// Neighbours in an index that stay together.
-const RUN: usize = 32;
 pub const ABSENT: u64 = u64::MAX;
-
-/// A state's *key* is its index if the game has one, and otherwise its scrambled code. Checkpoints
-/// depend on who owns which key, so that can never change.
-#[derive(Clone, Copy)]
-pub struct Partition {
-    pub me: usize,
-    pub processes: usize,
-    pub scrambler: Scrambler,
-}
-
-impl Partition {
-    pub fn words<G: Game>(self) -> usize {
-        if Rules::<G>::INDEXED { 1 } else { self.scrambler.words }
-    }
-
-    #[inline(always)]
-    fn spread(self, number: u64) -> usize {
-        (((number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) * self.processes as u64) >> 32)
-            as usize
-    }
-
-    /// Of each group of runs, every process has one, so shares of an index need no keys.
-    #[inline(always)]
-    fn first_owner(self, layer: usize, group: usize) -> usize {
-        self.spread((group + layer) as u64)
-    }
-
-    /// Posts the key of a canonical state to its owner, and tells who that is. `None` if it has no key.
-    #[inline(always)]
-    pub fn post<G: Game>(
-        self,
-        rules: Rules<'_, G>,
-        layer: usize,
-        state: &G::State,
-        post: &mut Post,
-    ) -> Option<usize> {
-        let (owner, head) = if Rules::<G>::INDEXED {
-            let index = Some(rules.index(state)).filter(|&index| index < rules.size(layer))?;
-            (
-                (index / RUN + self.first_owner(layer, index / RUN / self.processes))
-                    % self.processes,
-                index as u64,
-            )
-        } else if self.scrambler.words == 1 {
-            let head = self.scrambler.short_key(rules, state)?;
-            (self.spread(self.scrambler.scrambled_part(head)), head)
-        } else {
-            let key = self.scrambler.key(rules, state)?;
-            let owner = self.spread(self.scrambler.scrambled_part(key[0]));
-            post.to(owner, layer).extend(key);
-            return Some(owner);
-        };
-        post.to(owner, layer).push(head);
-        Some(owner)
-    }
-
-    /// Whether keys are single scrambled words, which can be [dealt](Self::deal).
-    #[inline(always)]
-    pub fn has_short_keys<G: Game>(self) -> bool {
-        !Rules::<G>::INDEXED && self.scrambler.words == 1
-    }
-
-    /// Gives each owner its records' keys, and keeps the rest of each record as its label. A loop that
-    /// makes moves runs far faster if it writes to one place, and leaves the sorting to this.
-    #[inline(never)]
-    pub fn deal<const LEN: usize>(self, records: &[u64], keys: &mut Post, labels: &mut Post) {
-        for record in records.as_chunks::<LEN>().0 {
-            let owner = self.spread(self.scrambler.scrambled_part(record[0]));
-            keys.usual(owner).push(record[0]);
-            record[1..].iter().for_each(|&word| labels.usual(owner).push(word));
-        }
-    }
-
-    /// `None` where an index holds no canonical state.
-    #[inline(always)]
-    pub fn state<G: Game>(
-        self,
-        rules: Rules<'_, G>,
-        layer: usize,
-        key: &[u64],
-    ) -> Option<G::State> {
-        match Rules::<G>::INDEXED {
-            true => Some(key[0] as usize)
-                .filter(|&index| index < rules.size(layer))
-                .and_then(|index| rules.state(layer, index)),
-            false => Some(self.scrambler.state(rules, key)),
-        }
-    }
-}
 
 /// One process's states of one layer. Each has a *cell*, from 0.
 pub struct Shard {
@@ -202,7 +112,7 @@ impl<G: Game> Share<G> {
         let partition = Partition {
             me: net.me,
             processes: net.processes,
-            scrambler: Scrambler::new(rules.bits()),
+            keys: Keys { scrambler: Scrambler::new(rules.bits()), prefers_index: true },
         };
         let unsolved = if const { Rules::<G>::INDEXED } {
             let shards: Vec<_> = (0..rules.layers())

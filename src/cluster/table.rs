@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashMap;
 
 use super::net::Net;
-use super::post::{Letter, Post};
+use super::post::Letter;
 use super::share::{ABSENT, Shard, Share};
 use crate::engine::strata::piece_of;
 use crate::error::Error;
@@ -56,7 +56,8 @@ fn round<G: Game>(
 }
 
 fn answer<G: Game>(shard: &Shard, question: &Letter) -> Vec<u64> {
-    let (entries, words, mut answer) = (&shard.entries, shard.partition.words::<G>(), Vec::new());
+    let (entries, words, mut answer) =
+        (&shard.entries, shard.partition.keys.words::<G>(), Vec::new());
     let pair = |entry: Entry<G::Payoff>| <[u64; 2]>::from(encode(entry));
     match (question.id, &question.words[..]) {
         (GET, key) => {
@@ -133,7 +134,7 @@ impl<G: Game> ClusterTable<G> {
         visit: &mut Visitor<'_, G>,
     ) -> Result<(), Error> {
         let (rules, partition) = (self.share.job.rules(), self.share.partition);
-        let words = partition.words::<G>();
+        let words = partition.keys.words::<G>();
         for shard @ &Shard { layer, .. } in &self.share.shards {
             let bits =
                 (shard.states / if wanted.is_some() { SEARCHED } else { LISTED }).max(1).ilog2();
@@ -146,7 +147,7 @@ impl<G: Game> ClusterTable<G> {
                 // Each process's rows are in order, which a stable sort makes use of.
                 rows.sort();
                 for row in rows {
-                    let state = partition.state(rules, layer, &row[..words]);
+                    let state = partition.keys.state(rules, layer, &row[..words]);
                     state.map_or(Ok(()), |state| {
                         visit(&state, decode(row[words], row[words + 1]))
                     })?;
@@ -160,17 +161,16 @@ impl<G: Game> ClusterTable<G> {
 impl<G: Game> Table<G> for ClusterTable<G> {
     fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
         let (rules, partition) = (self.share.job.rules(), self.share.partition);
-        let layer = rules.layer(state);
-        let mut post = Post::new(layer, partition.processes, 0);
-        if self.share.shard(layer).is_some()
-            && (!Rules::<G>::INDEXED || rules.locate(state).is_some())
+        let (layer, mut key) = (rules.layer(state), Vec::new());
+        if self.share.shard(layer).is_none()
+            || (Rules::<G>::INDEXED && rules.locate(state).is_none())
+            || !partition.keys.push(rules, layer, state, &mut key)
         {
-            partition.post(rules, layer, state, &mut post);
+            return Ok(None);
         }
-        Ok(self
-            .ask(post.into_letters(GET))?
-            .first_chunk()
-            .map(|&[mark, score]| decode(mark, score)))
+        let question =
+            Letter { peer: partition.owner::<G>(layer, key[0]), layer, id: GET, words: key };
+        Ok(self.ask(vec![question])?.first_chunk().map(|&[mark, score]| decode(mark, score)))
     }
 
     fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::PART;
 use super::gather::{Gathered, piece_bits};
+use super::kernels::{ByLayer, children};
 use super::pieces::{self, Expanded};
 use super::run::{Run, Spare};
-use crate::engine::{Halt, Job, fitting};
+use crate::engine::{Halt, Job};
 use crate::error::Error;
-use crate::game::{Game, Rules};
-use crate::runtime::cpu::tuned;
+use crate::game::Game;
 use crate::table::{KeySet, Scrambler};
 
 /// The children of a layer are merged in rounds, to bound the memory that they take unmerged.
@@ -17,9 +17,6 @@ const ROUNDS: usize = 4;
 const SMALLEST_ROUND: usize = 1 << 20;
 /// The most parts in a round. With more, their pieces grow too short to read quickly.
 const MOST_PARTS: usize = 256;
-
-/// Keys by layer.
-type Found = BTreeMap<usize, Vec<u64>>;
 
 /// Each layer, from the top, with its keys unless the checkpoint holds them.
 pub(super) fn layers<G: Game>(
@@ -37,7 +34,10 @@ pub(super) fn layers<G: Game>(
     let ceiling = saved.last().map(|&(layer, _)| layer);
     let mut frontier =
         Frontier { job, scrambler, ceiling, pending: BTreeMap::new(), spare: Spare::default() };
-    frontier.gather_roots()?;
+    keys_of_roots(job, scrambler, |layer, keys| {
+        let piece_bits = piece_bits(keys.len(), scrambler);
+        frontier.add(layer, vec![Run::new(&keys, scrambler.words, piece_bits, Vec::new())])
+    })?;
     // Children that were waiting for their layer's turn were not saved, so they are found again.
     for (place, &(layer, lowest)) in saved.iter().enumerate() {
         if frontier.is_open(lowest) {
@@ -90,12 +90,13 @@ impl<G: Game> Frontier<'_, G> {
         for parts in Vec::from_iter(keys.parts(part)).chunks(round / part + 1) {
             let (rules, spare) = (job.rules(), &self.spare);
             let runs = job.workers.map(parts, &|buckets| {
-                let (mut parents, mut children) = (spare.take(), spare.take_empty());
+                let mut parents = spare.take();
                 keys.read(buckets.clone(), &mut parents);
-                let expanded =
-                    expand(rules.game, rules.symmetry, scrambler, layer, &parents, &mut children);
-                let Some(mut found) = fitting(expanded)? else { return Ok(None) };
-                found.extend((!children.is_empty()).then(|| (layer - 1, children)));
+                let found =
+                    children(rules.game, rules.symmetry, scrambler, layer, &parents, spare.take())?;
+                if found.contains_key(&layer) {
+                    return Ok(None);
+                }
                 let runs = found.into_iter().map(|(lower, keys)| {
                     let run =
                         Run::new(&keys, scrambler.words, piece_bits, std::mem::take(&mut parents));
@@ -119,67 +120,27 @@ impl<G: Game> Frontier<'_, G> {
         }
         Ok(lowest)
     }
-
-    fn gather_roots(&mut self) -> Result<(), Error> {
-        let (job, scrambler, rules) = (self.job, self.scrambler, self.job.rules());
-        let mut roots = job.roots().peekable();
-        while roots.peek().is_some() {
-            let mut found = Found::new();
-            for root in roots.by_ref().take(SMALLEST_ROUND) {
-                let keys = found.entry(rules.layer(&root)).or_default();
-                if !scrambler.push_key(rules, &root, keys) {
-                    return Err(rules.too_wide(root));
-                } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
-                    return Err(rules.undecodable(&root));
-                }
-            }
-            for (layer, keys) in found {
-                self.add(
-                    layer,
-                    vec![Run::new(
-                        &keys,
-                        scrambler.words,
-                        piece_bits(keys.len(), scrambler),
-                        Vec::new(),
-                    )],
-                )?;
-            }
-        }
-        Ok(())
-    }
 }
 
-tuned! {
-    /// Appends the keys of children in the next layer to `next`, and returns those of lower ones.
-    fn expand<G: Game>(
-        game: &G,
-        symmetry: bool,
-        scrambler: Scrambler,
-        layer: usize,
-        parents: &[u64],
-        next: &mut Vec<u64>,
-    ) -> Result<Found, Halt> {
-        let rules = Rules::new(game, symmetry);
-        let (mut further, reach) = (Found::new(), rules.reach());
-        for key in parents.chunks_exact(scrambler.words) {
-            let state = scrambler.state(rules, key);
-            if game.payoff(&state).is_some() {
-                continue;
-            }
-            for mv in game.moves(&state) {
-                let child = rules.step(&state, &mv).state;
-                let lower = rules.layer(&child);
-                let keys = match layer.checked_sub(lower) {
-                    Some(1) if reach > 0 => &mut *next,
-                    Some(0) => return Err(Halt::Unfit),
-                    Some(fall) if fall <= reach || game.payoff(&child).is_some() => further.entry(lower).or_default(),
-                    _ => return Err(rules.misplaced(&state.clone(), &child.clone()).into()),
-                };
-                if !scrambler.push_key(rules, &child, keys) {
-                    return Err(rules.too_wide(child).into());
-                }
+/// The keys of the job's roots, some at a time.
+pub(crate) fn keys_of_roots<G: Game>(
+    job: &Job<G>,
+    scrambler: Scrambler,
+    mut take: impl FnMut(usize, Vec<u64>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (rules, mut roots) = (job.rules(), job.roots().peekable());
+    while roots.peek().is_some() {
+        let mut found = ByLayer::new();
+        for root in roots.by_ref().take(SMALLEST_ROUND) {
+            let keys = found.entry(rules.layer(&root)).or_default();
+            if !scrambler.push_key(rules, &root, keys) {
+                return Err(rules.too_wide(root));
+            } else if scrambler.state(rules, &keys[keys.len() - scrambler.words..]) != root {
+                return Err(rules.undecodable(&root));
             }
         }
-        Ok(further)
+        found.into_iter().try_for_each(|(layer, keys)| take(layer, keys))?;
+        job.monitor.poll()?;
     }
+    Ok(())
 }

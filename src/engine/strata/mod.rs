@@ -7,13 +7,18 @@
 mod evaluate;
 mod explore;
 mod gather;
+pub(crate) mod kernels;
+mod keys;
 mod pieces;
 mod run;
 
 use std::collections::BTreeMap;
 
+pub(crate) use self::keys::Keys;
 #[cfg(feature = "cluster")]
 pub(crate) use self::{
+    evaluate::pack,
+    explore::keys_of_roots,
     gather::{Gathered, piece_bits},
     pieces::Expanded,
     run::{Run, piece_of},
@@ -41,7 +46,7 @@ pub(super) fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
         strata.extract_if(out_of_reach, |&lower, _| !needed(lower..lower + 1)).for_each(drop);
 
         let keys = keys.map_or_else(|| pieces::keys(job, scrambler, place), Ok)?;
-        let below = evaluate::Below { scrambler, layer, reach: rules.reach(), strata: &strata };
+        let below = evaluate::Below { scrambler, layer, strata: &strata };
         let entries =
             pieces::entries_or_else(job, place, keys.len(), || value(job, &below, &keys))?;
         strata.insert(layer, Stratum { keys, entries });

@@ -60,12 +60,6 @@ impl Spare {
         self.0.lock().ok().and_then(|mut buffers| buffers.pop()).unwrap_or_default()
     }
 
-    pub fn take_empty(&self) -> Vec<u64> {
-        let mut buffer = self.take();
-        buffer.clear();
-        buffer
-    }
-
     pub fn give(&self, buffer: Vec<u64>) {
         if let Some(mut buffers) = self.0.lock().ok().filter(|buffers| buffers.len() < Self::MOST) {
             buffers.push(buffer);
