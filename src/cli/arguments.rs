@@ -1,5 +1,6 @@
 //! The commands, and the options that every game has.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -69,11 +70,13 @@ pub struct Arguments {
 impl Arguments {
     /// Also returns the matches, which hold the values of the game's own options.
     pub fn parse(
+        words: &[OsString],
         about: &str,
         own: &[Arg],
         input: Option<Arg>,
     ) -> Result<(Self, ArgMatches), Failure> {
-        let mut top = grammar(about, own, input).try_get_matches().map_err(Failure::Usage)?;
+        let mut top =
+            grammar(about, own, input).try_get_matches_from(words).map_err(Failure::Usage)?;
         let line_first = top.get_flag("line");
         let (name, matches) = match top.remove_subcommand() {
             Some(_) if top.try_contains_id(INPUT).unwrap_or(false) => {

@@ -202,3 +202,23 @@ impl Heaps for Understated {
 fn false_removals_are_found() {
     assert!(check(&Understated).to_string().contains("`Heaps` is broken at 5"));
 }
+
+/// The part 2 may stay as it is, or become 1, which may vanish.
+struct Loopy;
+
+impl Impartial for Loopy {
+    type Part = u8;
+
+    fn options(&self, &part: &u8) -> impl IntoIterator<Item: IntoIterator<Item = u8>> {
+        if part == 2 { vec![Some(2), Some(1)] } else { vec![None] }
+    }
+}
+
+#[test]
+fn a_sum_with_a_cycle_is_solved_backwards() {
+    let request = || Request::new(Need::Line).outcome_only(true);
+    let solution = request().solve(Sum::new(Loopy, [2, 1])).unwrap();
+    assert_eq!((solution.engine(), solution.value()), ("retrograde", Some(Outcome::Win)));
+    let later = request().at([1][..].into()).at([2][..].into()).solve(Sum::new(Loopy, [])).unwrap();
+    assert_eq!(later.at(&[2][..].into()).unwrap().value(), Some(Outcome::Draw));
+}

@@ -18,6 +18,7 @@ mod interactive;
 mod limits;
 #[cfg(feature = "cli")]
 mod manual;
+mod newcomer;
 mod pitfalls;
 #[cfg(feature = "cli")]
 mod program;

@@ -14,6 +14,7 @@ pub(crate) struct Keys {
 impl Keys {
     #[inline(always)]
     pub fn are_indices<G: Game>(self) -> bool {
+        // Most games have only one of the two, and then this is a constant.
         Rules::<G>::INDEXED && (self.prefers_index || !Rules::<G>::ENCODED)
     }
 
