@@ -58,8 +58,8 @@ fn outside<G: Game>(
 }
 
 #[inline(always)]
-fn note(due: &mut Due, mark: u64, index: usize) {
-    let entry = (mark::distance(mark), index / BLOCK);
+fn note(due: &mut Due, distance: u64, index: usize) {
+    let entry = (distance, index / BLOCK);
     if !due.iter().rev().take_while(|noted| noted.1 == entry.1).any(|noted| *noted == entry) {
         due.push(entry);
     }
@@ -101,11 +101,21 @@ tuned! {
                         }
                     }
                 }
-                if stays && best < 0 { OPEN } else { mark::of_outcome(worth::conclude::<G::Payoff>(best)) }
+                let mark = mark::of_outcome(worth::conclude::<G::Payoff>(best));
+                if stays && best == worth::NO_PATH {
+                    OPEN
+                } else if stays && best < 0 {
+                    // The wave before this loss makes it a suspect.
+                    board.cells.set(index, mark);
+                    note(&mut due, mark::distance(mark) - 1, index);
+                    continue;
+                } else {
+                    mark
+                }
             };
             board.cells.set(index, mark);
             if mark >= mark::FIRST_DISTANCE {
-                note(&mut due, mark, index);
+                note(&mut due, mark::distance(mark), index);
             }
         }
         Ok(Survey { due, states, turns_alternate })
@@ -123,13 +133,14 @@ tuned! {
         wave_mark: u64,
         touched: [&Touched; 2],
     ) -> Result<[Vec<usize>; 2], Error> {
-        let (won, mut lists) = (decided(true, mark::distance(wave_mark) + 1), [Vec::new(), Vec::new()]);
+        let [lost, won] = [false, true].map(|win| decided(win, mark::distance(wave_mark) + 1));
+        let mut lists = [Vec::new(), Vec::new()];
         let rules = Rules::new(game, symmetry);
         let is_over = |index| rules.stored_state(layer, index).is_some_and(|state| game.payoff(&state).is_some());
         for_each_arrival(rules, layer, cells, wave, #[inline(always)] |parent, parent_mark| {
             if mark::is_win(wave_mark) == parent.keeps_turn {
                 let undecided = matches!(parent_mark, OPEN | SUSPECT) || (parent_mark == SAFE && !is_over(parent.index));
-                if undecided || (parent_mark > won && mark::is_win(parent_mark)) {
+                if undecided || (parent_mark >= lost && parent_mark != won) {
                     cells.set(parent.index, won);
                     touched[0].note(parent.index, &mut lists[0]);
                 }
@@ -151,11 +162,10 @@ tuned! {
         let mut due = Due::new();
         'suspects: for index in suspects.iter().flat_map(Selection::indices) {
             let Some(state) = rules.stored_state(board.layer, index) else { continue };
-            let mut descends = false;
             for mv in game.moves(&state) {
                 let step = rules.play(&state, &mv);
+                // Until the moves to lower layers were all known to lose, it was no suspect.
                 if rules.layer(&step.state) != board.layer {
-                    descends = true;
                     continue;
                 }
                 let child = rules.canonical(step.state);
@@ -167,18 +177,8 @@ tuned! {
                     continue 'suspects;
                 }
             }
-            // The moves to lower layers all lose, or it would not have been open. They may lose later.
-            let mut longest = distance;
-            if descends {
-                for mv in game.moves(&state) {
-                    let child = rules.play(&state, &mv).state;
-                    if rules.layer(&child) != board.layer {
-                        longest = longest.max(mark::distance(board.lower_mark(rules, &state, child)?));
-                    }
-                }
-            }
-            board.cells.set(index, decided(false, longest + 1));
-            note(&mut due, decided(false, longest + 1), index);
+            board.cells.set(index, decided(false, distance + 1));
+            note(&mut due, distance + 1, index);
         }
         Ok(due)
     }

@@ -4,8 +4,8 @@
 //! *suspect*, and its moves are then tried forwards. That needs no counter for each state, so
 //! neither symmetry nor a repeated unmove can upset one.
 //!
-//! A move to a lower layer can promise a win that a later wave betters. So until wave `d`, a cell
-//! that says "win in more than `d`" is only a bound.
+//! Until wave `d`, a distance of more than `d` is only what the moves to lower layers give. A wave
+//! may find a quicker win. A loss cannot come sooner, so its state is no suspect until the wave before.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
@@ -208,8 +208,9 @@ fn solve_layer<G: Game>(
             work.schedule.entry(distance + 1).or_default().extend(won);
         }
 
-        let suspected =
+        let mut suspected =
             all_open.map_or_else(|| select(&work.marks, &suspected, SUSPECT, workers), Ok)?;
+        suspected.extend(select(&work.marks, &blocks, decided(false, distance + 1), workers)?);
         let board = Board { layer, below, cells: SharedCells::new(&mut work.marks) };
         let due = workers.map(suspected, &|task| {
             monitor.poll()?;
