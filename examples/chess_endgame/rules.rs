@@ -384,9 +384,23 @@ impl Unmoves for Ending {
             #[inline(always)]
             move |man, [_, occupied]| self.attacks(&before, man, occupied) - occupied,
         );
-        origins.map(
-            #[inline(always)]
-            move |mv| Step::to(self.tidy(before.with(mv.man, mv.to))),
-        )
+        Origins { ending: self, before, moves: origins }
+    }
+}
+
+/// What `map` would give, but always inlined, which saves a tenth of a solve.
+struct Origins<'a, I> {
+    ending: &'a Ending,
+    before: Position,
+    moves: I,
+}
+
+impl<I: Iterator<Item = Move>> Iterator for Origins<'_, I> {
+    type Item = Step<Ending>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Step<Ending>> {
+        let Move { man, to } = self.moves.next()?;
+        Some(Step::to(self.ending.tidy(self.before.with(man, to))))
     }
 }
