@@ -132,6 +132,7 @@ pub trait Game: Sized + Send + Sync + 'static {
 
 /// How many play a [`Game`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Players {
     /// A puzzle or a path problem: the player keeps every turn.
     One,

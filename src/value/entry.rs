@@ -9,6 +9,7 @@ use super::{AnyPayoff, Outcome, Payoff};
 /// With outcomes the winner hurries and the loser delays. With scores it is the length of the
 /// best line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Distance {
     /// The game ends after this many moves.
     Moves(u64),
