@@ -56,6 +56,7 @@ pub use table::{Table, Visitor};
 pub use value::{AnyPayoff, Bounds, Distance, Entry, Outcome, Payoff};
 
 /// Runs the manual's code as tests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "store"))]
 #[doc = include_str!("../docs/writing-a-game.md")]
+#[doc = include_str!("../docs/engines.md")]
 struct Manual;

@@ -1,15 +1,8 @@
 //! A command line for any game, in one call.
 //!
-//! A game without options of its own needs only [`run`]:
-//!
-//! ```text
-//! fn main() -> ExitCode {
-//!     perfect_play::cli::run(TicTacToe)
-//! }
-//! ```
-//!
-//! One with options or input declares them on an [`App`]. Either way the program has every
-//! command and common option; `--help` lists them.
+//! A game without options of its own needs only [`run`] in its `main`. One with options or input
+//! declares them on an [`App`]. Either way the program has every command and common option;
+//! `--help` lists them.
 
 mod answer;
 mod app;

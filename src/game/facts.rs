@@ -24,14 +24,41 @@ type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
 /// What a game states about itself: its [`Game::FACTS`].
 ///
-/// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once:
-///
-/// ```text
-/// const FACTS: Facts<Self> = Facts::new().notation().layered().indexed();
-/// ```
-///
+/// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once.
 /// [`plain`](Self::plain), [`ranged`](Self::ranged) and [`identified`](Self::identified) need no trait.
 /// A fact changes speed and never an answer; only symmetry and ranges change the count of states.
+///
+/// ```
+/// # use perfect_play::{Facts, Game, Layered, Outcome, Step};
+/// struct Matches(u8);
+///
+/// impl Game for Matches {
+///     const FACTS: Facts<Self> = Facts::new()
+///         .layered()
+///         .plain()
+///         .ranged(|_, layer| layer as u8..=layer as u8)
+///         .identified(|game: &Self, f| write!(f, "{} matches", game.0));
+///     // The rules follow.
+/// #   type State = u8;
+/// #   type Move = u8;
+/// #   type Payoff = Outcome;
+/// #   fn start(&self) -> u8 { self.0 }
+/// #   fn payoff(&self, _: &u8) -> Option<Outcome> { None }
+/// #   fn moves(&self, &left: &u8) -> impl IntoIterator<Item = u8> { 1..=left.min(2) }
+/// #   fn play(&self, left: &u8, taken: &u8) -> Step<Self> { Step::to(left - taken) }
+/// }
+///
+/// impl Layered for Matches {
+///     fn layer(&self, &left: &u8) -> usize {
+///         left.into()
+///     }
+///     fn reach(&self) -> usize {
+///         2
+///     }
+/// }
+///
+/// perfect_play::check(&Matches(21)).assert_ok();
+/// ```
 // Each field holds the trait's methods as function pointers. They are constants, so the optimiser
 // inlines them as it would direct calls, and an engine can use any mix of facts with no bounds.
 pub struct Facts<G: Game> {
@@ -113,10 +140,6 @@ impl<G: Game> Facts<G> {
     /// For each [layer](Layered), or else for 0, `range` gives a least and a greatest state. The game
     /// holds all of that layer whose every field lies between theirs, so the rules must accept those.
     /// A typed position outside the ranges is refused.
-    ///
-    /// ```text
-    /// Facts::new().ranged(|game: &Self, _layer| [0, 0]..=[game.rows - 1, game.columns - 1])
-    /// ```
     #[must_use]
     pub const fn ranged(self, range: fn(&G, usize) -> RangeInclusive<G::State>) -> Self
     where
@@ -170,10 +193,6 @@ impl<G: Game> Facts<G> {
     /// `identity` writes the game's name with its parameters, and after a colon any input. Only its
     /// beginning and a digest are kept, so it may be long. What stands before the colon is the title of
     /// pictures and pages.
-    ///
-    /// ```text
-    /// Facts::new().identified(|game: &Self, f| write!(f, "Nim: {:?}", game.heaps))
-    /// ```
     ///
     /// # Contract
     ///

@@ -212,3 +212,20 @@ fn bad_addresses_are_refused() {
     refused("quixo --hosts - --process 1", "127.0.0.1:1\n", 2, &["no process 1"]);
     refused("quixo export --hosts - --process 0", "127.0.0.1:1\n", 2, &["--save"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_manuals_commands_solve_a_game() {
+    let (folder, hosts) = (TempDir::new().unwrap(), hosts(2));
+    let script = crate::manual::script("cluster.md")
+        .replace("cargo build --release --features cluster --example connect_four", "")
+        .replace("target/release/examples/connect_four", r#""$0""#)
+        .replace("127.0.0.1:7101", &hosts[0])
+        .replace("127.0.0.1:7102", &hosts[1]);
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &script]).arg(binary("connect_four")).current_dir(&folder);
+    let run = Run::of(shell.output().unwrap());
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    let alone = printed("connect_four stats --width 4 --height 4", "");
+    assert!(run.stdout.lines().take(7).eq(alone.lines().take(7)), "{}", run.stdout);
+}

@@ -62,8 +62,13 @@ mod server {
 
     impl Server {
         fn start(example: &str) -> Self {
+            Self::with(example, "explore")
+        }
+
+        fn with(example: &str, arguments: &str) -> Self {
             let mut child = Command::new(binary(example))
-                .args(["explore", "--port", "0", "--quiet"])
+                .args(arguments.split_whitespace())
+                .args(["--port", "0", "--quiet"])
                 .stdout(Stdio::piped())
                 .spawn()
                 .unwrap();
@@ -97,6 +102,16 @@ mod server {
     }
 
     const JSON: &str = "application/json";
+
+    #[test]
+    fn the_manuals_command_serves_a_board() {
+        let script = crate::manual::script("playing.md");
+        let line =
+            script.strip_prefix("cargo run --release --features explore --example ").unwrap();
+        let (example, arguments) = line.split_once(" -- ").unwrap();
+        let server = Server::with(example, arguments);
+        assert!(server.ask(&server.1, JSON, r#"{"about":"board"}"#).starts_with("HTTP/1.1 200"));
+    }
 
     #[test]
     fn it_refuses_what_it_should() {

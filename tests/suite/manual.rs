@@ -1,4 +1,5 @@
-//! Runs every `console` block of the manual, and compares what it prints.
+//! Runs every `console` block of the manual, and compares what it prints. The `sh` blocks start
+//! servers, and are run by the tests of those.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +7,13 @@ use std::path::Path;
 use crate::program::{command, finish};
 
 const RUN: &str = "cargo run --release --example ";
+
+/// The one `sh` block of a page.
+#[cfg(any(feature = "cluster", feature = "explore"))]
+pub fn script(page: &str) -> String {
+    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page));
+    text.unwrap().split_once("```sh\n").unwrap().1.split_once("```").unwrap().0.into()
+}
 
 #[test]
 fn the_manual_shows_what_the_programs_print() {
