@@ -66,7 +66,9 @@ fn a_folder_serves_one_solve_of_one_game() {
 
 #[test]
 fn the_first_version_of_the_format_still_resumes() {
-    for (name, game, states) in FIXTURES {
+    // This one was stopped within a layer, while some of its distances were only bounds.
+    let stopped = ("waves-stopped", "quixo --size 3", 572);
+    for (name, game, states) in FIXTURES.into_iter().chain([stopped]) {
         let copy = tempfile::tempdir().unwrap();
         for (path, bytes) in contents(&Path::new("tests/fixtures/version-1").join(name)) {
             fs::write(copy.path().join(path.file_name().unwrap()), bytes).unwrap();
