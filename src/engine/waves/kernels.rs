@@ -156,28 +156,28 @@ tuned! {
 
 tuned! {
     /// Marks as lost each suspect whose every move is known to lose, after the wave `distance`.
-    pub(super) fn try_suspects<G: Game>(game: &G, symmetry: bool, board: Board<'_>, suspects: &[Selection], distance: u64) -> Result<Due, Error> {
+    pub(super) fn try_suspects<G: Game>(game: &G, symmetry: bool, layer: usize, cells: SharedCells<'_>, suspects: &[Selection], distance: u64) -> Result<Due, Error> {
         let rules = Rules::new(game, symmetry);
         let settled = mark::FIRST_DISTANCE..=decided(true, distance);
         let mut due = Due::new();
         'suspects: for index in suspects.iter().flat_map(Selection::indices) {
-            let Some(state) = rules.stored_state(board.layer, index) else { continue };
+            let Some(state) = rules.stored_state(layer, index) else { continue };
             for mv in game.moves(&state) {
                 let step = rules.play(&state, &mv);
                 // Until the moves to lower layers were all known to lose, it was no suspect.
-                if rules.layer(&step.state) != board.layer {
+                if rules.layer(&step.state) != layer {
                     continue;
                 }
                 let child = rules.canonical(step.state);
-                let mark = board.cells.get(rules.index(&child)).unwrap_or(mark::ABSENT);
+                let mark = cells.get(rules.index(&child)).unwrap_or(mark::ABSENT);
                 if mark == mark::ABSENT {
                     return Err(rules.misplaced(&state.clone(), &child.clone()));
                 } else if !settled.contains(&mark) || mark::is_win(mark) == step.keeps_turn {
-                    board.cells.set(index, OPEN);
+                    cells.set(index, OPEN);
                     continue 'suspects;
                 }
             }
-            board.cells.set(index, decided(false, distance + 1));
+            cells.set(index, decided(false, distance + 1));
             note(&mut due, distance + 1, index);
         }
         Ok(due)

@@ -64,7 +64,7 @@ pub fn solve<G: Game>(job: &Job<G>) -> Attempt<G> {
             }
             None => survey(job, layer, &lower, deepest)?,
         };
-        let marks = solve_layer(job, work, &lower, &mut deepest)?;
+        let marks = solve_layer(job, work, &mut deepest)?;
         let slab = Slab {
             layers: layer..layer + 1,
             stride: marks.len(),
@@ -164,7 +164,6 @@ fn survey<G: Game>(
 fn solve_layer<G: Game>(
     job: &Job<G>,
     mut work: Unfinished,
-    below: &[SharedCells<'_>],
     deepest: &mut u64,
 ) -> Result<Packed, Error> {
     let (rules, monitor, workers) = (job.rules(), &*job.monitor, &*job.workers);
@@ -211,10 +210,10 @@ fn solve_layer<G: Game>(
         let mut suspected =
             all_open.map_or_else(|| select(&work.marks, &suspected, SUSPECT, workers), Ok)?;
         suspected.extend(select(&work.marks, &blocks, decided(false, distance + 1), workers)?);
-        let board = Board { layer, below, cells: SharedCells::new(&mut work.marks) };
+        let cells = SharedCells::new(&mut work.marks);
         let due = workers.map(suspected, &|task| {
             monitor.poll()?;
-            try_suspects(game, symmetry, board, &task, distance)
+            try_suspects(game, symmetry, layer, cells, &task, distance)
         })?;
         work.plan(due);
         if let Some(checkpoint) = job.due_checkpoint() {
