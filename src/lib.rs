@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 // Each module imports only from those above it.
+mod escape;
 mod text;
 mod value;
 
@@ -41,6 +42,7 @@ pub use engine::{
     solve_all,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
+pub use escape::unescape;
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{

@@ -1,6 +1,7 @@
 //! Trying every contract of a game.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use super::contracts::{Breach, Kept, Subject, attempt, hash, require};
 use super::sample::Sample;
@@ -8,6 +9,7 @@ use super::{Fault, Line, Report, guidance};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::{Limits, Monitor, Workers, chunks};
+use crate::value::Entry;
 
 /// Tries every contract of [`Game`] and of each fact that the game states: on all of its states if
 /// there are up to 200,000, and otherwise on a seeded random sample.
@@ -83,8 +85,9 @@ impl Check {
         limits: Limits,
         threads: Option<usize>,
     ) -> Result<Report, Error> {
+        let limits = Limits { started: limits.started.or(Some(Instant::now())), ..limits };
         let (rules, monitor, workers) =
-            (Rules::new(game, false), &Monitor::new(limits), &Workers::new(threads));
+            (Rules::new(game, false), &Monitor::new(limits.clone()), &Workers::new(threads));
         let mut random = fastrand::Rng::with_seed(self.seed);
         monitor.begin("exploring", None);
         let mut sample = Sample::new(rules, monitor);
@@ -98,8 +101,8 @@ impl Check {
         let each_node = |examine: &(dyn Fn(usize) -> Vec<Found> + Sync)| {
             monitor.begin("checking", Some(sample.nodes.len() as u64));
             let task = |nodes: std::ops::Range<usize>| {
-                monitor.worked(nodes.len() as u64)?;
-                Ok(nearest(&sample, nodes.flat_map(examine)))
+                let found = nodes.map(|node| monitor.worked(1).map(|()| examine(node)));
+                Ok(nearest(&sample, found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()))
             };
             Ok::<_, Error>(
                 workers.map(chunks(0..sample.nodes.len(), TASK), &task)?.into_iter().flatten(),
@@ -109,10 +112,11 @@ impl Check {
             attempt("Game", &mut || constants(rules)).map(|breach| (breach, 0, None)),
         );
         found.extend(each_node(&|node| examine(game, &sample, node))?);
+        let mut entries = Vec::new();
         if found.iter().all(|(breach, ..)| breach.fact != "Game") {
             found.extend(unequal_hashes(game, &sample));
             if const { Rules::<G>::BOUNDED || Rules::<G>::ORDERED } {
-                let entries = guidance::entries(rules, &sample);
+                entries = guidance::entries(rules, &sample, limits)?;
                 found.extend(each_node(&|node| examine_values(game, &sample, &entries, node))?);
             }
         }
@@ -157,9 +161,39 @@ impl Check {
             states: sample.distinct() as u64,
             seed: (!is_whole).then_some(self.seed),
             facts: G::FACTS.names(),
+            tried: tried(game, &sample, &entries),
             faults,
         })
     }
+}
+
+/// How many states each contract was tried on. `entries` is empty if values were not examined.
+fn tried<G: Game>(
+    game: &G,
+    sample: &Sample<'_, G>,
+    entries: &[Option<Entry<G::Payoff>>],
+) -> Vec<(&'static str, u64)> {
+    let unfinished = sample
+        .nodes
+        .iter()
+        .zip(entries)
+        .filter(|(node, _)| node.twin.is_none() && game.payoff(&node.state).is_none());
+    let [examined, settled] = unfinished
+        .fold([0; 2], |[all, settled], (_, entry)| [all + 1, settled + u64::from(entry.is_some())]);
+    let contracts = ["Game"].into_iter().chain(G::FACTS.names()).flat_map(|fact| match fact {
+        "Bounded" => vec![
+            ("Bounded, against children", examined),
+            ("Bounded, against exact values", settled),
+        ],
+        "Ordered" => vec![
+            ("Ordered, against children", examined),
+            ("Ordered, against exact values", settled),
+        ],
+        // These have no contract that speaks of a state.
+        "Identified" | "Mapped" => Vec::new(),
+        _ => vec![(fact, sample.distinct() as u64)],
+    });
+    contracts.collect()
 }
 
 /// Of each kind of breach, the one with the shortest line.
@@ -218,15 +252,22 @@ fn examine<G: Game>(game: &G, sample: &Sample<'_, G>, number: usize) -> Vec<Foun
 fn examine_values<G: Game>(
     game: &G,
     sample: &Sample<'_, G>,
-    entries: &[Option<crate::Entry<G::Payoff>>],
+    entries: &[Option<Entry<G::Payoff>>],
     number: usize,
 ) -> Vec<Found> {
-    let (Some(entry), node) = (entries[number], &sample.nodes[number]) else { return Vec::new() };
-    let subject = Subject::new(game, &node.state);
-    let children: Vec<_> =
-        node.children.iter().flatten().filter_map(|&child| entries[child]).collect();
+    let subject = Subject::new(game, &sample.nodes[number].state);
+    if subject.payoff.is_some() {
+        return Vec::new();
+    }
+    let children: Vec<_> = match &sample.nodes[number].children {
+        Some(children) => children.iter().map(|&child| entries[child]).collect(),
+        None => vec![None; subject.moves.len()],
+    };
     let breaches = [
-        attempt("Bounded", &mut || subject.bounds(entry)),
+        attempt("Bounded", &mut || match entries[number] {
+            Some(entry) => subject.bounds(entry),
+            None => subject.bounds_agree_with_children(&children),
+        }),
         attempt("Ordered", &mut || subject.best_is_a_candidate(&children)),
     ];
     breaches.into_iter().flatten().map(|breach| (breach, number, None)).collect()

@@ -1,21 +1,25 @@
 //! The contracts that speak of values: bounds, and moves that are left out.
 //!
 //! The part of the sample from which play cannot leave it is solved as a plain graph, so that none
-//! of the game's facts has a say.
+//! of the game's facts has a say. Where that settles no value, a state's bounds and candidates must
+//! still agree with the bounds of its children.
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::contracts::{Breach, Kept, Subject, require};
 use super::sample::Sample;
-use crate::engine::{Need, Request};
-use crate::game::{Game, GraphEdge, GraphGame, GraphNode, Rules};
-use crate::value::{Entry, worth};
+use crate::engine::{Need, Request, Settings};
+use crate::error::Error;
+use crate::game::{Game, GraphEdge, GraphGame, GraphNode, Rules, Step};
+use crate::runtime::Limits;
+use crate::value::{Bounds, Distance, Entry, Points, worth};
 
 /// The entry of each node, where the sample settles it. The rules must be sound.
 pub(super) fn entries<G: Game>(
     rules: Rules<'_, G>,
     sample: &Sample<'_, G>,
-) -> Vec<Option<Entry<G::Payoff>>> {
+    limits: Limits,
+) -> Result<Vec<Option<Entry<G::Payoff>>>, Error> {
     let nodes = &sample.nodes;
     let mut parents = vec![Vec::new(); nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
@@ -50,15 +54,19 @@ pub(super) fn entries<G: Game>(
         }
     }
     let game = GraphGame::new(graph, NodeIndex::new(0), rules.game.players());
-    // A game that has no values has no bounds to get wrong.
-    let solution = game.and_then(|game| Request::new(Need::Table).solve(game)).ok();
+    let request = Request::with_settings(Settings { limits, ..Settings::new(Need::Table) });
+    let solution = match game.and_then(|game| request.solve(game)) {
+        Err(stop @ Error::Stopped { .. }) => return Err(stop),
+        // A game that has no values has no bounds to get wrong.
+        solved => solved.ok(),
+    };
     let entry = |number| Some(solution.as_ref()?.at(&NodeIndex::new(number)).ok()?.entry());
-    (0..nodes.len()).map(|number| entry(number).filter(|_| !is_open[number])).collect()
+    Ok((0..nodes.len()).map(|number| entry(number).filter(|_| !is_open[number])).collect())
 }
 
 impl<G: Game> Subject<'_, G> {
     pub fn bounds(&self, entry: Entry<G::Payoff>) -> Kept {
-        if self.payoff.is_none() && entry.value.is_some() {
+        if entry.value.is_some() {
             let bounds = self.rules.bounds(self.state);
             let holds = (bounds.least..=bounds.greatest).contains(&worth::of_entry(entry));
             require!(
@@ -71,18 +79,70 @@ impl<G: Game> Subject<'_, G> {
         Ok(())
     }
 
-    /// `children` are the entries to which the moves lead.
-    pub fn best_is_a_candidate(&self, children: &[Entry<G::Payoff>]) -> Kept {
-        let worths = self.moves.iter().zip(children).filter_map(|((mv, step), &child)| {
-            Some((worth::of_entry(worth::of_move(child, step.reward, step.keeps_turn)?), mv, step))
-        });
+    /// The least and greatest that each move can be worth, by its child's entry if the sample settles
+    /// that, and otherwise by the child's bounds.
+    fn move_bounds(&self, children: &[Option<Entry<G::Payoff>>]) -> Vec<[i128; 2]> {
+        let bounds = |(step, &child): (&Step<G>, &Option<Entry<G::Payoff>>)| {
+            let ended = self.rules.game.payoff(&step.state);
+            let known = child.or(ended.map(|payoff| Entry::new(payoff, Distance::Moves(0))));
+            let [least, greatest] = match known {
+                Some(Entry { value: None, .. }) => return [i128::MIN; 2],
+                Some(entry) => [worth::of_entry(entry); 2],
+                // Bounds do not say whether a single player can reach an end at all.
+                None if self.rules.is_lone() && !Rules::<G>::OUTCOMES => {
+                    return [i128::MIN, i128::MAX];
+                }
+                None => {
+                    let Bounds { least, greatest, .. } =
+                        self.rules.bounds(&step.state).and(Bounds::UNFINISHED);
+                    [least, greatest]
+                }
+            };
+            let [least, greatest] = [least, greatest].map(i128::from);
+            let seen = if step.keeps_turn { [least, greatest] } else { [-greatest, -least] };
+            // The slowest win and the slowest loss, 1 and -1, have no distance to count.
+            seen.map(|bound| match Rules::<G>::OUTCOMES && bound.abs() > 1 {
+                true => bound - bound.signum(),
+                false => bound + i128::from(step.reward.points()),
+            })
+        };
+        self.steps().zip(children).map(bounds).collect()
+    }
+
+    pub fn bounds_agree_with_children(&self, children: &[Option<Entry<G::Payoff>>]) -> Kept {
+        const CURE: &str =
+            "Loosen the bounds of this state or of its children: they cannot all hold.";
+        let (own, moves) = (self.rules.bounds(self.state), self.move_bounds(children));
+        let [least, greatest] = [own.least, own.greatest].map(i128::from);
+        require!(least <= greatest, "Bounded", CURE, "no value lies within its bounds: {own}");
+        for ((mv, _), [at_least, _]) in self.moves.iter().zip(&moves) {
+            require!(
+                *at_least <= greatest,
+                "Bounded",
+                CURE,
+                "the move {} is worth more than its bounds allow: {own}",
+                self.move_name(mv)
+            );
+        }
+        let best = moves.iter().map(|[_, at_most]| *at_most).max().filter(|&best| best > i128::MIN);
+        require!(
+            best.is_none_or(|best| best >= least),
+            "Bounded",
+            CURE,
+            "no move is worth as much as its bounds promise: {own}"
+        );
+        Ok(())
+    }
+
+    pub fn best_is_a_candidate(&self, children: &[Option<Entry<G::Payoff>>]) -> Kept {
         let kept: Vec<_> =
             self.candidate_moves().iter().map(|mv| self.rules.play(self.state, mv)).collect();
-        if let Some((_, mv, step)) =
-            worths.max_by_key(|&(worth, _, step)| (worth, kept.contains(step)))
-        {
+        let moves = Vec::from_iter(self.moves.iter().zip(self.move_bounds(children)));
+        let candidates = moves.iter().filter(|((_, step), _)| kept.contains(step));
+        let Some(best) = candidates.map(|(_, [_, at_most])| *at_most).max() else { return Ok(()) };
+        for ((mv, _), [at_least, _]) in moves {
             require!(
-                kept.contains(step),
+                at_least <= best,
                 "Ordered",
                 "Leave a move out only where a candidate is as good, in distance too.",
                 "the move {} is better than every candidate",

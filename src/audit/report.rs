@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::text::counted;
+use crate::text::{Count, counted};
 
 /// The result of [`check`](super::check). It prints as a report for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +15,9 @@ pub struct Report {
     pub seed: Option<u64>,
     /// The facts that the game [lists](crate::Game::FACTS), and that were tried with its rules.
     pub facts: Vec<&'static str>,
+    /// Each contract, and how many states it was tried on. Bounds and candidates are tried against
+    /// exact values only where the sample settles those, which in a large game may be nowhere.
+    pub tried: Vec<(&'static str, u64)>,
     /// One of each kind, at the shortest line that was found to it.
     pub faults: Vec<Fault>,
 }
@@ -81,6 +84,11 @@ impl Display for Report {
         }
         let facts = if self.facts.is_empty() { "none".into() } else { self.facts.join(", ") };
         write!(f, "\nFacts listed: {facts}.")?;
+        write!(f, "\nStates tried:")?;
+        for &(contract, states) in &self.tried {
+            let note = if states == 0 { " (not checked)" } else { "" };
+            write!(f, "\n{:>9}  {contract}{note}", Count(states))?;
+        }
         self.faults.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
     }
 }

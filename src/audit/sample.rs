@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Line;
 use super::contracts::guarded;
 use crate::error::Error;
-use crate::game::{Game, Rules, Step};
+use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
 
 /// Equal states that print differently are explored apart, in case `Eq` ignores too much.
@@ -90,17 +90,15 @@ impl<'a, G: Game> Sample<'a, G> {
             self.monitor.worked(1)?;
             let (rules, state) = (self.rules, &self.nodes[number].state);
             guarded(|| rules.require_listable(state)).unwrap_or(Ok(()))?;
+            let (state, mut children) = (state.clone(), Vec::new());
+            let play_all = || {
+                rules.legal_moves(&state).enumerate().try_for_each(|(place, mv)| {
+                    children.push(self.add(rules.play(&state, &mv).state, Some((number, mv))));
+                    self.monitor.poll_at(place)
+                })
+            };
             // A panic is reported when the state is examined.
-            let steps = guarded(|| {
-                Vec::<(_, Step<G>)>::from_iter(
-                    rules.legal_moves(state).map(|mv| (mv.clone(), rules.play(state, &mv))),
-                )
-            });
-            let children: Vec<_> = steps
-                .into_iter()
-                .flatten()
-                .map(|(mv, step)| self.add(step.state, Some((number, mv))))
-                .collect();
+            guarded(play_all).unwrap_or(Ok(()))?;
             self.moves += children.len();
             self.nodes[number].children = Some(children);
         }

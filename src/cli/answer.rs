@@ -4,11 +4,11 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::failure::Failure;
+use super::failure::{Failure, say};
 use super::session::{Session, Work};
 use super::spot::Spot;
 use super::view::AnySolution;
-use super::words::{Json, columns};
+use super::words::{Json, Name, columns};
 use crate::engine::Need;
 use crate::error::Error;
 use crate::text::capitalised;
@@ -18,10 +18,10 @@ pub fn solve(session: &mut Session<'_>, line: bool, out: &mut dyn Write) -> Resu
     let could_skip = session.traits.heaps && !session.arguments.settings.outcome_only;
     let solution = session.solve(if line { Need::Line } else { Need::Moves }).inspect_err(|error| {
         if could_skip && matches!(error, Error::TooLarge { .. }) {
-            eprintln!("note: --outcome-only skips the distance, and then a proven period answers for any size");
+            say("note: --outcome-only skips the distance, and then a proven period answers for any size");
         }
     })?;
-    for spot in &session.spots {
+    for spot in session.spots() {
         let question = Question::new(session, &*solution, spot)?;
         let mut text = match session.arguments.json {
             true => serde_json::to_string(&question.solve_json(line)?)?,
@@ -38,7 +38,7 @@ pub fn solve(session: &mut Session<'_>, line: bool, out: &mut dyn Write) -> Resu
 
 pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Moves)?;
-    for spot in &session.spots {
+    for spot in session.spots() {
         let question = Question::new(session, &*solution, spot)?;
         let text = match session.arguments.json {
             true => serde_json::to_string(&question.analyze_json()?)?,
@@ -51,14 +51,14 @@ pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fai
 
 #[derive(Serialize)]
 struct AnswerJson {
-    position: String,
+    position: Name,
     value: Json,
     distance: Option<u64>,
-    best_move: Option<String>,
+    best_move: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<Vec<String>>,
+    line: Option<Vec<Name>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<MoveJson>>,
     states: u64,
@@ -69,7 +69,7 @@ struct AnswerJson {
 
 #[derive(Serialize)]
 struct MoveJson {
-    r#move: String,
+    r#move: Name,
     value: Json,
     distance: Option<u64>,
 }
@@ -91,11 +91,11 @@ impl<'a> Question<'a> {
         Ok(Self { session, solution, spot, entry: solution.entry(spot.state())? })
     }
 
-    fn best_move(&self) -> Result<Option<String>, Error> {
+    fn best_move(&self) -> Result<Option<Name>, Error> {
         Ok(self.solution.best_move(self.spot.state())?.map(|(ply, _)| ply.name))
     }
 
-    fn json(&self, best_move: Option<String>) -> Result<AnswerJson, Error> {
+    fn json(&self, best_move: Option<Name>) -> Result<AnswerJson, Error> {
         Ok(AnswerJson {
             position: self.session.game.name(self.spot.state()),
             value: self.session.traits.json(self.entry.value),
@@ -177,8 +177,10 @@ impl<'a> Question<'a> {
     fn ranking(&self) -> Result<String, Error> {
         let traits = self.session.traits;
         let moves = self.solution.moves(self.spot.state())?;
-        let rows: Vec<_> =
-            moves.into_iter().map(|(ply, entry)| [ply.name, traits.brief(entry)]).collect();
+        let rows: Vec<_> = moves
+            .into_iter()
+            .map(|(ply, entry)| [ply.name.to_string(), traits.brief(entry)])
+            .collect();
         let alignment = if traits.outcomes { b"<<" } else { b"<>" };
         Ok(format!("{}\n{}", self.heading(), columns(&rows, alignment)))
     }
@@ -196,7 +198,7 @@ impl<'a> Question<'a> {
                 } else {
                     self.player(to_move)["the ".len()..].into()
                 },
-                ply.name,
+                ply.name.to_string(),
                 match ply.reward {
                     0 => String::new(),
                     _ if reward.starts_with('-') => reward,

@@ -9,10 +9,10 @@ use clap::{Arg, ArgAction, value_parser};
 
 use super::arguments::{self, Arguments, Command};
 use super::failure::Failure;
+use super::positions::Positions;
 use super::session::Session;
-use super::{
-    AnyProgram, Build, InputError, Options, answer, audit, grundy, play, progress, stats, sweep,
-};
+use super::watchdog::{Phase, Watchdog};
+use super::{AnyProgram, Build, InputError, Options, answer, audit, grundy, play, stats, sweep};
 
 /// The command line of a game that has options or input of its own.
 ///
@@ -87,6 +87,9 @@ impl App {
     ///
     /// `build` gives a game, or a [`Program`](super::Program) that changes how that is treated. A sweep
     /// calls it for each set of options.
+    ///
+    /// The limits bind `build` and the game's methods too. If one of them is still running past a limit,
+    /// or after Ctrl-C, the process ends there, with the usual message and status.
     pub fn run<P: Into<AnyProgram>>(
         self,
         build: impl Fn(&Options) -> Result<P, InputError>,
@@ -102,43 +105,53 @@ impl App {
         build: Build<'_>,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let cancel = progress::cancel_on_ctrl_c();
-        let (mut arguments, matches) =
-            Arguments::parse(words, &self.about, &self.options, self.input)?;
-        arguments.settings.limits.cancel = cancel;
-        let options =
-            Options::new(&self.options, &matches, matches!(arguments.command, Command::Sweep(_)));
+        let (arguments, matches) = Arguments::parse(words, &self.about, &self.options, self.input)?;
+        let watchdog = Watchdog::start(&arguments.settings.limits);
+        let options = Options::new(&self.options, &matches, &arguments);
         let mut out = BufWriter::with_capacity(1 << 16, out);
         if let Command::Sweep(variations) = &arguments.command {
-            return sweep::sweep(build, &options, &arguments, variations, &mut out);
+            return sweep::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
         }
-        let mut session = Session::new(build(&options).map_err(Failure::input)?, &arguments)?;
-        #[cfg(feature = "cluster")]
-        if let Some(cluster) = arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
-            return Ok(session.game.join(session.begin(), cluster).map(drop)?);
+        let Positions { groups, runs } =
+            Positions::new(build, &options, &arguments).map_err(Failure::Input)?;
+        if groups.len() > 1 && arguments.needs_one_game() {
+            return Err(Failure::input(
+                "the positions belong to different games, and --save, --checkpoint and --hosts take one",
+            ));
         }
-        match arguments.command {
-            Command::Sweep(_) => {}
-            Command::Play { second } => return play::play(&mut session, second, &mut out),
-            #[cfg(feature = "explore")]
-            Command::Explore { port } => {
-                return super::explore::explore(&mut session, port, &mut out);
-            }
-            Command::Grundy { sequence } => grundy::grundy(&mut session, sequence, &mut out)?,
-            Command::Plot(ref path) => plot(&mut session, path.as_deref(), &mut out)?,
-            Command::Solve { line } => answer::solve(&mut session, line, &mut out)?,
-            Command::Analyze => answer::analyze(&mut session, &mut out)?,
-            Command::Stats => stats::stats(&mut session, &mut out)?,
-            Command::Check { seed } => audit::check(&mut session, seed, &mut out)?,
-            Command::Verify => audit::verify(&mut session, &mut out)?,
-            Command::Export(format) => {
-                let solution = session.solve(crate::Need::Table)?;
-                solution.export(format, &mut out)?;
-            }
+        let sessions = groups.into_iter().map(|group| Session::new(group, &arguments, &watchdog));
+        let mut sessions = sessions.collect::<Result<Vec<_>, _>>()?;
+        for (group, run) in runs {
+            sessions[group].run = run;
+            carry_out(&mut sessions[group], &mut out)?;
         }
         out.flush()?;
-        session.finish();
+        watchdog.enter(Phase::Done);
+        if !matches!(arguments.command, Command::Play { .. }) {
+            sessions.into_iter().for_each(Session::finish);
+        }
         Ok(())
+    }
+}
+
+fn carry_out(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
+    #[cfg(feature = "cluster")]
+    if let Some(cluster) = session.arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
+        return Ok(session.game.join(session.begin(), cluster).map(drop)?);
+    }
+    match session.arguments.command {
+        Command::Sweep(_) => Ok(()),
+        Command::Play { second } => play::play(session, second, out),
+        #[cfg(feature = "explore")]
+        Command::Explore { port } => super::explore::explore(session, port, out),
+        Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
+        Command::Plot(ref path) => plot(session, path.as_deref(), out),
+        Command::Solve { line } => answer::solve(session, line, out),
+        Command::Analyze => answer::analyze(session, out),
+        Command::Stats => stats::stats(session, out),
+        Command::Check { seed } => audit::check(session, seed, out),
+        Command::Verify => audit::verify(session, out),
+        Command::Export(format) => Ok(session.solve(crate::Need::Table)?.export(format, out)?),
     }
 }
 

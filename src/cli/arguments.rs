@@ -1,11 +1,12 @@
 //! The commands, and the options that every game has.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, arg, value_parser};
+use same_file::Handle;
 
 use super::failure::Failure;
 use super::options::choose;
@@ -56,6 +57,8 @@ pub struct Arguments {
     pub position: Option<String>,
     pub after: Option<String>,
     pub positions: Option<PathBuf>,
+    /// The game's input file, if one was named.
+    pub input: Option<PathBuf>,
     /// As it was typed.
     engine: Option<String>,
     pub settings: Settings,
@@ -75,6 +78,7 @@ impl Arguments {
         own: &[Arg],
         input: Option<Arg>,
     ) -> Result<(Self, ArgMatches), Failure> {
+        let takes_input = input.is_some();
         let mut top =
             grammar(about, own, input).try_get_matches_from(words).map_err(Failure::Usage)?;
         let line_first = top.get_flag("line");
@@ -85,6 +89,7 @@ impl Arguments {
             Some(command) => command,
             None => ("solve".to_owned(), top),
         };
+        check_combination(&matches)?;
         let command = match name.as_str() {
             "solve" => Command::Solve { line: line_first || matches.get_flag("line") },
             _ if line_first => return Err(Failure::input("--line goes with solve")),
@@ -131,13 +136,16 @@ impl Arguments {
         let arguments = Self {
             #[cfg(feature = "cluster")]
             cluster: hosts
-                .map(|(path, &process)| super::hosts::read(path, process))
+                .map(|(path, &process)| {
+                    super::hosts::read(path, process, matches.get_one("listen"))
+                })
                 .transpose()
                 .map_err(Failure::Input)?,
             command,
             position: matches.get_one("position").cloned(),
             after: matches.get_one("after").cloned(),
             positions: matches.get_one("positions").cloned(),
+            input: matches.try_get_one(INPUT).ok().flatten().cloned(),
             engine: matches.get_one("engine").cloned(),
             settings,
             save: matches.get_one("save").cloned(),
@@ -164,7 +172,47 @@ impl Arguments {
                 "--save, --load and --checkpoint do not go with {name}"
             )));
         }
+        arguments.protect_inputs(takes_input, matches.get_one("hosts"))?;
         Ok((arguments, matches))
+    }
+
+    /// Refuses to write over a file that the command reads, by any of its names.
+    fn protect_inputs(&self, takes_input: bool, hosts: Option<&PathBuf>) -> Result<(), Failure> {
+        let stdin = Path::new("-");
+        let input = takes_input.then(|| self.input.as_deref().unwrap_or(stdin));
+        let texts = [input, self.positions.as_deref(), hosts.map(PathBuf::as_path)];
+        // Opening a pipe would wait for its other end.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let refuse = |option: &str, output: Option<&Path>, kept: &[Option<&Path>]| {
+            let Some(output) = output else { return Ok(()) };
+            let is_output = |path: &Path| {
+                let handle = if path == stdin { Handle::stdin().ok() } else { open(path) };
+                (path == output && path != stdin) || (handle.is_some() && handle == open(output))
+            };
+            match kept.iter().flatten().any(|path| is_output(path)) {
+                true => Err(Failure::input(format!(
+                    "{option} would overwrite {}, which this command also uses as input. Choose another name",
+                    output.display()
+                ))),
+                false => Ok(()),
+            }
+        };
+        refuse("--save", self.save.as_deref(), &texts)?;
+        let Command::Plot(output) = &self.command else { return Ok(()) };
+        refuse(
+            "--output",
+            output.as_deref(),
+            &[&texts[..], &[self.load.as_deref(), self.save.as_deref()]].concat(),
+        )
+    }
+
+    /// Whether some option ties all positions to one table.
+    pub fn needs_one_game(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if self.cluster.is_some() {
+            return true;
+        }
+        self.save.is_some() || self.settings.checkpoint.is_some()
     }
 
     /// The name of the engine that was asked for, or `None` for the automatic choice.
@@ -173,6 +221,27 @@ impl Arguments {
         let named = game.engines().into_iter().map(|name| (name, Some(name.to_owned())));
         choose(typed, &Vec::from_iter([("auto", None)].into_iter().chain(named)))
             .map_err(|why| Failure::input(format!("invalid value '{typed}' for --engine: {why}")))
+    }
+}
+
+/// clap would check these only among the options that stand on one side of the command.
+fn check_combination(matches: &ArgMatches) -> Result<(), Failure> {
+    const CONFLICTS: [(&str, &str); 5] = [
+        ("positions", "position"),
+        ("load", "checkpoint"),
+        ("load", "engine"),
+        ("hosts", "load"),
+        ("hosts", "engine"),
+    ];
+    const NEEDS: [(&str, &str); 3] =
+        [("hosts", "process"), ("process", "hosts"), ("listen", "hosts")];
+    let has = |name| matches.contains_id(name);
+    if let Some((one, other)) = CONFLICTS.into_iter().find(|&(one, other)| has(one) && has(other)) {
+        return Err(Failure::input(format!("--{one} cannot be used with --{other}")));
+    }
+    match NEEDS.into_iter().find(|&(one, other)| has(one) && !has(other)) {
+        Some((one, other)) => Err(Failure::input(format!("--{one} needs --{other}"))),
+        None => Ok(()),
     }
 }
 
@@ -221,8 +290,7 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--position <TEXT> "Ask about this position instead of the start").allow_hyphen_values(true),
             arg!(--after <MOVES> "First play these moves, separated by spaces").allow_hyphen_values(true),
             arg!(--positions <FILE> "Ask about each line of this file")
-                .value_parser(value_parser!(PathBuf))
-                .conflicts_with("position"),
+                .value_parser(value_parser!(PathBuf)),
         ]),
         ("Solving", vec![
             arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, or one of the game's own [default: auto]"),
@@ -239,13 +307,14 @@ fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         ]),
         ("Files", vec![
             arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
-            arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)).conflicts_with_all(["checkpoint", "engine"]),
+            arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)),
             arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
         ]),
         ("Cluster", vec![
             arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")
-                .value_parser(value_parser!(PathBuf)).requires("process").conflicts_with_all(["load", "engine"]),
-            arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)).requires("hosts"),
+                .value_parser(value_parser!(PathBuf)),
+            arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)),
+            arg!(--listen <ADDRESS> "Listen on this address, such as 0.0.0.0, rather than on this process's line of --hosts"),
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),

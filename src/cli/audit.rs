@@ -9,6 +9,7 @@ use super::session::Session;
 use crate::audit::{Check, Fault, Line};
 use crate::engine::Need;
 use crate::error::Error;
+use crate::escape::printable_lines;
 use crate::text::counted;
 
 pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Result<(), Failure> {
@@ -18,9 +19,12 @@ pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Resul
     let report = session.game.check(check, settings)?;
     let text = if session.arguments.json {
         let faults: Vec<_> = report.faults.iter().map(fault_json).collect();
-        json!({ "ok": report.is_ok(), "exhaustive": report.seed.is_none(), "seed": report.seed, "states": report.states, "facts": report.facts, "faults": faults }).to_string()
+        let tried = serde_json::Map::from_iter(
+            report.tried.iter().map(|&(contract, states)| (contract.into(), states.into())),
+        );
+        json!({ "tried": tried, "ok": report.is_ok(), "exhaustive": report.seed.is_none(), "seed": report.seed, "states": report.states, "facts": report.facts, "faults": faults }).to_string()
     } else {
-        report.to_string()
+        printable_lines(&report.to_string())
     };
     session.print(out, &text)?;
     if report.is_ok() { Ok(()) } else { Err(Failure::Refuted("the rules break a contract".into())) }

@@ -4,9 +4,22 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use self::status::{BAD_INPUT, INTERRUPTED, LIMIT, NO_ANSWER};
 use crate::error::{Error, FileProblem, PeerProblem, Stop};
+use crate::escape::printable_lines;
 
-pub const INTERRUPTED: u8 = 130;
+/// The exit statuses.
+pub mod status {
+    pub const NO_ANSWER: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+    pub const LIMIT: u8 = 3;
+    pub const INTERRUPTED: u8 = 130;
+}
+
+/// Writes a line to standard error. If that is full or closed, the answer and the status still count.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable_lines(&message.to_string()));
+}
 
 pub enum Failure {
     /// Includes `--help`.
@@ -28,17 +41,17 @@ impl Failure {
             Self::Usage(usage) => {
                 // Nothing more can be said if the terminal is gone.
                 let _ = usage.print();
-                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+                return ExitCode::from(if usage.use_stderr() { BAD_INPUT } else { 0 });
             }
             // Whoever reads our output, such as `head`, has seen enough.
             Self::Library(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
-            Self::Input(message) => (2, message),
-            Self::Refuted(message) => (1, message),
+            Self::Input(message) => (BAD_INPUT, message),
+            Self::Refuted(message) => (NO_ANSWER, message),
             Self::Library(error) => (status(&error), error.to_string()),
         };
-        let _ = writeln!(io::stderr(), "error: {message}");
+        say(format_args!("error: {message}"));
         ExitCode::from(status)
     }
 }
@@ -54,15 +67,15 @@ fn status(error: &Error) -> u8 {
         Error::Stopped { .. }
         | Error::TooLarge { .. }
         | Error::NoPeriod { .. }
-        | Error::TooManyMoves { .. } => 3,
-        Error::Peer { problem: PeerProblem::Stopped(_), .. } => 3,
-        Error::Unreachable { .. } | Error::MissingFact { .. } | Error::Invalid { .. } => 2,
+        | Error::TooManyMoves { .. } => LIMIT,
+        Error::Peer { problem: PeerProblem::Stopped(_), .. } => LIMIT,
+        Error::Unreachable { .. } | Error::MissingFact { .. } | Error::Invalid { .. } => BAD_INPUT,
         Error::File { problem: FileProblem::Read(error) | FileProblem::Write(error), .. }
             if error.kind() == io::ErrorKind::NotFound =>
         {
-            2
+            BAD_INPUT
         }
-        _ => 1,
+        _ => NO_ANSWER,
     }
 }
 

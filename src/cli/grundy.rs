@@ -6,8 +6,10 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::failure::{Failure, is_interruption};
+use super::move_names::name_at;
 use super::session::Session;
 use super::view::AnyState;
+use super::words::Name;
 use crate::engine::{Grundy, Period, Settings};
 use crate::error::Error;
 use crate::game::{Game, Rules, SharedRules};
@@ -23,7 +25,7 @@ const LONGEST_SEQUENCE: u64 = 100_000_000;
 /// [`Grundy`], without the game's type.
 pub trait AnyGrundy {
     fn value(&mut self, state: &AnyState) -> Result<u64, Error>;
-    fn winning_move(&mut self, state: &AnyState) -> Result<Option<String>, Error>;
+    fn winning_move(&mut self, state: &AnyState) -> Result<Option<Name>, Error>;
     /// The period, if one is proven with modest effort.
     fn period(&mut self) -> Result<Option<Period>, Error>;
     fn states_visited(&self) -> u64;
@@ -56,11 +58,9 @@ impl<G: Game> AnyGrundy for Values<G> {
         self.grundy.value(state.of::<G>())
     }
 
-    fn winning_move(&mut self, state: &AnyState) -> Result<Option<String>, Error> {
-        Ok(self
-            .grundy
-            .move_to(state.of::<G>(), 0)?
-            .map(|mv| self.rules().move_name(state.of::<G>(), &mv)))
+    fn winning_move(&mut self, state: &AnyState) -> Result<Option<Name>, Error> {
+        let found = self.grundy.find_move(state.of::<G>(), 0)?;
+        Ok(found.map(|(place, mv)| name_at(self.rules(), state.of::<G>(), place, &mv)))
     }
 
     fn period(&mut self) -> Result<Option<Period>, Error> {
@@ -107,7 +107,7 @@ pub fn grundy(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let mut values = session.game.grundy(session.begin());
-    for spot in &session.spots {
+    for spot in session.spots() {
         let (state, value) = (spot.state(), values.value(spot.state())?);
         if sequence {
             session.hide_bar();

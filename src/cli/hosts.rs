@@ -5,16 +5,24 @@ use std::path::Path;
 use super::input::read_text;
 use crate::cluster::Cluster;
 
-/// Blank lines, and anything after `#`, are passed over.
-pub fn read(path: &Path, process: usize) -> Result<Cluster, String> {
-    let (text, mut hosts) = (read_text(Some(path))?, Vec::new());
+pub fn read(path: &Path, process: usize, listen_on: Option<&String>) -> Result<Cluster, String> {
+    let text = read_text(Some(path))?;
+    let hosts = parse(&text).map_err(|why| format!("{}, {why}", path.display()))?;
+    let cluster =
+        Cluster::new(hosts, process).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(listen_on.into_iter().fold(cluster, Cluster::listen_on))
+}
+
+/// Blank lines, and anything after `#`, are ignored.
+fn parse(text: &str) -> Result<Vec<&str>, String> {
+    let mut hosts = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let host = line
             .split('#')
             .next()
             .unwrap_or_default()
             .trim_matches(|letter: char| letter.is_whitespace() || "\",;".contains(letter));
-        let fault = |why: &str| format!("{}, line {number}: '{host}' {why}", path.display());
+        let fault = |why: &str| format!("line {number}: '{host}' {why}");
         let is_address = |(name, port): (&str, &str)| {
             !name.is_empty()
                 && !name.contains(char::is_whitespace)
@@ -29,5 +37,42 @@ pub fn read(path: &Path, process: usize) -> Result<Cluster, String> {
         }
         hosts.push(host);
     }
-    Cluster::new(hosts, process).map_err(|error| format!("{}: {error}", path.display()))
+    Ok(hosts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn a_list_reads_back_and_any_other_text_is_refused_with_its_line() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+            let hosts = Vec::from_iter(
+                (1..5).map(|port| format!("{}:{port}", pick(&["node", "10.0.0.1", "[::1]"]))),
+            );
+            let text: String = hosts
+                .iter()
+                .map(|host| {
+                    format!(
+                        "{}{host}{}\n",
+                        pick(&["", " ", "\n", "# a:1\n"]),
+                        pick(&["", ",", "\t# b"])
+                    )
+                })
+                .collect();
+            assert_eq!(parse(&text).unwrap(), hosts);
+
+            let noise: String = (0..8)
+                .map(|_| pick(&["a", ":", "1", "0", "65536", " ", "\n", "#", "é", "\""]))
+                .collect();
+            match parse(&noise) {
+                Ok(hosts) => {
+                    assert!(hosts.iter().all(|host| host.contains(':') && !host.contains(' ')))
+                }
+                Err(why) => assert!(why.starts_with("line "), "{why}"),
+            }
+        }
+    }
 }

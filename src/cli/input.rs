@@ -1,12 +1,17 @@
 //! Text files, as people save them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::failure::say;
+use super::watchdog::{self, Phase};
+use crate::error::Stop;
+use crate::runtime::memory;
 use crate::text::Bytes;
 
 const MAX_BYTES: u64 = 2_000_000_000;
@@ -32,14 +37,17 @@ pub fn read_text(path: Option<&Path>) -> Result<String, String> {
         Some(path) => File::open(path).and_then(|file| read_all(file.metadata()?.len(), file)),
         None => {
             if io::stdin().is_terminal() {
-                eprintln!(
-                    "Type the input, then Ctrl-D on a line of its own. Or name a file: see --help."
+                say(
+                    "Type the input, then Ctrl-D on a line of its own. Or name a file: see --help.",
                 );
             }
             STDIN_IS_SPENT.store(true, Relaxed);
             read_all(0, io::stdin().lock())
         }
     };
+    if bytes.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::OutOfMemory) {
+        watchdog::exit(Stop::Memory(memory::affordable()), Phase::Preparing);
+    }
     bytes
         .map_err(|error| error.to_string())
         .and_then(decode)
@@ -47,7 +55,8 @@ pub fn read_text(path: Option<&Path>) -> Result<String, String> {
 }
 
 fn read_all(known_size: u64, source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes =
+        Vec::with_capacity(if known_size > MAX_BYTES { 0 } else { known_size as usize });
     if known_size > MAX_BYTES
         || source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
     {
@@ -57,24 +66,31 @@ fn read_all(known_size: u64, source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    // UTF-16 without a byte order mark gives itself away by the zero half of its first letter.
-    let encoding = match bytes[..] {
-        [1..=255, 0, _, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, 0, ..] => Some(UTF_16BE),
-        _ => Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
+    // The encodings that `Options::input` promises for a file with no byte order mark.
+    let unmarked = match bytes[..] {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if Encoding::utf8_valid_up_to(&bytes) > Encoding::ascii_valid_up_to(&bytes) => UTF_8,
+        _ => WINDOWS_1252,
     };
-    let text = match encoding {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|e| WINDOWS_1252.decode(e.as_bytes()).0.into_owned()),
+    let (text, encoding, is_malformed) = unmarked.decode(&bytes);
+    let text = match text {
+        text if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
+        // Most files are UTF-8 already, and need no copy.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).map_err(|error| error.to_string())?
+        }
+        text => text.into_owned(),
     };
-    let text =
-        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-    if let Some(at) = text.find('\0') {
-        let line = 1 + text[..at].matches('\n').count();
-        return Err(format!("line {line} is not text. Save a spreadsheet as CSV"));
+    let line = |mark: char| text.find(mark).map(|at| 1 + text[..at].matches('\n').count());
+    if let Some(line) = line('\0') {
+        Err(format!("line {line} is not text. Save a spreadsheet as CSV"))
+    } else if is_malformed {
+        let line = line(char::REPLACEMENT_CHARACTER).unwrap_or(1);
+        Err(format!("line {line} is not valid {}. Save the whole file as UTF-8", encoding.name()))
+    } else {
+        Ok(text)
     }
-    Ok(text)
 }
 
 #[cfg(test)]
@@ -97,5 +113,17 @@ mod tests {
             assert_eq!(decode(file).unwrap(), "café\n1\n");
         }
         assert!(decode(b"PK\x03\x04\n\0\0".into()).unwrap_err().contains("line 2"));
+    }
+
+    #[test]
+    fn bytes_that_cannot_be_decoded_are_refused_with_their_line() {
+        let files: [&[u8]; 3] = [
+            b"\xef\xbb\xbfa\ncaf\xe9\n",
+            b"caf\xc3\xa9\r\ncaf\xe9\r\n",
+            b"\xff\xfea\0\n\0\0\xd8b\0",
+        ];
+        for file in files {
+            assert!(decode(file.into()).unwrap_err().starts_with("line 2 is not valid UTF-"));
+        }
     }
 }

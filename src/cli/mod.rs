@@ -15,12 +15,15 @@ mod grundy;
 #[cfg(feature = "cluster")]
 mod hosts;
 mod input;
+mod move_names;
 mod options;
 mod oracle;
 mod play;
+mod positions;
 mod program;
 mod progress;
 mod session;
+mod signals;
 mod solved;
 mod spot;
 mod stats;
@@ -28,6 +31,7 @@ mod style;
 mod styled;
 mod sweep;
 mod view;
+mod watchdog;
 mod words;
 
 use std::process::ExitCode;

@@ -1,15 +1,17 @@
 //! The values of a game's own options.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::{Arg, ArgMatches};
 
-use super::{InputError, arguments, input};
+use super::arguments::{Arguments, Command};
+use super::{InputError, failure, input};
 
 /// The values of the options that an [`App`](super::App) declared.
 ///
@@ -20,20 +22,26 @@ pub struct Options {
     input: Option<PathBuf>,
     /// Standard input can be read only once, and a sweep makes many games of it.
     kept_input: Option<Arc<OnceLock<Result<String, String>>>>,
+    position: Option<String>,
+    /// Whether [`position`](Self::position) has been called.
+    depends_on_position: Arc<AtomicBool>,
+    warnings: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Options {
-    pub(super) fn new(declared: &[Arg], matches: &ArgMatches, keeps_input: bool) -> Self {
+    pub(super) fn new(declared: &[Arg], matches: &ArgMatches, arguments: &Arguments) -> Self {
         let value = |option: &Arg| {
             let (id, name) = (option.get_id().as_str(), option.get_long().unwrap_or_default());
             let raw = matches.get_raw(id).and_then(|mut values| values.next_back());
             (name.to_owned(), raw.map(|raw| raw.to_string_lossy().into_owned()))
         };
-        let input = matches.try_get_one(arguments::INPUT).ok().flatten().cloned();
         Self {
             values: declared.iter().map(value).collect(),
-            input,
-            kept_input: keeps_input.then(Arc::default),
+            input: arguments.input.clone(),
+            kept_input: (matches!(arguments.command, Command::Sweep(_))).then(Arc::default),
+            position: arguments.position.clone(),
+            depends_on_position: Arc::default(),
+            warnings: Arc::default(),
         }
     }
 
@@ -46,6 +54,15 @@ impl Options {
         let mut changed = self.clone();
         changed.values.extend(values.map(|(name, value)| (name, Some(value))));
         changed
+    }
+
+    /// The same options, for one line of `--positions`.
+    pub(super) fn at(&self, position: &str) -> Self {
+        Self { position: Some(position.into()), ..self.clone() }
+    }
+
+    pub(super) fn depends_on_position(&self) -> bool {
+        self.depends_on_position.load(Relaxed)
     }
 
     /// The value of an [option](super::App::option).
@@ -117,6 +134,24 @@ impl Options {
     pub fn input(&self) -> Result<String, InputError> {
         let read = || input::read_text(self.input.as_deref());
         Ok(self.kept_input.as_ref().map_or_else(read, |kept| kept.get_or_init(read).clone())?)
+    }
+
+    /// The text of the position that is asked about, for a game whose parameters follow from it, as a
+    /// chess ending does. `None` for the start.
+    ///
+    /// With `--positions`, a game that calls this is made again for each line that the games made so far
+    /// refuse.
+    pub fn position(&self) -> Option<&str> {
+        self.depends_on_position.store(true, Relaxed);
+        self.position.as_deref()
+    }
+
+    /// Prints a warning about the input on standard error, once however often the game is made.
+    pub fn warn(&self, warning: impl Display) {
+        if self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_string())
+        {
+            failure::say(format_args!("warning: {warning}"));
+        }
     }
 
     fn text(&self, name: &str) -> Result<Option<&str>, InputError> {

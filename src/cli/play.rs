@@ -38,7 +38,7 @@ pub fn play(session: &mut Session<'_>, second: bool, out: &mut dyn Write) -> Res
         return Err(Failure::input("--second needs a game for two"));
     }
     let (mut keys, is_terminal) = keyboard().map_err(Failure::Input)?;
-    let (oracle, spot) = (session.oracle(true)?, session.spots[0].clone());
+    let (oracle, spot) = (session.oracle(true)?, session.spots()[0].clone());
     let (is_first, given) = (spot.is_first_players_turn() != second, spot.played.len());
     let mut game = Match { session, oracle, spot, is_first, given, out };
     game.say(HELP)?;
@@ -121,7 +121,7 @@ impl Match<'_, '_> {
             .game
             .plies(self.spot.state(), LISTED + 1)
             .into_iter()
-            .map(|ply| ply.name)
+            .map(|ply| ply.name.to_string())
             .collect();
         names.iter_mut().skip(LISTED).for_each(|name| *name = "...".into());
         self.say(&format!("{text}\nMoves: {}", names.join(" ")))
@@ -168,7 +168,9 @@ impl Match<'_, '_> {
             "values" | "v" => self.ask(state, |solution| solution.moves(state)).map(|moves| {
                 columns(
                     &Vec::from_iter(
-                        moves.into_iter().map(|(ply, entry)| [ply.name, traits.brief(entry)]),
+                        moves
+                            .into_iter()
+                            .map(|(ply, entry)| [ply.name.to_string(), traits.brief(entry)]),
                     ),
                     b"<<",
                 )

@@ -47,6 +47,12 @@ impl<G: Game> Program<G> {
         self
     }
 
+    /// Puts distances in the game's own words, such as `mate in 14 (27 plies)`. JSON and exports keep the number.
+    pub fn distances(mut self, name: fn(u64) -> String) -> Self {
+        self.style.distance_name = Some(name);
+        self
+    }
+
     /// Solves at least this much for any command, as a [`summary`](Self::summary) may need.
     pub fn need(mut self, need: Need) -> Self {
         self.style.need = need;

@@ -1,36 +1,12 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bar.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use super::failure::INTERRUPTED;
-use crate::runtime::{Cancel, Progress};
+use crate::runtime::Progress;
 use crate::text::{Bytes, Count};
-
-/// Whether an engine is watching the switch.
-static WORKING: AtomicBool = AtomicBool::new(false);
-
-/// Ctrl-C stops an engine through the returned switch, so that it can say how far it came.
-/// At any other time, or the second time, it ends the process at once.
-pub fn cancel_on_ctrl_c() -> Cancel {
-    let cancel = Cancel::new();
-    let switch = cancel.clone();
-    // A program that has a handler of its own keeps it.
-    let _ = ctrlc::set_handler(move || {
-        if switch.is_cancelled() || !WORKING.load(Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-        switch.cancel();
-    });
-    cancel
-}
-
-pub fn set_working(working: bool) {
-    WORKING.store(working, Relaxed);
-}
 
 /// A bar on standard error that appears once the work has proved long.
 #[derive(Clone)]

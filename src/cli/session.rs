@@ -1,19 +1,21 @@
 //! One run of a command: its game, its positions, and what it shows while it works.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::AnyProgram;
 use super::arguments::Arguments;
-use super::failure::Failure;
-use super::input::read_text;
+use super::failure::{self, Failure};
 use super::oracle::Oracle;
-use super::progress::{self, Bar};
+use super::positions::Group;
+use super::progress::Bar;
 use super::spot::Spot;
 use super::view::{AnyGame, AnySolution, Traits};
+use super::watchdog::{Phase, Watchdog};
 use crate::engine::{AlphaBeta, Need, Settings};
 use crate::error::Error;
+use crate::escape::printable_json;
 use crate::text::{Count, counted};
 
 pub struct Session<'a> {
@@ -23,7 +25,10 @@ pub struct Session<'a> {
     /// `None` is the automatic choice.
     engine: Option<String>,
     /// At least one.
-    pub spots: Vec<Spot>,
+    spots: Vec<Spot>,
+    /// Those that the command should answer now.
+    pub run: Range<usize>,
+    watchdog: &'a Watchdog,
     bar: Option<Bar>,
     started: Instant,
     pub solution: Option<Arc<dyn AnySolution>>,
@@ -39,21 +44,27 @@ pub struct Work {
 
 impl<'a> Session<'a> {
     pub fn new(
-        AnyProgram(mut game): AnyProgram,
+        Group { game, spots }: Group,
         arguments: &'a Arguments,
+        watchdog: &'a Watchdog,
     ) -> Result<Self, Failure> {
-        let spots = spots(&mut *game, arguments).map_err(Failure::Input)?;
         let bar = if arguments.quiet { None } else { Bar::new() };
         Ok(Self {
             traits: game.traits(),
             engine: arguments.engine(&*game)?,
             game,
             arguments,
+            run: 0..spots.len(),
             spots,
+            watchdog,
             bar,
             started: Instant::now(),
             solution: None,
         })
+    }
+
+    pub fn spots(&self) -> &[Spot] {
+        &self.spots[self.run.clone()]
     }
 
     /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
@@ -63,12 +74,16 @@ impl<'a> Session<'a> {
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
-        progress::set_working(true);
+        settings.limits.started = Some(self.watchdog.started());
+        self.watchdog.enter(Phase::Solving);
         settings
     }
 
     /// Solves or loads, and saves if that was asked for.
     pub fn solve(&mut self, need: Need) -> Result<Arc<dyn AnySolution>, Error> {
+        if let Some(solution) = &self.solution {
+            return Ok(Arc::clone(solution));
+        }
         let (arguments, mut settings) = (self.arguments, self.begin());
         settings.need = match &arguments.save {
             Some(path) => self.game.prepare_to_save(path).map(|()| Need::Table)?,
@@ -102,7 +117,8 @@ impl<'a> Session<'a> {
         let table = has_files.then(|| self.solve(Need::Line)).transpose()?;
         let mut settings = self.begin();
         settings.limits.observer.take_if(|_| !with_bar);
-        progress::set_working(false);
+        settings.limits.started = None;
+        self.watchdog.enter(Phase::Interactive);
         Ok(Oracle::new(settings, self.engine.clone(), table))
     }
 
@@ -124,7 +140,10 @@ impl<'a> Session<'a> {
     /// Prints a piece of the answer, clear of the progress bar.
     pub fn print(&self, out: &mut dyn Write, text: &str) -> io::Result<()> {
         self.hide_bar();
-        writeln!(out, "{}", text.trim_end())?;
+        match self.arguments.json && text.starts_with('{') {
+            true => writeln!(out, "{}", printable_json(text.into()))?,
+            false => writeln!(out, "{}", text.trim_end())?,
+        }
         out.flush()
     }
 
@@ -137,8 +156,7 @@ impl<'a> Session<'a> {
             let resumed = self.work().resumed_states.filter(|&states| states > 0);
             let resumed = resumed
                 .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
-            // The answer is out, so a closed stderr is no failure.
-            let _ = writeln!(io::stderr(), "({engine}: {states}{resumed} in {seconds:.2} s)");
+            failure::say(format_args!("({engine}: {states}{resumed} in {seconds:.2} s)"));
         }
     }
 
@@ -150,29 +168,5 @@ impl<'a> Session<'a> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         self.hide_bar();
-        progress::set_working(false);
     }
-}
-
-fn spots(game: &mut dyn AnyGame, arguments: &Arguments) -> Result<Vec<Spot>, String> {
-    let after = arguments.after.as_deref().unwrap_or_default();
-    let Some(path) = &arguments.positions else {
-        return Ok(vec![Spot::parse(game, arguments.position.as_deref(), after)?]);
-    };
-    let mut spots = Vec::new();
-    for (number, line) in (1..).zip(read_text(Some(path))?.lines().map(str::trim)) {
-        if line.trim_matches([',', ';', '"']).is_empty() {
-            continue;
-        }
-        // A spreadsheet quotes a cell that holds a comma.
-        let unquoted = || Some(line.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""));
-        let spot = Spot::parse(game, Some(line), after).or_else(|why| {
-            unquoted().map_or(Err(why), |text| Spot::parse(game, Some(&text), after))
-        });
-        spots.push(spot.map_err(|why| format!("{}, line {number}: {why}", path.display()))?);
-    }
-    if spots.is_empty() {
-        return Err(format!("{} holds no position", path.display()));
-    }
-    Ok(spots)
 }

@@ -4,10 +4,12 @@ use std::io::Write;
 use std::path;
 use std::sync::Arc;
 
+use super::move_names::{name_at, named_moves};
 use super::spot::Spot;
-use super::style::{Answer, Style};
+use super::style::{Answer, Style, Units};
 use super::styled::ply;
 use super::view::{AnySolution, AnyState, Ply, Rated};
+use super::words::Name;
 use crate::error::Error;
 use crate::game::Game;
 use crate::solution::{Choice, Format, Position, Solution, Stats};
@@ -24,7 +26,8 @@ impl<G: Game> Solved<G> {
     }
 
     fn rated(&self, from: &AnyState, choice: Choice<G>) -> Rated {
-        (ply(self.solution.rules(), from.of::<G>(), &choice.mv, choice.step), choice.entry.erased())
+        let name = name_at(self.solution.rules(), from.of::<G>(), choice.place, &choice.mv);
+        (ply(name, choice.step), choice.entry.erased())
     }
 
     fn answer(&self, spot: &Spot) -> Result<Answer<'_, G>, Error> {
@@ -74,7 +77,7 @@ impl<G: Game> AnySolution for Solved<G> {
         self.solution.rules().uses_symmetry()
     }
 
-    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<String>, Error> {
+    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<Name>, Error> {
         let value = entry.value.map(|value| G::Payoff::from_points(value.points()));
         let positions =
             self.solution.positions_with(Entry { value, distance: entry.distance }, most)?;
@@ -83,7 +86,7 @@ impl<G: Game> AnySolution for Solved<G> {
             .map(|position| self.solution.rules().state_name(position.state()))
             .collect();
         names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        Ok(names)
+        Ok(names.into_iter().map(Name).collect())
     }
 
     fn svg(&self) -> Result<String, Error> {
@@ -107,7 +110,16 @@ impl<G: Game> AnySolution for Solved<G> {
     }
 
     fn moves(&self, state: &AnyState) -> Result<Vec<Rated>, Error> {
-        Ok(self.at(state)?.moves()?.into_iter().map(|choice| self.rated(state, choice)).collect())
+        let (rules, choices) = (self.solution.rules(), self.at(state)?.moves()?);
+        let mut names = Vec::new();
+        for (place, (_, name)) in named_moves(rules, state.of::<G>()).enumerate() {
+            self.solution.monitor().poll_at(place)?;
+            names.push(name);
+        }
+        let rated = |choice: Choice<G>| {
+            (ply(std::mem::take(&mut names[choice.place]), choice.step), choice.entry.erased())
+        };
+        Ok(choices.into_iter().map(rated).collect())
     }
 
     fn follow_line(&self, state: &AnyState, take: &mut dyn FnMut(Ply)) -> Result<bool, Error> {
@@ -124,7 +136,9 @@ impl<G: Game> AnySolution for Solved<G> {
     }
 
     fn export(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
-        self.solution.export_with(format, out, &|score| self.style.units.show(score))
+        let (units, as_rewards) = (self.style.units, Units { costs: false, ..self.style.units });
+        self.solution
+            .export_with(format, out, &|score| units.show(score), &|score| as_rewards.show(score))
     }
 
     fn score(&self, spot: &Spot) -> Result<Option<Option<String>>, Error> {

@@ -1,6 +1,7 @@
 //! A position, and the moves that led to it.
 
 use super::view::{AnyGame, AnyState, Ply};
+use crate::escape::unescape;
 
 #[derive(Clone)]
 pub struct Spot {
@@ -17,10 +18,9 @@ impl Spot {
         position: Option<&str>,
         after: &str,
     ) -> Result<Self, String> {
-        let origin = match position.map(str::trim) {
-            Some(text) => {
-                game.parse_state(text).map_err(|why| format!("bad position '{text}': {why}"))?
-            }
+        let origin = match position {
+            Some(text) => parse_state(game, text)
+                .map_err(|why| format!("bad position '{}': {why}", text.trim()))?,
             None => game.start(),
         };
         game.extend_to(&origin);
@@ -77,4 +77,17 @@ impl Spot {
             i128::from(ply.reward) + if ply.keeps_turn { value } else { -value }
         })
     }
+}
+
+/// Outer blanks count only if a state has just that name. An escaped name is read too.
+fn parse_state(game: &dyn AnyGame, text: &str) -> Result<AnyState, String> {
+    let named = |name: &str| {
+        (name != text.trim())
+            .then(|| game.parse_state(name).ok())?
+            .filter(|state| game.name(state).0 == name)
+    };
+    named(text).map_or_else(
+        || game.parse_state(text.trim()).or_else(|why| named(&unescape(text)).ok_or(why)),
+        Ok,
+    )
 }

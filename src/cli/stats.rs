@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::failure::Failure;
 use super::session::{Session, Work};
 use super::view::Traits;
-use super::words::{Json, Object, columns};
+use super::words::{Json, Name, Object, columns};
 use crate::engine::Need;
 use crate::solution::Stats;
 use crate::text::{Count, counted};
@@ -21,7 +21,7 @@ const SHOWN: usize = 5;
 pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Table)?;
     let (stats, traits) = (solution.stats()?, session.traits);
-    let entry = solution.entry(session.spots[0].state())?;
+    let entry = solution.entry(session.spots()[0].state())?;
     let mut hardest =
         stats.hardest.map_or(Ok(Vec::new()), |entry| solution.names_with(entry, COMPARED))?;
     let count = hardest.len();
@@ -52,18 +52,20 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
     } else {
         let reduced = solution.uses_symmetry();
         let states = counted(stats.states, "state") + if reduced { ", up to symmetry" } else { "" };
-        let (name, value) = (session.game.name(session.spots[0].state()), traits.brief(entry));
+        let (name, value) = (session.game.name(session.spots()[0].state()), traits.brief(entry));
         let hardest = stats.hardest.map_or(String::new(), |entry| {
             let moves = counted(entry.distance.moves().unwrap_or(0), "move");
+            let length = traits
+                .named_distance(entry)
+                .unwrap_or(format!("{} {moves}", if traits.outcomes { "won in" } else { "at" }));
             let more = match count - hardest.len() {
                 0 => String::new(),
                 _ if count == COMPARED => "\n  and many more".into(),
                 more => format!("\n  and {} more", Count(more as u64)),
             };
             format!(
-                "\nHardest, {} {moves}:\n  {}{more}",
-                if traits.outcomes { "won in" } else { "at" },
-                hardest.join("\n  ")
+                "\nHardest, {length}:\n  {}{more}",
+                Vec::from_iter(hardest.iter().map(Name::to_string)).join("\n  ")
             )
         });
         format!(
@@ -98,7 +100,7 @@ struct Distances {
 #[derive(Serialize)]
 struct Hardest {
     distance: Option<u64>,
-    positions: Vec<String>,
+    positions: Vec<Name>,
 }
 
 /// Best first.

@@ -4,9 +4,11 @@ use std::path;
 use std::sync::Arc;
 
 use super::grundy::{AnyGrundy, Values};
+use super::move_names::{named_moves, parse_move};
 use super::solved::Solved;
 use super::style::Style;
 use super::view::{AnyGame, AnySolution, AnyState, Ply, Traits};
+use super::words::Name;
 use crate::audit::{Check, Report};
 use crate::disk::Header;
 use crate::engine::{Engine, Request, Settings};
@@ -25,14 +27,9 @@ impl<G: Game> Styled<G> {
     }
 }
 
-pub(super) fn ply<G: Game>(
-    rules: Rules<'_, G>,
-    from: &G::State,
-    mv: &G::Move,
-    step: Step<G>,
-) -> Ply {
+pub(super) fn ply<G: Game>(name: Name, step: Step<G>) -> Ply {
     Ply {
-        name: rules.move_name(from, mv),
+        name,
         state: AnyState(Arc::new(step.state)),
         reward: step.reward.points(),
         keeps_turn: step.keeps_turn,
@@ -48,6 +45,7 @@ impl<G: Game> AnyGame for Styled<G> {
             outcome_only: self.style.outcome_only,
             units: self.style.units,
             need: self.style.need,
+            distance_name: self.style.distance_name,
         }
     }
 
@@ -59,8 +57,8 @@ impl<G: Game> AnyGame for Styled<G> {
         AnyState(Arc::new(self.game.start()))
     }
 
-    fn name(&self, state: &AnyState) -> String {
-        self.rules().state_name(state.of::<G>())
+    fn name(&self, state: &AnyState) -> Name {
+        Name(self.rules().state_name(state.of::<G>()))
     }
 
     fn diagram(&self, state: &AnyState) -> Option<String> {
@@ -69,10 +67,9 @@ impl<G: Game> AnyGame for Styled<G> {
 
     fn plies(&self, state: &AnyState, most: usize) -> Vec<Ply> {
         let (rules, state) = (self.rules(), state.of::<G>());
-        rules
-            .legal_moves(state)
+        named_moves(rules, state)
             .take(most)
-            .map(|mv| ply(rules, state, &mv, rules.play(state, &mv)))
+            .map(|(mv, name)| ply(name, rules.play(state, &mv)))
             .collect()
     }
 
@@ -93,7 +90,21 @@ impl<G: Game> AnyGame for Styled<G> {
         let (rules, state) = (self.rules(), state.of::<G>());
         let crate::game::Picture { columns, tiles, clicks, labels } = rules.picture(state)?;
         let legal = clicks.into_iter().filter(|_| self.game.payoff(state).is_none());
-        let clicks = legal.map(|(mv, from, to)| (rules.move_name(state, &mv), from, to)).collect();
+        let plies = self.plies(&AnyState(Arc::new(state.clone())), super::move_names::MAX_NUMBERED);
+        // Moves cannot be compared, so a click is matched to its move by its name and its result.
+        let name = |mv: &G::Move| {
+            let (own, step) = (rules.move_name(state, mv), rules.play(state, mv));
+            let same = plies.iter().find(|ply| {
+                ply.name
+                    .0
+                    .strip_prefix(&own)
+                    .is_some_and(|number| number.is_empty() || number.starts_with('#'))
+                    && (ply.state.of::<G>(), ply.reward, ply.keeps_turn)
+                        == (&step.state, step.reward.points(), step.keeps_turn)
+            });
+            same.map_or(own, |ply| ply.name.0.clone())
+        };
+        let clicks = legal.map(|(mv, from, to)| (name(&mv), from, to)).collect();
         Some(crate::game::Picture { columns, tiles, clicks, labels })
     }
 
@@ -108,8 +119,8 @@ impl<G: Game> AnyGame for Styled<G> {
 
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String> {
         let (rules, state) = (self.rules(), state.of::<G>());
-        let mv = rules.parse_move(state, text)?;
-        Ok(ply(rules, state, &mv, rules.play(state, &mv)))
+        let (mv, name) = parse_move(rules, state, text)?;
+        Ok(ply(name, rules.play(state, &mv)))
     }
 
     fn extend_to(&mut self, state: &AnyState) {

@@ -5,10 +5,13 @@ use std::time::Instant;
 
 use super::arguments::Arguments;
 use super::failure::{Failure, is_interruption};
+use super::positions::Group;
 use super::session::Session;
+use super::watchdog::Watchdog;
 use super::words::{Json, Object};
 use super::{Build, Options};
 use crate::engine::{GRUNDY, Need};
+use crate::escape::printable_json;
 use crate::solution::Csv;
 
 /// The values that one option runs through.
@@ -69,6 +72,7 @@ struct Sweep<'a> {
     options: &'a Options,
     arguments: &'a Arguments,
     variations: &'a [Variation],
+    watchdog: &'a Watchdog,
 }
 
 pub fn sweep(
@@ -76,6 +80,7 @@ pub fn sweep(
     options: &Options,
     arguments: &Arguments,
     variations: &[Variation],
+    watchdog: &Watchdog,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     for (place, Variation { name, .. }) in variations.iter().enumerate() {
@@ -90,7 +95,7 @@ pub fn sweep(
             return Err(Failure::input(format!("'{name}' is varied twice")));
         }
     }
-    let sweep = Sweep { build, options, arguments, variations };
+    let sweep = Sweep { build, options, arguments, variations, watchdog };
     let periods: &[_] = if sweep.has_periods()? { &["period", "preperiod"] } else { &[] };
     let varied: Vec<_> = variations.iter().map(|variation| &*variation.name).collect();
     let columns =
@@ -110,7 +115,7 @@ pub fn sweep(
             writeln!(
                 out,
                 "{}",
-                serde_json::to_string(&Object(columns.iter().zip(row?).collect()))?
+                printable_json(serde_json::to_string(&Object(columns.iter().zip(row?).collect()))?)
             )?;
             Ok(out.flush()?)
         });
@@ -142,6 +147,7 @@ impl Sweep<'_> {
         });
         let mut built = Vec::new();
         for places in sets {
+            self.watchdog.restart();
             let game = (self.build)(&self.options(&places)).map(|program| program.0);
             game.iter().try_for_each(|game| self.arguments.engine(&**game).map(drop))?;
             built.push(game.map(|game| game.traits().heaps));
@@ -186,17 +192,19 @@ impl Sweep<'_> {
     }
 
     fn solve(&self, places: &[u64], found: &mut Found) -> Result<(), Failure> {
-        let program = (self.build)(&self.options(places)).map_err(Failure::input)?;
-        let mut session = Session::new(program, self.arguments)?;
+        self.watchdog.restart();
+        let group = Group::single(self.build, &self.options(places), self.arguments)
+            .map_err(Failure::Input)?;
+        let mut session = Session::new(group, self.arguments, self.watchdog)?;
         let solution = session.solve(Need::Value)?;
-        let entry = solution.entry(session.spots[0].state())?;
+        let entry = solution.entry(session.spots()[0].state())?;
         (found.value, found.distance) = (session.traits.json(entry.value), entry.distance.moves());
         found.states = Some(solution.states_visited());
         if session.traits.heaps {
             // Reaching the position may take the search further than it would go by itself.
             let mut values = session.game.grundy(session.begin());
             if solution.engine() == GRUNDY {
-                values.value(session.spots[0].state())?;
+                values.value(session.spots()[0].state())?;
             }
             found.period = values
                 .period()?
@@ -212,4 +220,37 @@ struct Found {
     distance: Option<u64>,
     period: [Option<u64>; 2],
     states: Option<u64>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Variation;
+
+    fn values(variation: &Variation) -> Vec<String> {
+        (0..=variation.last().min(20)).map(|place| variation.value(place)).collect()
+    }
+
+    #[test]
+    fn ranges_and_lists_give_their_values_and_no_text_panics() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let first = [random.i64(..i64::MAX - 9), i64::MIN, i64::MAX - 9][random.usize(..3)];
+            let wanted = Vec::from_iter(
+                (first..=first + random.i64(0..10)).map(|number| number.to_string()),
+            );
+            for text in [
+                format!("n={first}..{}", wanted[wanted.len() - 1]),
+                format!("--n='{}'", wanted.join(" ")),
+            ] {
+                let variation = Variation::parse(&text).unwrap();
+                assert_eq!((&*variation.name, values(&variation)), ("n", wanted.clone()));
+            }
+
+            let parts = ["n", "=", "..", "-", "1", "9223372036854775807", " ", "'", "/", "é"];
+            let noise: String = (0..6).map(|_| parts[random.usize(..parts.len())]).collect();
+            if let Ok(variation) = Variation::parse(&noise) {
+                assert!(values(&variation).iter().all(|value| !value.is_empty()), "{noise}");
+            }
+        }
+    }
 }

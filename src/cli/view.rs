@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::grundy::AnyGrundy;
 use super::spot::Spot;
 use super::style::Units;
+use super::words::Name;
 use crate::audit::{Check, Report};
 use crate::engine::{AlphaBeta, GRUNDY, Need, Settings};
 use crate::error::Error;
@@ -27,7 +28,7 @@ impl AnyState {
 /// A move that has been made.
 #[derive(Clone)]
 pub(super) struct Ply {
-    pub name: String,
+    pub name: Name,
     pub state: AnyState,
     pub reward: i64,
     pub keeps_turn: bool,
@@ -45,6 +46,7 @@ pub(super) struct Traits {
     pub outcome_only: bool,
     pub units: Units,
     pub need: Need,
+    pub distance_name: Option<fn(u64) -> String>,
 }
 
 pub(super) trait AnyGame: Send + Sync {
@@ -64,7 +66,7 @@ pub(super) trait AnyGame: Send + Sync {
     /// The same game, to be extended apart from this one.
     #[cfg(feature = "explore")]
     fn fork(&self) -> Box<dyn AnyGame>;
-    fn name(&self, state: &AnyState) -> String;
+    fn name(&self, state: &AnyState) -> Name;
     fn diagram(&self, state: &AnyState) -> Option<String>;
     fn parse_state(&self, text: &str) -> Result<AnyState, String>;
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<Ply, String>;
@@ -104,7 +106,7 @@ pub(super) trait AnySolution: Send + Sync {
     }
     fn verify(&self) -> Result<u64, Error>;
     /// The names of the first positions with this entry, sorted.
-    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<String>, Error>;
+    fn names_with(&self, entry: Entry<AnyPayoff>, most: usize) -> Result<Vec<Name>, Error>;
     fn svg(&self) -> Result<String, Error>;
     fn save(&self, path: &path::Path) -> Result<(), Error>;
     fn entry(&self, state: &AnyState) -> Result<Entry<AnyPayoff>, Error>;

@@ -1,12 +1,25 @@
 //! Values in words, in columns and in JSON.
 
+use std::fmt;
+
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::spot::Spot;
 use super::view::Traits;
+use crate::escape::printable;
 use crate::text::{capitalised, counted};
 use crate::value::{AnyPayoff, Entry, Outcome};
+
+/// The name of a state or a move. It is displayed with its control characters escaped.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Name(pub String);
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.0))
+    }
+}
 
 /// A value for JSON. A score keeps every digit, which a float would not.
 #[derive(Default)]
@@ -69,14 +82,26 @@ impl Traits {
 
     /// `win in 3`, `12` or `no path`.
     pub fn brief(self, entry: Entry<AnyPayoff>) -> String {
-        if self.outcomes { entry.to_string() } else { self.word(entry.value) }
+        match self.named_distance(entry) {
+            Some(distance) => format!("{}, {distance}", self.word(entry.value)),
+            None if self.outcomes => entry.to_string(),
+            None => self.word(entry.value),
+        }
+    }
+
+    /// The distance of an unfinished game, in the program's own words.
+    pub fn named_distance(self, entry: Entry<AnyPayoff>) -> Option<String> {
+        Some(self.distance_name?(entry.distance.moves().filter(|&moves| moves > 0)?))
     }
 
     /// How the game goes from a spot, in a sentence or two.
     pub fn verdict(self, spot: &Spot, entry: Entry<AnyPayoff>, is_over: bool) -> String {
         let player = spot.player(true, self.lone);
-        let within =
-            entry.distance.moves().map_or(String::new(), |n| format!(" in {}", counted(n, "move")));
+        let within = match (self.named_distance(entry), entry.distance.moves()) {
+            (Some(distance), _) => format!(": {distance}"),
+            (None, Some(moves)) => format!(" in {}", counted(moves, "move")),
+            (None, None) => String::new(),
+        };
         let sentence = match (entry.value, is_over) {
             (None, _) => "no end can be reached".into(),
             (Some(AnyPayoff::Outcome(Outcome::Draw)), true) => {

@@ -3,7 +3,7 @@
 //! timely can open sockets too, but it waits for ever, and prints to standard output as it does.
 
 use std::io::{self, Read, Write};
-use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{TcpListener, TcpStream, ToSocketAddrs, UdpSocket};
 use std::time::{Duration, Instant};
 
 use super::Cluster;
@@ -81,15 +81,14 @@ pub fn connect<G: Game>(
     rules: Rules<'_, G>,
     monitor: &Monitor,
 ) -> Result<Vec<Option<TcpStream>>, Error> {
-    let (Cluster { hosts, process: me }, deadline) = (cluster, Instant::now() + PATIENCE);
+    let (Cluster { hosts, process: me, .. }, deadline) = (cluster, Instant::now() + PATIENCE);
     let failure = |process: usize, problem: PeerProblem| problem.of(process, &hosts[process]);
     let terms =
         [hosts.len().to_string(), env!("CARGO_PKG_VERSION").into(), format!("{:?}", G::FACTS)];
     let ours =
         Hello { process: *me, terms, header: Header::new(rules, Kind::Checkpoint).to_bytes() };
-    let listener = TcpListener::bind(&hosts[*me])
-        .and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
-    let listener = listener.map_err(|error| failure(*me, PeerProblem::CannotListen(error)))?;
+    let listener =
+        listen(cluster).map_err(|error| failure(*me, PeerProblem::CannotListen(error)))?;
 
     monitor.begin("waiting for the others", None);
     let (mut sockets, mut disagreement): (Vec<_>, _) = (hosts.iter().map(|_| None).collect(), None);
@@ -129,6 +128,40 @@ pub fn connect<G: Game>(
         sockets[hello.process] = Some(socket);
     }
     disagreement.map_or(Ok(sockets), Err)
+}
+
+fn listen(Cluster { hosts, process, listen_on }: &Cluster) -> io::Result<TcpListener> {
+    let listed = &hosts[*process];
+    let listener = match listen_on {
+        Some(address) => {
+            let port = listed.rsplit_once(':').and_then(|(_, port)| port.parse().ok()).unwrap_or(0);
+            let host_only = |_| (address.trim_matches(['[', ']']), port).to_socket_addrs();
+            let bound = address
+                .to_socket_addrs()
+                .or_else(host_only)
+                .and_then(|found| TcpListener::bind(found.as_slice()));
+            bound.map_err(|error| io::Error::new(error.kind(), format!("{address}: {error}")))?
+        }
+        None => TcpListener::bind(listed)?,
+    };
+    // Debian resolves a machine's own name to 127.0.1.1.
+    let ip = listener.local_addr()?.ip();
+    if listen_on.is_none()
+        && ip.is_loopback()
+        && let Some(caller) = hosts[process + 1..].iter().find(|host| is_remote(host))
+    {
+        return Err(io::Error::other(format!(
+            "here it means {ip}, a loopback address that {caller} cannot reach. \
+             List this machine's network address, or name one to listen on: --listen 0.0.0.0"
+        )));
+    }
+    listener.set_nonblocking(true).map(|()| listener)
+}
+
+/// A machine can bind only its own addresses. Binding sends nothing.
+fn is_remote(host: &str) -> bool {
+    host.to_socket_addrs()
+        .is_ok_and(|mut found| found.all(|address| UdpSocket::bind((address.ip(), 0)).is_err()))
 }
 
 fn call(host: &str) -> Option<TcpStream> {

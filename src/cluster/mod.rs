@@ -39,6 +39,7 @@ const MOST_LAYERS: usize = 1 << 17;
 pub struct Cluster {
     hosts: Vec<String>,
     process: usize,
+    listen_on: Option<String>,
 }
 
 impl Cluster {
@@ -66,9 +67,16 @@ impl Cluster {
             let listed = counted(hosts.len() as u64, "host");
             format!("there is no process {process}: they count from 0, and the list has {listed}")
         } else {
-            return Ok(Self { hosts, process });
+            return Ok(Self { hosts, process, listen_on: None });
         };
         Err(Error::Invalid { problem })
+    }
+
+    /// Listens on `address` rather than on this process's entry in the list, which the others still call.
+    /// It is `host:port`, or a host such as `0.0.0.0` that keeps the listed port.
+    #[must_use]
+    pub fn listen_on(self, address: impl Into<String>) -> Self {
+        Self { listen_on: Some(address.into()), ..self }
     }
 }
 

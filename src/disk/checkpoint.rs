@@ -128,10 +128,10 @@ fn claim(folder: &Path, ours: &[u8]) -> Result<(File, Vec<u8>), FileProblem> {
     fs::create_dir_all(folder).map_err(FileProblem::Write)?;
     let manifest = File::options().read(true).append(true).create(true).open(folder.join(MANIFEST));
     let (mut manifest, mut found) = (manifest.map_err(FileProblem::Write)?, Vec::new());
-    manifest.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => FileProblem::InUse,
-        TryLockError::Error(error) => FileProblem::Write(error),
-    })?;
+    // Some cluster file systems have no locks. The solve then runs without one.
+    if let Err(TryLockError::WouldBlock) = manifest.try_lock() {
+        return Err(FileProblem::InUse);
+    }
     (&manifest).take(Header::BYTES as u64).read_to_end(&mut found).map_err(FileProblem::Read)?;
     if found.is_empty() {
         manifest.write_all(ours).and_then(|()| manifest.sync_all()).map_err(FileProblem::Write)?;

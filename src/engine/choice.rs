@@ -6,8 +6,8 @@ use super::fallback::Fallback;
 use super::graph::Graph;
 use super::memo::Patience;
 use super::{
-    AlphaBeta, Engine, Job, Need, Solved, bellman_ford, fitting, grundy, memo, retrograde, strata,
-    sweep, waves,
+    AlphaBeta, Engine, Halt, Job, Need, Solved, bellman_ford, fitting, grundy, memo, retrograde,
+    strata, sweep, waves,
 };
 use crate::error::{Error, Stop};
 use crate::game::{Game, Rules};
@@ -99,7 +99,15 @@ pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<Named<G>, Error> {
     };
     let (cycles, table) = match tabulated {
         Err(refusal @ Error::TooLarge { .. }) if job.need < Need::Table => {
-            (Cycles::Absent, memo::attempt(job, BEFORE_REFUSING).or(Err(refusal))?)
+            match fitting(few_states(job)) {
+                Ok(Some(found)) => found,
+                // The refusal names the same kind of limit, and also says how much is needed.
+                Ok(None)
+                | Err(Error::Stopped { reason: Stop::Memory(_) | Stop::States(_), .. }) => {
+                    return Err(refusal);
+                }
+                Err(error) => return Err(error),
+            }
         }
         other => other?,
     };
@@ -109,6 +117,17 @@ pub(super) fn automatic<G: Game>(job: &Job<G>) -> Result<Named<G>, Error> {
         Cycles::Allowed => RETROGRADE,
     };
     Ok((name, table))
+}
+
+/// Solves what the positions reach, if that is only a few states.
+fn few_states<G: Game>(job: &Job<G>) -> Result<(Cycles, Box<dyn Table<G>>), Halt> {
+    match memo::attempt(job, BEFORE_REFUSING) {
+        Err(Halt::Failed(Error::Cycle { cycle })) => {
+            let graph = Graph::explore(job, BEFORE_REFUSING.states)?;
+            Ok((Cycles::Allowed, on_graph(job, graph, cycle)?))
+        }
+        result => Ok((Cycles::Absent, result?)),
+    }
 }
 
 /// Answers without a table of the whole game, where that is likely to be quicker.
@@ -180,7 +199,11 @@ fn backwards<G: Game>(job: &Job<G>, cycle: Vec<String>) -> Solved<G> {
 
 /// `cycle` is the evidence in case a scored game turns out to have rewards.
 fn cyclic<G: Game>(job: &Job<G>, cycle: Vec<String>) -> Solved<G> {
-    let graph = Graph::explore(job)?;
+    let graph = fitting(Graph::explore(job, u64::MAX))?.expect("no count passes the budget");
+    on_graph(job, graph, cycle)
+}
+
+fn on_graph<G: Game>(job: &Job<G>, graph: Graph<G>, cycle: Vec<String>) -> Solved<G> {
     if const { !Rules::<G>::OUTCOMES } {
         if job.rules().is_lone() {
             return bellman_ford::solve(job, graph);

@@ -1,6 +1,6 @@
 //! A search that hands over to another engine when a later question meets a cycle.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Job, Solved};
 use crate::error::Error;
@@ -16,16 +16,22 @@ pub(super) struct Fallback<G: Game> {
     job: Job<G>,
     successor: Successor<G>,
     table: OnceLock<Box<dyn Table<G>>>,
+    /// Held while `table` is built, so that concurrent questions build it only once.
+    building: Mutex<()>,
 }
 
 impl<G: Game> Fallback<G> {
     pub fn new(search: Box<dyn Table<G>>, job: Job<G>, successor: Successor<G>) -> Self {
-        Self { search, job, successor, table: OnceLock::new() }
+        Self { search, job, successor, table: OnceLock::new(), building: Mutex::new(()) }
     }
 
     fn ask<T>(&self, question: impl Fn(&dyn Table<G>) -> Result<T, Error>) -> Result<T, Error> {
         match question(&**self.table.get().unwrap_or(&self.search)) {
             Err(Error::Cycle { cycle }) => {
+                let _building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some(table) = self.table.get() {
+                    return question(&**table);
+                }
                 let table = (self.successor)(&self.job, cycle)?;
                 question(&**self.table.get_or_init(|| table))
             }

@@ -3,11 +3,11 @@
 use std::io;
 use std::ops::Range;
 
-use super::Job;
+use super::{Halt, Job};
 use crate::disk::{Keep, Reader, Writer};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::runtime::{Monitor, chunks, memory};
+use crate::runtime::{Monitor, chunks};
 use crate::table::{Entries, NumberedTable, Numbering, Packed, Table, unzigzag, zigzag};
 use crate::value::{Points, worth};
 
@@ -106,7 +106,7 @@ impl Explored {
             self.holes.push(matches!(state, Expanded::Hole).into(), monitor)?;
             self.degrees.push(if let Expanded::Moves(count) = state { count } else { 0 });
         }
-        memory::make_room(&mut outbound.others, expansion.moves.len());
+        monitor.make_room(&mut outbound.others, expansion.moves.len())?;
         for (child, reward, keeps_turn) in expansion.moves {
             outbound.others.push(match child {
                 Child::Known(number) => number,
@@ -142,8 +142,9 @@ const ROUND: usize = 32 * RUN;
 
 impl<G: Game> Graph<G> {
     /// Explores breadth first. Threads make the moves and look up their children; new children
-    /// are then numbered in order, so the numbers do not depend on the threads.
-    pub fn explore(job: &Job<G>) -> Result<Self, Error> {
+    /// are then numbered in order, so the numbers do not depend on the threads. Gives up past
+    /// `max_states`.
+    pub fn explore(job: &Job<G>, max_states: u64) -> Result<Self, Halt> {
         let (rules, monitor) = (job.rules(), &*job.monitor);
         let mut numbering = job.numbering()?;
         let is_hashed = matches!(numbering, Numbering::Hashed(_));
@@ -170,6 +171,9 @@ impl<G: Game> Graph<G> {
         }
 
         while explored.degrees.len() < numbering.len() {
+            if numbering.len() as u64 > max_states {
+                return Err(Halt::Unfit);
+            }
             let round = explored.degrees.len()..numbering.len().min(explored.degrees.len() + ROUND);
             let expand = |run| expand(rules, &numbering, run, monitor);
             for expansion in job.workers.map(chunks(round, RUN), &expand)? {

@@ -191,7 +191,10 @@ impl<G: Game> Search<'_, G> {
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         self.until_poll = POLL_EVERY;
-        self.entries.grow(self.entries.len().max(self.numbering.len() + POLL_EVERY as usize));
+        self.entries.grow(
+            self.entries.len().max(self.numbering.len() + POLL_EVERY as usize),
+            self.monitor,
+        )?;
         self.monitor.found(std::mem::take(&mut self.uncounted))?;
         if self.job.due_checkpoint().is_some() {
             self.save()?;

@@ -26,7 +26,6 @@ pub use choice::{BestPath, Minimax, Retrograde};
 pub(crate) use grundy::NAME as GRUNDY;
 pub use grundy::{Grundy, Period};
 pub use job::Job;
-#[cfg(feature = "cli")]
 pub(crate) use request::Settings;
 pub use request::{Need, Request, solve, solve_all};
 

@@ -1,5 +1,6 @@
 //! Any directed graph as a game.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -76,6 +77,8 @@ pub struct GraphGame<P: Payoff> {
     start: NodeIndex,
     players: Players,
     by_name: OnceLock<HashMap<String, NodeIndex>>,
+    /// The moves whose names need a number.
+    numbered: OnceLock<HashMap<EdgeIndex, String>>,
 }
 
 impl<P: Payoff> GraphGame<P> {
@@ -93,7 +96,7 @@ impl<P: Payoff> GraphGame<P> {
             let problem = format!("the graph has no node {} to start at", start.index());
             return Err(Error::Invalid { problem });
         }
-        Ok(Self { graph, start, players, by_name: OnceLock::new() })
+        Ok(Self { graph, start, players, by_name: OnceLock::new(), numbered: OnceLock::new() })
     }
 
     /// The graph that the game is played on.
@@ -103,6 +106,45 @@ impl<P: Payoff> GraphGame<P> {
 
     fn target(&self, edge: EdgeIndex) -> NodeIndex {
         self.graph.raw_edges()[edge.index()].target()
+    }
+
+    fn word(&self, edge: EdgeIndex) -> String {
+        self.graph[self.target(edge)].name.replace(char::is_whitespace, "_")
+    }
+
+    /// Names all moves that share their word with a better or earlier move of the same state.
+    fn number_namesakes(&self) -> HashMap<EdgeIndex, String> {
+        let mut names = HashMap::new();
+        for node in
+            self.graph.node_indices().filter(|&node| self.graph.edges(node).nth(1).is_some())
+        {
+            let mut moves: SmallVec<[_; 8]> = self
+                .graph
+                .edges(node)
+                .map(|edge| {
+                    (self.word(edge.id()), Reverse(edge.weight().reward.points()), edge.id())
+                })
+                .collect();
+            moves.sort_unstable();
+            let is_taken =
+                |name: &String| moves.binary_search_by(|(word, ..)| word.cmp(name)).is_ok();
+            for namesakes in moves.chunk_by(|a, b| a.0 == b.0) {
+                let (word, _, first) = &namesakes[0];
+                // Only a solution can tell whether keeping the turn is better than passing it, so
+                // the best move of either kind keeps the target's name.
+                let counterpart = namesakes.iter().map(|mv| mv.2).find(|&edge| {
+                    self.target(edge) == self.target(*first)
+                        && self.graph[edge].keeps_turn != self.graph[*first].keeps_turn
+                });
+                let others =
+                    namesakes[1..].iter().map(|mv| mv.2).filter(|&edge| Some(edge) != counterpart);
+                let numbered = (2_u64..)
+                    .map(|number| format!("{word}#{number}"))
+                    .filter(|name| !is_taken(name));
+                names.extend(others.zip(numbered));
+            }
+        }
+        names
     }
 }
 
@@ -182,8 +224,10 @@ impl<P: Payoff> Notation for GraphGame<P> {
         by_name.get(text).copied().ok_or_else(|| "no state has that name".into())
     }
 
-    /// The target's name, with `_` for a space. Of several moves to one target, each has that name.
+    /// The target's name, with `_` for a space. Where moves would share a name, the one with the highest
+    /// reward keeps it, and the others get `#2`, `#3` and so on.
     fn move_name(&self, _: &NodeIndex, &edge: &EdgeIndex) -> String {
-        self.graph[self.target(edge)].name.replace(char::is_whitespace, "_")
+        let numbered = self.numbered.get_or_init(|| self.number_namesakes());
+        numbered.get(&edge).cloned().unwrap_or_else(|| self.word(edge))
     }
 }

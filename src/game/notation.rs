@@ -112,41 +112,4 @@ impl<G: Game> Rules<'_, G> {
         let state = (notation.parse_state)(self.game, text)?;
         self.require_in_range(&state).map(|()| state)
     }
-
-    /// The legal move that `text` names. Letter case counts only where it tells moves apart, and
-    /// `name#2` is the second of that name.
-    #[cfg(feature = "cli")]
-    pub fn parse_move(self, state: &G::State, text: &str) -> Result<G::Move, String> {
-        const LISTED: usize = 40;
-        if self.game.payoff(state).is_some() {
-            return Err("the game is over".into());
-        }
-        let mut moves: Vec<_> = self.game.moves(state).into_iter().take(Self::MOST_MOVES).collect();
-        let names: Vec<_> = moves.iter().map(|mv| self.move_name(state, mv)).collect();
-        let mut loose = (0..moves.len()).filter(|&i| names[i].eq_ignore_ascii_case(text));
-        let namesake = || {
-            let (name, number) = text.rsplit_once('#')?;
-            (0..names.len())
-                .filter(|&i| names[i] == name)
-                .nth(number.parse::<usize>().ok()?.checked_sub(1)?)
-        };
-        let found = (names.iter().position(|name| name == text))
-            .or_else(namesake)
-            .or_else(|| loose.next().filter(|_| loose.next().is_none()))
-            .or_else(|| {
-                moves
-                    .iter()
-                    .position(|mv| self.move_aliases(state, mv).iter().any(|other| other == text))
-            });
-        match found {
-            Some(index) => Ok(moves.swap_remove(index)),
-            None if names.is_empty() => Err("there is no legal move".into()),
-            None if names.len() > LISTED => Err(format!(
-                "the legal moves are {} and {} more",
-                names[..LISTED].join(" "),
-                names.len() - LISTED
-            )),
-            None => Err(format!("the legal moves are {}", names.join(" "))),
-        }
-    }
 }

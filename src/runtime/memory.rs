@@ -1,26 +1,57 @@
 //! Measuring memory, and allocating large arrays.
 
 use std::alloc::Layout;
+use std::collections::TryReserveError;
 use std::ptr::NonNull;
 
 use allocator_api2::alloc::{AllocError, Allocator, Global};
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The bytes that this process holds in RAM, or 0 where the system does not say.
 pub fn used() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
-/// The most that this process can hold without crowding its machine or its container.
+/// The most that this process can hold: nine tenths of what its machine, its control group and its
+/// address space have free.
 pub fn affordable() -> u64 {
-    let Ok(mut system) = System::new() else { return u64::MAX };
+    let free = [free_on_machine(), free_address_space()].into_iter().flatten().min();
+    free.map_or(u64::MAX, |free| used() + free / 10 * 9)
+}
+
+fn free_on_machine() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
     let machine = Some(system.available_memory()).filter(|&free| free > 0);
-    // A container's "free" figure counts its page cache as taken, though that gives way.
-    let container =
-        system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    let free = machine.into_iter().chain(container).min();
-    free.map_or(u64::MAX, |free| used() + free / 10 * 9)
+    // Slurm and systemd limit the process's own group, and a container the root group.
+    let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let only_this = ProcessesToUpdate::Some(&[pid]);
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(only_this, false, nothing);
+        system.process(pid)?.cgroup_limits()
+    });
+    let groups = [own_group, system.cgroup_limits()].into_iter().flatten();
+    // A group's own "free" figure counts the page cache as taken, though the kernel reclaims that.
+    groups.map(|group| group.total_memory.saturating_sub(group.rss)).chain(machine).min()
+}
+
+/// What `ulimit -v` still allows, if it is set.
+pub fn free_address_space() -> Option<u64> {
+    Some(address_space_limit()?.saturating_sub(memory_stats::memory_stats()?.virtual_mem as u64))
+}
+
+#[cfg(unix)]
+#[allow(clippy::unnecessary_cast, reason = "the limit is narrower on some systems")]
+fn address_space_limit() -> Option<u64> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call only writes to `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
+}
+
+#[cfg(not(unix))]
+fn address_space_limit() -> Option<u64> {
+    None
 }
 
 /// An array of zeros. Its pages take no memory until they are written.
@@ -30,13 +61,14 @@ pub fn zeros<T: Clone + Default>(len: usize) -> Vec<T> {
     array
 }
 
-/// [`Vec::reserve`], on huge pages once the array is large.
+/// [`Vec::try_reserve`], on huge pages once the array is large.
 #[inline(always)]
-pub fn make_room<T>(array: &mut Vec<T>, more: usize) {
+pub fn make_room<T>(array: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
     if array.capacity() - array.len() < more {
-        array.reserve(more);
+        array.try_reserve(more)?;
         prefer_huge_pages(array.as_ptr(), array.capacity());
     }
+    Ok(())
 }
 
 /// The global allocator, on huge pages for a large block.

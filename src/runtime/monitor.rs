@@ -72,6 +72,28 @@ pub struct Limits {
     pub memory: Option<u64>,
     pub cancel: Cancel,
     pub observer: Option<Observer>,
+    /// When the time limit began to run, if that was before the solve.
+    pub started: Option<Instant>,
+    pub heartbeat: Heartbeat,
+}
+
+/// Shows another thread whether the work is still checking its limits.
+#[derive(Clone, Default)]
+pub struct Heartbeat(Arc<AtomicU64>);
+
+impl Heartbeat {
+    const STOPPING: u64 = u64::MAX;
+
+    /// A number that changes every few milliseconds while limits are being checked. `None` once the
+    /// work has seen a limit and is stopping.
+    #[cfg(feature = "cli")]
+    pub fn read(&self) -> Option<u64> {
+        Some(self.0.load(Relaxed)).filter(|&beat| beat != Self::STOPPING)
+    }
+
+    pub fn beat(&self, number: u64) {
+        self.0.store(number, Relaxed);
+    }
 }
 
 /// Counts the work of one solve, on any number of threads, and enforces its limits.
@@ -99,13 +121,15 @@ const LOOK_EVERY_MICROS: u64 = 4_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// Smaller allocations are left to the periodic look at memory.
 const SMALL_ALLOCATION: u64 = 1 << 20;
+/// A failed allocation aborts the process, so work stops while this much address space is left.
+const SPARE_ADDRESS_SPACE: u64 = 32 << 20;
 
 impl Monitor {
     pub fn new(limits: Limits) -> Self {
         let started = Instant::now();
         Self {
+            started: limits.started.unwrap_or(started),
             limits,
-            started,
             memory_limit: OnceLock::new(),
             states: AtomicU64::new(0),
             resumed: AtomicU64::new(0),
@@ -187,14 +211,23 @@ impl Monitor {
         let now = elapsed.as_micros() as u64;
         if now >= self.next_look.load(Relaxed) {
             let used = memory::used();
-            if used > self.memory_limit() {
+            let is_cramped =
+                memory::free_address_space().is_some_and(|free| free < SPARE_ADDRESS_SPACE);
+            if used > self.memory_limit() || is_cramped {
                 // `next_look` stays in the past, so that every other thread stops too.
                 return Err(self.out_of_memory());
             }
             self.next_look.store(now + LOOK_EVERY_MICROS, Relaxed);
+            self.limits.heartbeat.beat(now);
             self.report(used);
         }
         Ok(())
+    }
+
+    /// For a loop of cheap steps: polls once in every 1,024.
+    #[inline]
+    pub fn poll_at(&self, step: usize) -> Result<(), Error> {
+        if step % 1024 == 1023 { self.poll() } else { Ok(()) }
     }
 
     fn report(&self, memory: u64) {
@@ -233,8 +266,16 @@ impl Monitor {
         Ok(memory::zeros(len))
     }
 
+    /// Makes room for `more` items, if the system grants it.
+    #[inline(always)]
+    pub fn make_room<T>(&self, array: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        memory::make_room(array, more).map_err(|_| self.out_of_memory())
+    }
+
     pub fn spare_memory(&self) -> u64 {
-        self.memory_limit().saturating_sub(memory::used())
+        let spare = self.memory_limit().saturating_sub(memory::used());
+        memory::free_address_space()
+            .map_or(spare, |free| spare.min(free.saturating_sub(SPARE_ADDRESS_SPACE)))
     }
 
     fn memory_limit(&self) -> u64 {
@@ -243,11 +284,13 @@ impl Monitor {
         *self.memory_limit.get_or_init(affordable)
     }
 
+    #[cold]
     fn out_of_memory(&self) -> Error {
         self.stopped(Stop::Memory(self.memory_limit()))
     }
 
     pub fn stopped(&self, reason: Stop) -> Error {
+        self.limits.heartbeat.beat(Heartbeat::STOPPING);
         Error::Stopped { reason, states: self.states(), proven: None }
     }
 }

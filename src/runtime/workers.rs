@@ -2,7 +2,9 @@
 
 use std::num::NonZero;
 use std::ops::Range;
+use std::panic::resume_unwind;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -23,7 +25,7 @@ impl Workers {
     }
 
     pub fn count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         *self.count.get_or_init(|| self.wanted.unwrap_or_else(cores))
     }
 
@@ -57,14 +59,25 @@ impl Workers {
     ) -> Result<(), Error> {
         // If the system refuses to start threads, the caller's own does the work.
         let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
+        let serial = || (0..count).try_for_each(work);
         let shared = count > 1 && self.count() > 1;
-        let Some(pool) = shared.then(|| self.pool.get_or_init(start).as_ref()).flatten() else {
-            return (0..count).try_for_each(work);
+        let pool = shared.then(|| self.pool.get_or_init(start).as_ref()).flatten();
+        let Some(pool) = pool.filter(|pool| pool.current_thread_index().is_none()) else {
+            return serial();
         };
-        let failure = pool.install(|| {
-            (0..count).into_par_iter().with_max_len(1).find_map_first(|number| work(number).err())
-        });
-        failure.map_or(Ok(()), Err)
+        let parallel = || {
+            let numbers = (0..count).into_par_iter().with_max_len(1);
+            pool.install(|| numbers.find_map_first(|number| work(number).err())).map_or(Ok(()), Err)
+        };
+        if rayon::current_thread_index().is_none() {
+            return parallel();
+        }
+        // A thread of the caller's own rayon pool would steal that pool's jobs while it waits, and
+        // such a job may need a lock that this thread holds. Joining a plain thread steals nothing.
+        thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, parallel) {
+            Ok(waiter) => waiter.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => serial(),
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use petgraph::visit::EdgeRef;
 
 use super::{Position, Solution};
 use crate::error::Error;
+use crate::escape::{csv_cell, printable_json};
 use crate::game::{Game, Rules};
 use crate::value::{AnyPayoff, Outcome, Points};
 
@@ -29,20 +30,23 @@ pub(crate) type ShowScore<'a> = &'a dyn Fn(i64) -> String;
 
 impl<G: Game> Solution<G> {
     /// Writes the whole game, up to symmetry. Names come from the game's
-    /// [`Notation`](crate::Notation), and are quoted as each format needs.
+    /// [`Notation`](crate::Notation), and are quoted as each format needs. In CSV they are also
+    /// [escaped](crate::unescape), so that no spreadsheet runs one as a formula.
     ///
     /// # Errors
     ///
     /// [`Error::NotKept`] unless the whole game was solved, and [`Error::Io`].
     pub fn export(&self, format: Format, mut out: impl Write) -> Result<(), Error> {
-        self.export_with(format, &mut out, &|score| score.to_string())
+        self.export_with(format, &mut out, &|score| score.to_string(), &|score| score.to_string())
     }
 
+    /// `show` writes values. `show_rule` writes rewards and payoffs, with the signs that the rules give them.
     pub(crate) fn export_with(
         &self,
         format: Format,
         out: &mut dyn Write,
         show: ShowScore<'_>,
+        show_rule: ShowScore<'_>,
     ) -> Result<(), Error> {
         self.whole_table()?;
         self.monitor().begin("writing", Some(self.states_visited()));
@@ -57,7 +61,7 @@ impl<G: Game> Solution<G> {
                 Ok(write_json(&mut out, self.row(&position, show)?, Rules::<G>::OUTCOMES)?)
             })?,
             Format::Dot => self.write_dot(&mut out, show)?,
-            Format::Edges => self.write_edges(&mut out)?,
+            Format::Edges => self.write_edges(&mut out, show_rule)?,
         }
         Ok(out.flush()?)
     }
@@ -70,16 +74,13 @@ impl<G: Game> Solution<G> {
         let (rules, state) = (self.rules(), position.state());
         Ok([
             Some(rules.state_name(state)),
-            position.value().map(|value| match value.into() {
-                AnyPayoff::Outcome(outcome) => outcome.to_string(),
-                AnyPayoff::Score(score) => show(score),
-            }),
+            position.value().map(|value| value_text(value.into(), show)),
             position.distance().moves().map(|moves| moves.to_string()),
             position.best_move()?.map(|best| rules.move_name(state, &best.mv)),
         ])
     }
 
-    fn write_edges(&self, out: &mut dyn Write) -> Result<(), Error> {
+    fn write_edges(&self, out: &mut dyn Write, show: ShowScore<'_>) -> Result<(), Error> {
         let rules = self.rules();
         let mut csv = Csv::new(out, &["from", "to", "reward", "keeps_turn", "payoff"])?;
         let mut write_state = |state: &G::State| {
@@ -87,12 +88,14 @@ impl<G: Game> Solution<G> {
             let mut moves = rules.legal_moves(state).peekable();
             if moves.peek().is_none() {
                 let lost = Rules::<G>::OUTCOMES.then(|| Outcome::Loss.to_string());
-                let payoff = rules.game.payoff(state).map(|payoff| payoff.to_string()).or(lost);
+                let payoff =
+                    rules.game.payoff(state).map(|payoff| value_text(payoff.into(), show)).or(lost);
                 return csv.write([from, None, None, None, payoff]);
             }
-            moves.try_for_each(|mv| {
+            moves.enumerate().try_for_each(|(place, mv)| {
+                self.monitor().poll_at(place)?;
                 let step = rules.step(state, &mv);
-                let reward = (!Rules::<G>::OUTCOMES).then(|| step.reward.points().to_string());
+                let reward = (!Rules::<G>::OUTCOMES).then(|| show(step.reward.points()));
                 let again = step.keeps_turn.then(|| "true".to_owned());
                 csv.write([from.clone(), Some(rules.state_name(&step.state)), reward, again, None])
             })
@@ -146,6 +149,13 @@ impl<G: Game> Solution<G> {
     }
 }
 
+fn value_text(value: AnyPayoff, show: ShowScore<'_>) -> String {
+    match value {
+        AnyPayoff::Outcome(outcome) => outcome.to_string(),
+        AnyPayoff::Score(score) => show(score),
+    }
+}
+
 /// Text for a quoted DOT label, in which Graphviz would read escapes and HTML entities.
 fn dot_text(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
@@ -154,7 +164,7 @@ fn dot_text(text: &str) -> String {
 
 fn write_json(out: &mut dyn Write, row: [Option<String>; 4], outcomes: bool) -> io::Result<()> {
     let [state, value, distance, best] = row;
-    let quoted = |text: Option<String>| serde_json::Value::from(text).to_string();
+    let quoted = |text: Option<String>| printable_json(serde_json::Value::from(text).to_string());
     let number = |text: Option<String>| text.unwrap_or_else(|| "null".into());
     let value = if outcomes { quoted(value) } else { number(value) };
     let (state, distance, best) = (quoted(state), number(distance), quoted(best));
@@ -165,7 +175,8 @@ pub(crate) struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> Csv<'a> {
     pub fn new(out: &'a mut dyn Write, header: &[&str]) -> Result<Self, Error> {
-        let mut csv = Self(csv::Writer::from_writer(out));
+        let mut csv =
+            Self(csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Never).from_writer(out));
         csv.write(header.iter().map(|&name| Some(name.to_owned())))?;
         Ok(csv)
     }
@@ -175,7 +186,9 @@ impl<'a> Csv<'a> {
     }
 
     pub fn write(&mut self, cells: impl IntoIterator<Item = Option<String>>) -> Result<(), Error> {
-        let written = self.0.write_record(cells.into_iter().map(Option::unwrap_or_default));
+        let mut cells = cells.into_iter().map(Option::unwrap_or_default);
+        let written = cells.try_for_each(|cell| self.0.write_field(&*csv_cell(&cell)));
+        let written = written.and_then(|()| self.0.write_record(None::<&[u8]>));
         written.map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => Error::Io(error),
             other => io::Error::other(format!("{other:?}")).into(),

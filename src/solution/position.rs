@@ -27,6 +27,8 @@ pub struct Choice<G: Game> {
     pub step: Step<G>,
     /// The value and distance for the player who makes the move, counting the move itself.
     pub entry: Entry<G::Payoff>,
+    /// The move's place in [`Game::moves`], from 0.
+    pub(crate) place: usize,
 }
 
 impl<'a, G: Game> Position<'a, G> {
@@ -66,10 +68,8 @@ impl<'a, G: Game> Position<'a, G> {
         }
         let rules = self.solution.rules();
         let mut any = false;
-        for (tried, mv) in (1_u64..).zip(rules.legal_moves(&self.state)) {
-            if tried % 4096 == 0 {
-                self.solution.monitor().poll()?;
-            }
+        for (place, mv) in rules.legal_moves(&self.state).enumerate() {
+            self.solution.monitor().poll_at(place)?;
             any = true;
             let step = rules.play(&self.state, &mv);
             if rules.game.payoff(&step.state).is_none() {
@@ -80,12 +80,12 @@ impl<'a, G: Game> Position<'a, G> {
                     .attains(&step, self.entry, Internal)
                     .map_err(|error| self.stopped(error))?
                 {
-                    Some(true) => return Ok(Some(Choice { mv, step, entry: self.entry })),
+                    Some(true) => return Ok(Some(Choice { mv, step, entry: self.entry, place })),
                     Some(false) => continue,
                     None => {}
                 }
             }
-            let choice = self.weigh(mv)?;
+            let choice = self.weigh(place, mv)?;
             if self.rank(choice.entry) == self.rank(self.entry) {
                 return Ok(Some(choice));
             }
@@ -104,9 +104,13 @@ impl<'a, G: Game> Position<'a, G> {
     /// As for [`best_move`](Self::best_move).
     pub fn moves(&self) -> Result<Vec<Choice<G>>, Error> {
         self.solution.rules().require_listable(&self.state)?;
-        let moves = self.solution.rules().legal_moves(&self.state);
-        let mut choices = moves.map(|mv| self.weigh(mv)).collect::<Result<Vec<_>, _>>()?;
-        choices.sort_by_key(|choice| Reverse(self.rank(choice.entry)));
+        let mut choices = Vec::new();
+        for (place, mv) in self.solution.rules().legal_moves(&self.state).enumerate() {
+            self.solution.monitor().poll_at(place)?;
+            self.solution.monitor().make_room(&mut choices, 1)?;
+            choices.push(self.weigh(place, mv)?);
+        }
+        choices.sort_unstable_by_key(|choice| (Reverse(self.rank(choice.entry)), choice.place));
         Ok(choices)
     }
 
@@ -163,12 +167,12 @@ impl<'a, G: Game> Position<'a, G> {
         }
     }
 
-    fn weigh(&self, mv: G::Move) -> Result<Choice<G>, Error> {
+    fn weigh(&self, place: usize, mv: G::Move) -> Result<Choice<G>, Error> {
         let rules = self.solution.rules();
         let step = rules.play(&self.state, &mv);
         let child = self.solution.source.entry(&step.state).map_err(|error| self.stopped(error))?;
         let entry = worth::of_move(child, step.reward, step.keeps_turn);
-        Ok(Choice { mv, step, entry: entry.ok_or_else(|| rules.overflow(&self.state))? })
+        Ok(Choice { mv, step, place, entry: entry.ok_or_else(|| rules.overflow(&self.state))? })
     }
 
     /// A stop speaks of this position, not of the one that was being searched.
@@ -205,7 +209,7 @@ impl<G: Game> fmt::Debug for Position<'_, G> {
 
 impl<G: Game> Clone for Choice<G> {
     fn clone(&self) -> Self {
-        Self { mv: self.mv.clone(), step: self.step.clone(), entry: self.entry }
+        Self { mv: self.mv.clone(), step: self.step.clone(), ..*self }
     }
 }
 

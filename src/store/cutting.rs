@@ -11,7 +11,6 @@ use super::writing::TableWriter;
 use crate::disk::{Header, Kind};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::runtime::memory;
 use crate::solution::Solution;
 use crate::table::{Scrambler, SlabTable, SortedTable, encode, mark, until_break};
 use crate::value::{Distance, Entry};
@@ -123,7 +122,7 @@ impl Rows {
                 return Err(Error::Unsupported { engine: solution.engine().into(), reason });
             }
             let (at, words) = (self.words.len(), &mut self.words);
-            memory::make_room(words, self.width);
+            solution.monitor().make_room(words, self.width)?;
             words.push(rules.layer(state) as u64);
             if self.is_dense {
                 words.push(rules.locate(state).ok_or_else(|| rules.unreachable(state))?.1 as u64);

@@ -168,9 +168,9 @@ impl Entries {
     }
 
     /// Lengthens a column that was made by `new` with absent entries.
-    pub fn grow(&mut self, len: usize) {
-        self.marks.grow(len);
-        self.scores.grow(len);
+    pub fn grow(&mut self, len: usize, monitor: &Monitor) -> Result<(), Error> {
+        self.marks.grow(len, monitor)?;
+        self.scores.grow(len, monitor)
     }
 
     #[inline(always)]

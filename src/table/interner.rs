@@ -6,7 +6,7 @@ use std::ops::Range;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::error::{Error, Stop};
-use crate::runtime::memory::{self, HugePages};
+use crate::runtime::memory::HugePages;
 use crate::runtime::{Monitor, chunks};
 
 /// Numbers states from 0, in the order in which they arrive.
@@ -78,7 +78,7 @@ impl<S: Eq + Hash> Interner<S> {
             monitor.reserve(12 * len as u64)?;
             self.old = HashTable::with_capacity_in(len, HugePages);
         }
-        memory::make_room(&mut self.states, YOUNG);
+        monitor.make_room(&mut self.states, YOUNG)?;
         self.young.clear();
         for some in chunks(self.old.len()..len, YOUNG) {
             chunks(some, 64).for_each(|batch| self.insert_old(batch));

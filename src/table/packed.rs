@@ -4,7 +4,7 @@ use std::io;
 
 use crate::disk::{Keep, Reader, Writer, damaged};
 use crate::error::Error;
-use crate::runtime::{Monitor, cpu, memory};
+use crate::runtime::{Monitor, cpu};
 
 /// Unsigned numbers in cells of 0, 1, 2, 4 or 8 bytes. Cells widen when a number does not fit.
 #[derive(Clone, Debug)]
@@ -155,17 +155,18 @@ impl Packed {
         if index == 0 {
             *self = Self::Same { number, len: 0 };
         }
-        self.grow(index + 1);
+        self.grow(index + 1, monitor)?;
         self.set(index, number, monitor)
     }
 
     /// Lengthens the array with zeros, or with the number that all its cells share.
     #[inline]
-    pub fn grow(&mut self, new_len: usize) {
+    pub fn grow(&mut self, new_len: usize, monitor: &Monitor) -> Result<(), Error> {
         each_width!(self, Self::Same { len, .. } => *len = new_len, cells => {
-            memory::make_room(cells, new_len - cells.len());
+            monitor.make_room(cells, new_len - cells.len())?;
             cells.resize(new_len, 0);
         });
+        Ok(())
     }
 
     /// Makes the cells real, and wide enough for `max`.

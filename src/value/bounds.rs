@@ -33,6 +33,10 @@ impl<P: Payoff> Bounds<P> {
         false => Self::of_worths(i64::MIN, i64::MAX),
     };
 
+    /// What holds for any unfinished state: a win takes at least one move.
+    pub(crate) const UNFINISHED: Self =
+        if P::IS_OUTCOME { Self::of_worths(-WIN, WIN - 1) } else { Self::ANY };
+
     /// A value from `least` to `greatest`, both included, at any distance.
     #[inline]
     pub fn between(least: P, greatest: P) -> Self {

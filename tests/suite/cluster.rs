@@ -229,3 +229,25 @@ fn the_manuals_commands_solve_a_game() {
     let alone = printed("connect_four stats --width 4 --height 4", "");
     assert!(run.stdout.lines().take(7).eq(alone.lines().take(7)), "{}", run.stdout);
 }
+
+#[test]
+fn a_process_listens_where_it_is_told_and_never_on_loopback_for_remote_peers() {
+    let game = || crate::examples::tic_tac_toe::TicTacToe;
+    // This address is reserved for documentation. Process 0 calls nobody, so nothing is sent to it.
+    let listed = [hosts(1).remove(0), "192.0.2.1:7101".into()];
+    let error =
+        Request::new(Need::Table).solve_on(&Cluster::new(&listed, 0).unwrap(), game()).unwrap_err();
+    assert!(
+        matches!(error, Error::Peer { problem: PeerProblem::CannotListen(_), .. })
+            && error.to_string().contains("--listen"),
+        "{error}"
+    );
+
+    // Nobody calls the last process, which cannot listen on its own entry.
+    let solve = |cluster: Cluster| Request::new(Need::Table).solve_on(&cluster, game()).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| solve(Cluster::new(&listed, 1).unwrap().listen_on(hosts(1).remove(0))));
+        let solution = solve(Cluster::new(&listed, 0).unwrap().listen_on("127.0.0.1")).unwrap();
+        assert_eq!(solution.states_visited(), 765);
+    });
+}

@@ -295,9 +295,13 @@ const PLANTED: [(Flaw, &str, &str); 30] = [
 
 #[test]
 fn a_sound_game_passes_and_the_report_says_how_it_was_tried() {
-    assert_eq!(
-        check(&Flawed::new(Flaw::None, 4)).to_string(),
+    let report = check(&Flawed::new(Flaw::None, 4)).to_string();
+    assert!(report.starts_with(
         "No fault in an exhaustive check of all 25 states.\nFacts listed: Notation, Symmetric, Layered, Indexed, Unmoves, Encoded, Identified, Bounded, Ordered."
+    ));
+    assert!(
+        report.contains(" 25  Unmoves\n")
+            && report.contains(" 24  Bounded, against exact values\n")
     );
     let sampled =
         || Check::new().max_states(2000).seed(7).run(&Flawed::new(Flaw::None, 90)).unwrap();
@@ -335,4 +339,58 @@ fn a_fault_comes_with_the_shortest_lines() {
     );
     let twins = check(&Flawed::new(Flaw::EqIgnoresTheTurn, 4)).faults.remove(0);
     assert_eq!((twins.line.moves.len(), twins.other_line.unwrap().moves.len()), (5, 4));
+}
+
+/// Too deep for any sample to reach an end. The states 0, 7, 14 and so on claim to be worth `claim`.
+struct Deep {
+    claim: i32,
+}
+
+impl Game for Deep {
+    type State = u64;
+    type Move = u64;
+    type Payoff = i32;
+
+    const FACTS: Facts<Self> = Facts::new().bounded();
+
+    fn start(&self) -> u64 {
+        0
+    }
+
+    fn payoff(&self, &depth: &u64) -> Option<i32> {
+        (depth > 1 << 40).then_some(0)
+    }
+
+    fn moves(&self, _: &u64) -> impl IntoIterator<Item = u64> {
+        [1, 2]
+    }
+
+    fn play(&self, depth: &u64, step: &u64) -> Step<Self> {
+        Step::to(depth + step)
+    }
+}
+
+impl Bounded for Deep {
+    fn bounds(&self, depth: &u64) -> Bounds<i32> {
+        if depth.is_multiple_of(7) {
+            Bounds::between(self.claim, self.claim)
+        } else {
+            Bounds::between(-1, 1)
+        }
+    }
+}
+
+#[test]
+fn bounds_are_tried_against_their_children_where_no_value_is_known() {
+    let report = |claim| Check::new().max_states(2000).run(&Deep { claim }).unwrap();
+    let sound = report(0);
+    sound.assert_ok();
+    assert_eq!(
+        sound.tried[1..],
+        [("Bounded, against children", sound.states), ("Bounded, against exact values", 0)]
+    );
+    assert!(sound.to_string().contains("exact values (not checked)"));
+    for claim in [-2, 2] {
+        assert_eq!(report(claim).faults[0].fact, "Bounded");
+    }
 }

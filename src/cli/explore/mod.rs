@@ -17,7 +17,7 @@ use serde_json::json;
 use tokio::net::TcpListener;
 
 use self::questions::{Explorer, Question};
-use super::failure::Failure;
+use super::failure::{Failure, say};
 use super::oracle::Ticket;
 use super::session::Session;
 
@@ -46,7 +46,7 @@ pub fn explore(
     let explorer = Arc::new(Explorer::new(session)?);
     session.print(out, &format!("http://{}/", listener.local_addr()?))?;
     if !session.arguments.quiet {
-        eprintln!("Open that address in a browser. Ctrl-C ends the program.");
+        say("Open that address in a browser. Ctrl-C ends the program.");
     }
     let files = FILES.into_iter().fold(Router::new(), |router, (path, kind, text)| {
         router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))

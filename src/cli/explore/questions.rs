@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::board::{MOST_MOVES, Words, board};
+use super::board::{MOST_MOVES, board};
 use crate::cli::InputError;
 use crate::cli::oracle::{Oracle, Ticket};
 use crate::cli::session::Session;
@@ -145,17 +145,16 @@ fn value(game: &dyn AnyGame, solution: &dyn AnySolution, spot: &Spot) -> Result<
     Ok(json!({
         "verdict": traits.verdict(spot, entry, game.ending(state).is_some()),
         "kind": kind(entry, entry, traits),
-        "best": solution.best_move(state)?.map(|(ply, _)| Words::new(game, state).of(&ply)),
+        "best": solution.best_move(state)?.map(|(ply, _)| ply.name),
     }))
 }
 
 fn moves(game: &dyn AnyGame, solution: &dyn AnySolution, spot: &Spot) -> Result<Json, Error> {
-    let (moves, words, traits) =
-        (solution.moves(spot.state())?, Words::new(game, spot.state()), game.traits());
+    let (moves, traits) = (solution.moves(spot.state())?, game.traits());
     let rated = moves.iter().take(MOST_MOVES).map(|(ply, entry)| {
         let best = moves[0].1;
         json!({
-            "move": words.of(ply),
+            "move": ply.name,
             "value": traits.word(entry.value),
             "distance": entry.distance.moves(),
             "kind": kind(*entry, best, traits),
@@ -174,7 +173,7 @@ fn line(game: &dyn AnyGame, solution: &dyn AnySolution, spot: &Spot) -> Result<J
             break "and so on";
         }
         let Some((ply, _)) = solution.best_move(&state)? else { break "" };
-        moves.push(Words::new(game, &state).of(&ply));
+        moves.push(ply.name);
         state = ply.state;
     };
     Ok(json!({ "moves": moves, "note": note }))

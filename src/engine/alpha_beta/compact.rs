@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::error::Error;
 use crate::runtime::Monitor;
 use crate::runtime::cpu::prefetch;
-use crate::runtime::memory;
 use crate::value::worth::WIN;
 use crate::value::{Bounds, Payoff};
 
@@ -43,7 +42,7 @@ impl Compact {
     pub fn new(bucket_bits: u32, monitor: &Monitor) -> Result<Self, Error> {
         monitor.reserve(Self::BUCKET_BYTES << bucket_bits)?;
         let mut buckets = Vec::new();
-        memory::make_room(&mut buckets, 1 << bucket_bits);
+        monitor.make_room(&mut buckets, 1 << bucket_bits)?;
         while buckets.len() < 1 << bucket_bits {
             buckets.resize_with((buckets.len() + (1 << 20)).min(1 << bucket_bits), Bucket::default);
             monitor.poll()?;

@@ -62,7 +62,7 @@ impl<G: Game> Crew<G> {
             match ends.into_iter().max_by_key(Ended::urgency) {
                 Some(Ended::Proved(bounds)) => return Ok(bounds),
                 Some(Ended::BoundTooLarge) => self.table.generalise(&job.monitor)?,
-                Some(Ended::TableFull) => self.table.grow(&job.monitor)?,
+                Some(Ended::TableFull) => self.table.grow(job.rules(), &job.monitor)?,
                 Some(Ended::Interrupted) | None => alone = false,
             }
         }

@@ -12,8 +12,8 @@ use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::value::worth::{NO_PATH, WIN};
-use crate::value::{Bounds, Payoff, Points};
+use crate::value::worth::NO_PATH;
+use crate::value::{Bounds, Points};
 
 /// What the threads of one test have in common.
 pub(super) struct Shared<'a, G: Game> {
@@ -146,7 +146,7 @@ impl<G: Game> Searcher<G> {
                 (step.reward, step.keeps_turn, History::cell(place, self.candidates.len()));
             let bounds = match rules.final_worth(&step.state)? {
                 Some(worth) => Bounds::of_worths(worth, worth),
-                None => rules.bounds(&step.state).and(unfinished()),
+                None => rules.bounds(&step.state).and(Bounds::UNFINISHED),
             };
             let priority = match Rules::<G>::ORDERED {
                 true => *priority,
@@ -303,12 +303,6 @@ impl<G: Game> Searcher<G> {
             None => Ok(()),
         }
     }
-}
-
-/// An unfinished game takes a move to win.
-#[inline(always)]
-fn unfinished<P: Payoff>() -> Bounds<P> {
-    if P::IS_OUTCOME { Bounds::of_worths(-WIN, WIN - 1) } else { Bounds::ANY }
 }
 
 #[inline(always)]

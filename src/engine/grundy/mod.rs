@@ -106,15 +106,23 @@ impl<G: Game> Grundy<G> {
     /// To win a sum of different games whose values come to `total`, take a state for which
     /// `value ^ total` is less than its `value`, and move to that.
     pub fn move_to(&mut self, state: &G::State, value: u64) -> Result<Option<G::Move>, Error> {
+        Ok(self.find_move(state, value)?.map(|(_, mv)| mv))
+    }
+
+    /// [`move_to`](Self::move_to), with the move's place among the legal moves.
+    pub(crate) fn find_move(
+        &mut self,
+        state: &G::State,
+        value: u64,
+    ) -> Result<Option<(usize, G::Move)>, Error> {
         let rules = self.rules.clone();
         if self.value(state)? == value {
             return Ok(None);
         }
-        for (tried, mv) in (1_u64..).zip(rules.get().legal_moves(state)) {
+        for (place, mv) in rules.get().legal_moves(state).enumerate() {
+            self.monitor.poll_at(place)?;
             if self.value(&rules.game.play(state, &mv).state)? == value {
-                return Ok(Some(mv));
-            } else if tried % 4096 == 0 {
-                self.monitor.poll()?;
+                return Ok(Some((place, mv)));
             }
         }
         Ok(None)

@@ -111,12 +111,11 @@ impl<G: Game> Parts<G> {
                 "every end to be a loss for the player to move, and there is a {payoff}"
             )));
         }
-        for (tried, mv) in (1_u64..).zip(rules.legal_moves(&state)) {
+        for (place, mv) in rules.legal_moves(&state).enumerate() {
+            monitor.poll_at(place)?;
             let step = rules.play(&state, &mv);
             if step.keeps_turn {
                 return Err(refusal("turns to alternate, and there is an extra turn".into()));
-            } else if tried % 4096 == 0 {
-                monitor.poll()?;
             }
             self.push_option(rules, step.state, &mut options, monitor)?;
         }

@@ -22,6 +22,7 @@ pub(super) struct Sequence {
     /// The heaps at the last try at a proof, and the options that were weighed since.
     tried_at: usize,
     weighed: u64,
+    look_ups: usize,
 }
 
 impl Sequence {
@@ -34,10 +35,14 @@ impl Sequence {
             period: None,
             tried_at: 0,
             weighed: 0,
+            look_ups: 0,
         }
     }
 
     pub fn value(&mut self, heap: u64, monitor: &Monitor) -> Result<u64, Error> {
+        // A value that is known, or follows from the period, does no other work that would poll.
+        self.look_ups = self.look_ups.wrapping_add(1);
+        monitor.poll_at(self.look_ups)?;
         if heap >= self.values.len() as u64 {
             self.extend(heap.saturating_add(1), monitor)?;
         }
