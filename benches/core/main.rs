@@ -44,7 +44,7 @@ fn random_coins(count: usize) -> Vec<i32> {
 
 fn coins() {
     let coins = random_coins(100_000);
-    let ours = || solve(Need::Moves, CoinLine { coins: coins.clone() }).value();
+    let ours = || solve(Need::Moves, CoinLine::new(coins.clone())).value();
     let (_, [ours, baseline]) = race(3, [&ours, &|| Some(baselines::coin_line(black_box(&coins)))]);
     report("100,000 coins", ours, baseline);
 }
@@ -95,7 +95,7 @@ fn line() {
 
 fn bare() {
     let coins = random_coins(3000);
-    let ours = || solve(Need::Table, Bare(CoinLine { coins: coins.clone() })).value();
+    let ours = || solve(Need::Table, Bare(CoinLine::new(coins.clone()))).value();
     let baseline =
         || Some(baselines::coin_line_recursive(&coins, 0, coins.len(), &mut HashMap::new()));
     let (margin, [ours, baseline]) = race(3, [&ours, &baseline]);

@@ -4,10 +4,21 @@
 
 mod rules;
 
-use perfect_play::cli::App;
+use perfect_play::cli::{App, Program};
+use rules::Ending;
 
 fn main() -> std::process::ExitCode {
     App::new("Chess endings without pawns, of up to five men. A position is a FEN; distance is plies to mate.")
-        .option("ending", "KQvKR", "White's men, v, and Black's men")
-        .run(|options| options.get::<rules::Ending>("ending"))
+        .optional("ending", "White's men, v, and Black's men [default: KQvKR, or the men of the position]")
+        .run(|options| {
+            let is_given = options.has("ending")?;
+            let ending: Ending = if is_given { options.get("ending")? } else { "KQvKR".parse()? };
+            let ending = match options.position() {
+                Some(fen) => ending.fitted_to(fen, !is_given)?,
+                None => ending,
+            };
+            Ok(Program::new(ending).distances(|plies| {
+                format!("mate in {} ({plies} {})", plies.div_ceil(2), if plies == 1 { "ply" } else { "plies" })
+            }))
+        })
 }

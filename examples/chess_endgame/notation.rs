@@ -26,10 +26,12 @@ impl FromStr for Ending {
     fn from_str(text: &str) -> Result<Self, String> {
         const FORM: &str =
             "write White's men, v, and Black's men, each with one king first, such as KQvKR";
-        let (white, black) = text.split_once(['v', 'V']).ok_or(FORM)?;
+        let text = text.to_ascii_uppercase().replace("VS", "V").replace([' ', '-'], "");
+        let at_second_king = || text.split_at_checked(text.rfind('K')?);
+        let (white, black) = text.split_once('V').or_else(at_second_king).ok_or(FORM)?;
         let mut others = Vec::new();
         for (colour, side) in [(Color::White, white), (Color::Black, black)] {
-            for man in side.strip_prefix(['K', 'k']).ok_or(FORM)?.chars() {
+            for man in side.strip_prefix('K').ok_or(FORM)?.chars() {
                 others.push((
                     colour,
                     Some(piece(man)?).filter(|&piece| piece != Piece::King).ok_or(FORM)?,
@@ -43,7 +45,47 @@ impl FromStr for Ending {
     }
 }
 
+/// The fields of a FEN or an EPD record. A URL has underscores for the spaces.
+fn fields(fen: &str) -> impl Iterator<Item = &str> + Clone {
+    fen.split(|letter: char| letter.is_whitespace() || letter == '_')
+        .filter(|field| !field.is_empty())
+}
+
 impl Ending {
+    /// This ending if it has the men of `fen`, or else this with the colours exchanged. If neither
+    /// has and it `may_change`, the ending of just those men.
+    pub fn fitted_to(self, fen: &str, may_change: bool) -> Result<Self, String> {
+        let placement = fields(fen).next().unwrap_or_default();
+        let reversed =
+            |ending: &Self| Self { is_reversed: true, ..Self::new(ending.men[2..].to_vec()) };
+        if self.place_men(placement).is_ok() || placement.matches('/').count() != 7 {
+            return Ok(self);
+        } else if reversed(&self).place_men(placement).is_ok() {
+            return Ok(reversed(&self));
+        } else if !may_change {
+            return Ok(self);
+        }
+        let men = |is_theirs: fn(&char) -> bool| {
+            String::from_iter(
+                placement.chars().filter(|man| is_theirs(man) && !matches!(man, 'K' | 'k')),
+            )
+        };
+        // If no ending has these men, reading the position will say what is wrong with it.
+        match format!("K{}vK{}", men(char::is_ascii_uppercase), men(char::is_ascii_lowercase))
+            .parse()
+        {
+            Err(why) if placement.chars().all(|mark| "KQRBNPkqrbnp/12345678".contains(mark)) => {
+                Err(why)
+            }
+            ending => Ok(ending.unwrap_or(self)),
+        }
+    }
+
+    /// The colour that people see for one of ours, and the other way round.
+    fn shown(&self, colour: Color) -> Color {
+        if self.is_reversed { !colour } else { colour }
+    }
+
     pub(super) fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let army = |colour| {
             self.men
@@ -58,7 +100,7 @@ impl Ending {
     pub fn man_on(&self, position: &Position, square: Square) -> Option<(Color, Piece)> {
         members(position.present())
             .find(|&man| position.square(man) == square)
-            .map(|man| self.men[man])
+            .map(|man| (self.shown(self.men[man].0), self.men[man].1))
     }
 
     /// From the eighth rank down, with a dot for an empty square.
@@ -85,11 +127,12 @@ impl Ending {
         {
             let kind =
                 (if mark.is_uppercase() { Color::White } else { Color::Black }, piece(mark)?);
-            let man = (0..self.men.len())
-                .find(|&man| self.men[man] == kind && position.place(man).is_none());
+            let man = (0..self.men.len()).find(|&man| {
+                self.men[man] == (self.shown(kind.0), kind.1) && position.place(man).is_none()
+            });
             let man = man.ok_or_else(|| {
                 format!(
-                    "it has a {:?} {:?} more than --ending allows; White's men come first there",
+                    "it has a {:?} {:?} more than --ending allows. Without that option, the ending is the position's own",
                     kind.0, kind.1
                 )
             })?;
@@ -126,28 +169,29 @@ impl Notation for Ending {
         let placement = (1..=8)
             .rev()
             .fold(spelled, |text, run| text.replace(&".".repeat(run), &run.to_string()));
-        format!("{placement} {} - - 0 1", position.turn())
+        format!("{placement} {} - - 0 1", self.shown(position.turn()))
     }
 
-    /// The fields after the turn may be left out, and the counts of moves are ignored.
+    /// The fields after the turn may be left out, and the counts of moves and EPD's operations are ignored.
     fn parse_state(&self, text: &str) -> Result<Position, String> {
-        let mut fields = text.split_whitespace();
+        let mut fields = fields(text);
         let position = self.place_men(fields.next().unwrap_or_default())?;
         let turn = fields.next().and_then(|turn| turn.to_ascii_lowercase().parse().ok());
         let turn: Color = turn.ok_or("the side to move, w or b, must follow the men")?;
-        let position = if turn == position.turn() { position } else { position.passed() };
+        let position =
+            if self.shown(turn) == position.turn() { position } else { position.passed() };
         if fields.by_ref().take(2).any(|field| field != "-") {
             Err("castling and en passant are not covered: write - for both".into())
-        } else if fields.clone().count() > 2 || fields.any(|count| count.parse::<u32>().is_err()) {
-            Err("a FEN ends with two counts of moves".into())
+        } else if !text.contains(';')
+            && fields
+                .find(|count| count.parse::<u32>().is_err())
+                .is_some_and(|opcode| !opcode.starts_with(char::is_alphabetic))
+        {
+            Err("a FEN ends with two counts of moves, and an EPD record with operations such as `bm Ra8;`".into())
         } else if cozy_chess::get_king_moves(position.square(0)).has(position.square(1)) {
             Err("the kings are adjacent".into())
         } else if self.in_check(&position, !position.turn()) {
-            Err(format!(
-                "{:?} is in check, but it is {:?}'s turn",
-                !position.turn(),
-                position.turn()
-            ))
+            Err(format!("{:?} is in check, but it is {turn:?}'s turn", !turn))
         } else {
             Ok(position)
         }
@@ -178,7 +222,7 @@ impl Notation for Ending {
             "{} {}\n{:?} to move",
             ranks.collect::<String>(),
             spaced("abcdefgh"),
-            position.turn()
+            self.shown(position.turn())
         ))
     }
 

@@ -27,6 +27,9 @@ pub struct Ending {
     armies: [u8; 2],
     /// Each man that is like the next. Such twins are kept in order, by swapping at these places.
     swaps: Vec<usize>,
+    /// Whether positions are read and shown with the colours exchanged. Without pawns or castling, that
+    /// changes nothing else.
+    is_reversed: bool,
 }
 
 /// From the top: a byte for each man's square, which is 0 once he is taken; a byte for the set of
@@ -168,6 +171,7 @@ impl Ending {
         Self {
             men,
             armies,
+            is_reversed: false,
             swaps: twins
                 .iter()
                 .cycle()

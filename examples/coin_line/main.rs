@@ -2,32 +2,40 @@
 //!
 //!     cargo run --release --example coin_line -- examples/coin_line/sample.txt
 
-mod input;
-#[path = "../common/numbers.rs"]
-mod numbers;
 mod rules;
-#[path = "../common/sheet.rs"]
-mod sheet;
+#[path = "../common/table/mod.rs"]
+mod table;
 
 use perfect_play::cli::{AnyProgram, App, Program};
 use rules::{Coin, CoinLine};
+use table::{Format, Shape, Table};
 
 fn main() -> std::process::ExitCode {
-    App::new("Two players take coins from either end of a row. Prints the first player's total.")
-        .input("The number of coins, then their values")
-        .flag("no-count", "Every number is a coin, even one alone on the first line")
-        .run(|options| {
-            let coins = input::coins(&options.input()?, !options.flag("no-count")?)?;
-            let widest_margin: i128 = coins.iter().map(|&coin| i128::from(coin).abs()).sum();
-            Ok(match i32::try_from(widest_margin) {
-                Ok(_) => program(coins.into_iter().map(|coin| coin as i32).collect()),
-                Err(_) => program(coins),
-            })
+    let app = App::new(
+        "Two players take coins from either end of a row. Prints the first player's total.",
+    )
+    .input("The number of coins, then their values")
+    .flag("count", "The first number is the count of the coins, even under a header")
+    .flag("no-count", "Every number is a coin, even one alone on the first line")
+    .optional("column", "The name of the column that holds the coins");
+    table::with_number_options(app).run(|options| {
+        let format = Format {
+            count: table::either(options, "count")?,
+            column: options.has("column")?.then(|| options.get("column")).transpose()?,
+            ..Format::new(Shape::List, options)?
+        };
+        let Table { values: coins, places, .. } = format.load(options)?;
+        let widest_margin: i128 = coins.iter().map(|&coin| i128::from(coin).abs()).sum();
+        Ok(match i32::try_from(widest_margin) {
+            Ok(_) => program(coins.into_iter().map(|coin| coin as i32).collect(), places),
+            Err(_) => program(coins, places),
         })
+    })
 }
 
-fn program<P: Coin>(coins: Vec<P>) -> AnyProgram {
-    Program::new(CoinLine { coins })
+fn program<P: Coin>(coins: Vec<P>, places: u32) -> AnyProgram {
+    Program::new(CoinLine { places, ..CoinLine::new(coins) })
+        .decimals(places)
         .score(|answer| Some(answer.game.total(answer.states[0], answer.total?)))
         .summary(|answer| Ok(answer.score.clone().unwrap_or_default()))
         .into()

@@ -14,6 +14,8 @@ use perfect_play::{
 /// `P` is `i64`, or `i32` for twice the speed where every margin fits.
 pub struct CoinLine<P> {
     pub coins: Vec<P>,
+    /// The coins are in units of `10^-places`. Only the diagram needs to know.
+    pub places: u32,
 }
 
 /// The coins that are left.
@@ -34,6 +36,10 @@ impl Coin for i32 {}
 impl Coin for i64 {}
 
 impl<P: Coin> CoinLine<P> {
+    pub fn new(coins: Vec<P>) -> Self {
+        Self { coins, places: 0 }
+    }
+
     /// What the player to move collects of `row`, finishing ahead by `margin`.
     pub fn total(&self, row: Row, margin: i128) -> i128 {
         (self.of(row).iter().map(|&coin| Into::<i128>::into(coin)).sum::<i128>() + margin) / 2
@@ -133,7 +139,11 @@ impl<P: Coin> Notation for CoinLine<P> {
     }
 
     fn diagram(&self, &row: &Row) -> Option<String> {
-        let coins = || self.of(row).iter().map(P::to_string).collect::<Vec<_>>().join(" ");
+        let show = |&coin: &P| match self.places {
+            0 => coin.to_string(),
+            places => format!("{coin}e-{places}").parse().unwrap_or(f64::NAN).to_string(),
+        };
+        let coins = || self.of(row).iter().map(show).collect::<Vec<_>>().join(" ");
         (1..=40).contains(&row.len).then(coins)
     }
 
@@ -154,9 +164,9 @@ impl<P: Coin> Notation for CoinLine<P> {
         };
         let columns = shown.len().clamp(1, 10);
         let tile = |row: usize, column: usize| match shown.get(row * columns + column) {
-            Some(&Some(at)) => {
-                Tile::text(self.coins[at]).disc(Disc::Shared).faded(!left.contains(&at))
-            }
+            Some(&Some(at)) => Tile::score(Into::<i128>::into(self.coins[at]) as i64)
+                .disc(Disc::Shared)
+                .faded(!left.contains(&at)),
             Some(None) => Tile::text('…'),
             None => Tile::default(),
         };

@@ -28,6 +28,24 @@ impl ConnectFour {
         }
     }
 
+    /// A line of Pons's test sets is a run of moves, and then the position's score.
+    fn without_score<'a>(&self, text: &'a str) -> &'a str {
+        let words =
+            Vec::from_iter(text.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()));
+        let [moves, score] = words[..] else { return text };
+        match score.parse::<i32>() {
+            // `4 4` and `44 55` are moves.
+            Ok(1..) if moves.len() == 1 => text,
+            Ok(score)
+                if score.unsigned_abs() as usize + moves.len() / 2
+                    <= (self.width * self.height).div_ceil(2) as usize + 1 =>
+            {
+                moves
+            }
+            _ => text,
+        }
+    }
+
     /// Finds moves that lead to the board, by taking stones off. `dead` holds the heights that failed.
     fn history(&self, board: Board, dead: &mut HashSet<u64>) -> Option<String> {
         if board.both == 0 {
@@ -56,7 +74,7 @@ impl Notation for ConnectFour {
 
     fn parse_state(&self, text: &str) -> Result<Board, String> {
         let mut board = self.start();
-        let moves = if text.eq_ignore_ascii_case("start") { "" } else { text };
+        let moves = if text.eq_ignore_ascii_case("start") { "" } else { self.without_score(text) };
         for (number, column) in (1..).zip(moves.chars().filter(|&c| c != ' ' && c != ',')) {
             let fault = |why: &str| format!("move {number}, '{column}', {why}");
             if !column.to_digit(36).is_some_and(|column| (1..=self.width).contains(&column)) {

@@ -1,167 +1,218 @@
-//! A game as CSV: a move or an end on each row.
+//! A game as a table: a move or an end on each row.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use perfect_play::petgraph::graph::{DiGraph, NodeIndex};
+use perfect_play::cli::{InputError, Options};
+use perfect_play::petgraph::Direction;
+use perfect_play::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use perfect_play::{GraphEdge, GraphNode, Outcome, Players};
 
-use crate::numbers::decimal;
-use crate::sheet::{self, Row, quoted};
+use crate::columns::Columns;
+use crate::names::{Names, without_point};
+use crate::table::dialect::{self, Dialect, Given, Reading};
+use crate::table::number::{Mark, Numbers};
+use crate::table::records::{Cell, Row};
+use crate::table::{self, Problem, Table, quoted};
 
 /// Node 0 is the start.
 pub type Graph<P> = DiGraph<GraphNode<P>, GraphEdge<P>>;
 
 pub enum File {
     Outcomes(Graph<Outcome>),
-    Scores(Graph<i64>),
+    /// With the decimal places of the scores.
+    Scores(Graph<i64>, u32),
 }
 
-const COLUMNS: [&str; 5] = ["from", "to", "reward", "keeps_turn", "payoff"];
-const OUTCOMES: [(&str, i64); 3] = [("win", 1), ("draw", 0), ("loss", -1)];
-/// A title may stand above the header, on up to this many rows.
-const TITLE_ROWS: usize = 20;
-
-pub fn read(text: &str, players: Players) -> Result<File, String> {
-    let header = Header::find(text)?;
-    let mut reader = Reader {
-        header: &header,
-        players,
-        graph: Graph::new(),
-        nodes: HashMap::new(),
-        word_line: None,
-        number_line: None,
-        scored: false,
-    };
-    for row in sheet::rows(text, header.separator, header.separator == ' ') {
-        let row = row?;
-        if row.line > header.line {
-            reader.row(&row).map_err(|problem| format!("line {}: {problem}", row.line))?;
-        }
-    }
-    match (reader.word_line, reader.number_line) {
-        (Some(word), Some(number)) => Err(format!(
-            "line {}: a game has outcomes or scores, but line {word} has an outcome and line {number} a score",
-            word.max(number)
-        )),
-        (None, _) if reader.scored => Ok(File::Scores(reader.graph)),
-        _ => Ok(File::Outcomes(reader.graph.map_owned(
-            |_, node| {
-                GraphNode::new(
-                    node.name,
-                    node.payoff.map(|sign| {
-                        [Outcome::Loss, Outcome::Draw, Outcome::Win][(sign + 1) as usize]
-                    }),
-                )
-            },
-            |_, edge| GraphEdge::new((), edge.keeps_turn),
-        ))),
-    }
+/// What the options say about the file.
+pub struct Format {
+    pub players: Players,
+    pub dialect: Given,
+    pub header: Option<bool>,
+    /// Whether weights are costs or rewards.
+    pub is_cost: Option<bool>,
+    pub goal: Option<String>,
 }
 
-struct Header {
-    line: usize,
-    separator: char,
-    width: usize,
-    /// Where each of `COLUMNS` is.
-    places: [Option<usize>; 5],
-}
-
-impl Header {
-    fn find(text: &str) -> Result<Self, String> {
-        let plain = |name: &str| name.to_lowercase().replace([' ', '-'], "_");
-        let candidates = [',', ';', '\t', ' '].into_iter().filter_map(|separator| {
-            let mut rows = sheet::rows(text, separator, separator == ' ')
-                .take(TITLE_ROWS)
-                .map_while(Result::ok);
-            let has = |row: &Row<'_>, name| row.fields.iter().any(|field| plain(field) == name);
-            Some((separator, rows.find(|row| has(row, "from") && has(row, "to"))?))
-        });
-        // A title's words may look like a header that is separated by spaces.
-        let Some((separator, row)) =
-            candidates.min_by_key(|(separator, row)| (*separator == ' ', row.line))
-        else {
-            return Err("line 1: there is no header with the columns 'from' and 'to'".into());
+impl Format {
+    pub fn new(options: &Options) -> Result<Self, InputError> {
+        let is_cost = match (options.flag("cost")?, options.flag("reward")?) {
+            (true, true) => return Err("--cost cannot be used with --reward".into()),
+            (cost, reward) => (cost || reward).then_some(cost),
         };
-        let (line, mut places) = (row.line, [None; 5]);
-        for (place, field) in row.fields.iter().enumerate().filter(|(_, field)| !field.is_empty()) {
-            let name = plain(field);
-            if let Some(column) = COLUMNS.iter().position(|&known| known == name) {
-                if places[column].replace(place).is_some() {
-                    return Err(format!("line {line}: there are two columns '{name}'"));
-                }
-            } else if let Some(near) =
-                COLUMNS[2..].iter().find(|known| name.starts_with(&known[..3]))
-            {
-                return Err(format!(
-                    "line {line}: there is no column {}. Is it '{near}'?",
-                    quoted(field)
-                ));
-            } else {
-                eprintln!("warning: line {line}: the column {} is ignored", quoted(field));
-            }
-        }
-        Ok(Self { line, separator, width: row.fields.len(), places })
+        Ok(Self {
+            players: options.choice("players", &[("1", Players::One), ("2", Players::Two)])?,
+            dialect: Given::new(options)?,
+            header: table::either(options, "header")?,
+            is_cost,
+            goal: options.has("goal")?.then(|| options.get("goal")).transpose()?,
+        })
     }
+}
+
+const OUTCOMES: [(&str, Outcome); 3] =
+    [("loss", Outcome::Loss), ("draw", Outcome::Draw), ("win", Outcome::Win)];
+
+/// The game, and warnings about the file.
+pub fn read(text: &str, format: &Format) -> Result<(File, Vec<Problem>), Problem> {
+    let mut warnings = Vec::new();
+    let columns = Columns::find(text, format, &mut warnings)?;
+    // Two players with no payoffs play for a win, and then weights mean nothing.
+    let weights_count = columns.reward.is_none()
+        && (format.is_cost.is_some()
+            || (!columns.is_ours && (format.players == Players::One || columns.payoff.is_some())));
+    let mut reader = Reader {
+        format,
+        weights_count,
+        has_float_targets: has_float_targets(text, &columns),
+        columns,
+        graph: Graph::new(),
+        names: Names::default(),
+        amounts: Vec::new(),
+        first: FirstLines::default(),
+    };
+    let (mut records, mut row) = (reader.columns.records(text), Row::default());
+    while records.read(&mut row)? {
+        if Some(row.line) > reader.columns.header {
+            reader.row(&mut row).map_err(|text| Problem::new(row.line, text))?;
+        }
+    }
+    let file = reader.finish(text, &mut warnings)?;
+    Ok((file, warnings))
+}
+
+/// Whether every `to` is like `2.0`, and no `from` is.
+fn has_float_targets(text: &str, columns: &Columns) -> bool {
+    let (mut records, mut row) = (columns.records(text), Row::default());
+    while let Ok(true) = records.read(&mut row) {
+        let [from, to] = columns.ends.map(|end| row.cells.get(end).map_or("", |cell| &cell.text));
+        if Some(row.line) > columns.header
+            && (without_point(from).is_some() || !(to.is_empty() || without_point(to).is_some()))
+        {
+            return false;
+        }
+    }
+    true
+}
+
+enum Owner {
+    Reward(EdgeIndex),
+    Payoff(NodeIndex),
+    /// A reward of 0 on a row with no move.
+    Nobody,
+}
+
+/// The first line with each thing.
+#[derive(Default)]
+struct FirstLines {
+    row: Option<usize>,
+    outcome: Option<usize>,
+    /// A number that no game of outcomes could have.
+    score: Option<usize>,
+    weight: Option<usize>,
 }
 
 struct Reader<'a> {
-    header: &'a Header,
-    players: Players,
-    /// An outcome stands here as its sign.
+    format: &'a Format,
+    columns: Columns,
+    weights_count: bool,
+    has_float_targets: bool,
+    /// Until all is read, a payoff here is an outcome's place in `OUTCOMES`, or 0 for a score.
     graph: Graph<i64>,
-    nodes: HashMap<String, NodeIndex>,
-    /// The first line with an outcome, and the first with a score that no outcome game could have.
-    word_line: Option<usize>,
-    number_line: Option<usize>,
-    /// Whether there is any number, even a reward of 0.
-    scored: bool,
+    names: Names<'a>,
+    /// Numbers stay text until all are known, since one may decide how the others are written.
+    amounts: Vec<(usize, Cow<'a, str>, Owner)>,
+    first: FirstLines,
 }
 
-impl Reader<'_> {
-    fn row(&mut self, row: &Row<'_>) -> Result<(), String> {
-        if row.fields.len() > self.header.width {
-            let (fields, columns) = (row.fields.len(), self.header.width);
+impl<'a> Reader<'a> {
+    fn row(&mut self, row: &mut Row<'a>) -> Result<(), String> {
+        let (line, columns) = (row.line, &self.columns);
+        if columns.header.is_none() {
+            take_weight_from_attributes(row);
+            if row.cells.len() < 2 {
+                return Err("the row has one name, and an edge needs two".into());
+            }
+        }
+        let width = if columns.header.is_some() { columns.width } else { 3 };
+        if row.cells.len() > width {
+            let (fields, model) = (
+                row.cells.len(),
+                if columns.header.is_some() { "the header" } else { "an edge list at most" },
+            );
             return Err(format!(
-                "the row has {fields} fields, and the header {columns}. Quote a name that holds a separator"
+                "the row has {fields} fields, and {model} {width}. Quote a name or a number that holds a separator"
             ));
         }
-        let cell = |place: Option<usize>| {
-            place.and_then(|place| row.fields.get(place)).map_or("", |field| &**field)
+        let mut take = |place: Option<usize>| {
+            place.and_then(|place| row.cells.get_mut(place)).map(std::mem::take).unwrap_or_default()
         };
-        let [from, to, reward, keeps_turn, payoff] = self.header.places.map(cell);
-        if [from, to, reward, keeps_turn, payoff] == [""; 5] {
+        let [from, mut to] = columns.ends.map(|end| take(Some(end)));
+        let [mut reward, keeps_turn, payoff, weight] =
+            [columns.reward, columns.keeps_turn, columns.payoff, columns.weight]
+                .map(|place| take(place).text);
+        if !weight.is_empty() {
+            if columns.header.is_none() && !weight.contains(|letter: char| letter.is_ascii_digit())
+            {
+                return Err(format!(
+                    "{} is not a weight. Without a header, a row is two names and perhaps a number. Pass --header if there is one",
+                    quoted(&weight)
+                ));
+            }
+            self.first.weight.get_or_insert(line);
+            if self.weights_count {
+                reward = weight;
+            }
+        }
+        if [&from.text, &to.text, &reward, &keeps_turn, &payoff].iter().all(|text| text.is_empty())
+        {
             return Ok(());
+        } else if from.text.is_empty() {
+            return Err("'from' is empty".into());
+        } else if self.has_float_targets && !to.text.is_empty() {
+            to.text = to.text[..to.text.len() - ".0".len()].to_owned().into();
         }
-        let is_new = !self.nodes.contains_key(from);
-        let from = self.node(from)?;
-        let reward = if reward.is_empty() { 0 } else { self.number(reward)? };
-        if reward != 0 {
-            self.number_line.get_or_insert(row.line);
-        }
-        let keeps_turn = match keeps_turn.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "1" => true,
-            "false" | "no" | "0" | "" => false,
-            _ => return Err(format!("keeps_turn is {}, not true or false", quoted(keeps_turn))),
+        self.first.row.get_or_insert(line);
+        let keeps_turn = match &*keeps_turn.trim().to_ascii_lowercase() {
+            "true" | "yes" | "1" | "1.0" => true,
+            "false" | "no" | "0" | "0.0" | "" => false,
+            _ => return Err(format!("keeps_turn is {}, not true or false", quoted(&keeps_turn))),
         };
-        match (to, payoff) {
-            ("", _) if reward != 0 || keeps_turn => return Err("a reward or a kept turn needs a move, and 'to' is empty".into()),
+        self.add(line, [from, to], reward, keeps_turn, payoff)
+    }
+
+    fn add(
+        &mut self,
+        line: usize,
+        [from, to]: [Cell<'a>; 2],
+        reward: Cow<'a, str>,
+        keeps_turn: bool,
+        payoff: Cow<'a, str>,
+    ) -> Result<(), String> {
+        let known = self.graph.node_count();
+        let from = self.names.node(&from, line, &mut self.graph);
+        let has_reward = reward
+            .chars()
+            .take_while(|letter| !matches!(letter, 'e' | 'E'))
+            .any(|letter| matches!(letter, '1'..='9'));
+        if has_reward {
+            self.first.score.get_or_insert(line);
+        }
+        let mut owner = Owner::Nobody;
+        match (&*to.text, &*payoff) {
+            ("", _) if has_reward || keeps_turn => return Err("a reward or a kept turn needs a move, and 'to' is empty".into()),
             // More likely a stray note than a state that nothing leads to or from.
-            ("", "") if is_new && from.index() > 0 && self.players == Players::Two => {
+            ("", "") if from.index() == known && known > 0 && self.format.players == Players::Two => {
                 return Err("the row has neither a 'to' nor a payoff".into());
             }
             ("", "") => {}
-            ("", _) => {
-                let payoff = self.payoff(payoff, row.line)?;
-                if self.graph[from].payoff.replace(payoff).is_some_and(|earlier| earlier != payoff) {
-                    return Err(format!("{} already has another payoff", quoted(&self.graph[from].name)));
-                }
-            }
+            ("", _) => self.end(line, from, payoff)?,
             (_, "") => {
-                let to = self.node(to)?;
-                self.graph.add_edge(from, to, GraphEdge::new(reward, keeps_turn));
+                let to = self.names.node(&to, line, &mut self.graph);
+                owner = Owner::Reward(self.graph.add_edge(from, to, GraphEdge::new(0, keeps_turn)));
             }
             _ => return Err("a row holds a move or a payoff, not both. Give the payoff a row with an empty 'to'".into()),
         }
+        self.amounts.extend((!reward.is_empty()).then_some((line, reward, owner)));
         if self.graph[from].payoff.is_some() && self.graph.edges(from).next().is_some() {
             return Err(format!(
                 "{} has both a move and a payoff, which ends the game",
@@ -171,32 +222,193 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn node(&mut self, name: &str) -> Result<NodeIndex, String> {
-        match self.nodes.get(name) {
-            Some(&node) => Ok(node),
-            None if name.is_empty() => Err("'from' is empty".into()),
-            None => {
-                let node = self.graph.add_node(GraphNode::new(name, None));
-                self.nodes.insert(name.into(), node);
-                Ok(node)
+    fn end(&mut self, line: usize, node: NodeIndex, payoff: Cow<'a, str>) -> Result<(), String> {
+        let Some(place) =
+            OUTCOMES.iter().position(|(word, _)| word.eq_ignore_ascii_case(payoff.trim()))
+        else {
+            if !payoff.contains(|letter: char| letter.is_ascii_digit()) {
+                return Err(format!(
+                    "{} is not a payoff. A payoff is win, loss, draw or a number",
+                    quoted(&payoff)
+                ));
+            }
+            self.first.score.get_or_insert(line);
+            self.graph[node].payoff.get_or_insert(0);
+            self.amounts.push((line, payoff, Owner::Payoff(node)));
+            return Ok(());
+        };
+        self.first.outcome.get_or_insert(line);
+        match self.graph[node].payoff.replace(place as i64) {
+            Some(earlier) if earlier != place as i64 && self.first.score.is_none() => {
+                Err(another_payoff(&self.graph[node]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(mut self, text: &str, warnings: &mut Vec<Problem>) -> Result<File, Problem> {
+        let Some(first_row) = self.first.row else {
+            return Err(Problem::new(
+                self.columns.header.unwrap_or(1),
+                "no row follows the header",
+            ));
+        };
+        self.doubt_first_row(first_row, warnings)?;
+        if let (Some(line), false) =
+            (self.first.weight, self.weights_count && self.format.is_cost.is_some())
+        {
+            let text = match (self.weights_count, self.columns.reward) {
+                (true, _) => {
+                    "the weights are read as rewards. Pass --cost if they are paid, or --reward if they are earned"
+                }
+                (false, None) => {
+                    "the weights are ignored. Pass --cost if they are paid, or --reward if they are earned"
+                }
+                (false, Some(_)) => "the weights are ignored, since there is a column 'reward'",
+            };
+            warnings.push(Problem::new(line, text));
+        }
+        if let Some((outcome, score)) = self.first.outcome.zip(self.first.score) {
+            let text = format!(
+                "a game has outcomes or scores, but line {outcome} has an outcome and line {score} a score"
+            );
+            return Err(Problem::new(outcome.max(score), text));
+        }
+        let goal = self.format.goal.as_ref().map(|name| {
+            self.names.find(name).ok_or_else(|| {
+                Problem::new(
+                    first_row,
+                    format!("--goal names {}, which is not in the file", quoted(name)),
+                )
+            })
+        });
+        let goal = goal.transpose()?;
+        let Reading { table: Table { values, places, .. }, warnings: about_numbers, .. } =
+            self.read_amounts(text)?;
+        warnings
+            .extend(about_numbers.into_iter().chain(std::mem::take(&mut self.names).warnings()));
+        if self.first.outcome.is_none() && !values.is_empty() {
+            return self.scored(values, goal).map(|graph| File::Scores(graph, places));
+        }
+        // Whoever moves to the goal wins, and a single player is still the one to move there.
+        let at_goal =
+            if self.format.players == Players::One { Outcome::Win } else { Outcome::Loss };
+        Ok(File::Outcomes(self.graph.map_owned(
+            |index, node| {
+                GraphNode::new(
+                    node.name,
+                    node.payoff
+                        .map(|place| OUTCOMES[place as usize].1)
+                        .or((Some(index) == goal).then_some(at_goal)),
+                )
+            },
+            |_, edge| GraphEdge::new((), edge.keeps_turn),
+        )))
+    }
+
+    /// In a file with no known header, the first row may be some other header, a title or a size.
+    fn doubt_first_row(&self, line: usize, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
+        const CHOICE: &str = "Pass --header to skip the row, or --no-header to read it as an edge";
+        if self.columns.header.is_some()
+            || self.format.header.is_some()
+            || self.graph.edge_count() < 2
+        {
+            return Ok(());
+        }
+        let (graph, first) = (&self.graph, &self.graph.raw_edges()[0]);
+        let ends = [first.source(), first.target()];
+        let degree = |node| {
+            [Direction::Outgoing, Direction::Incoming]
+                .map(|way| graph.edges_directed(node, way).count())
+                .iter()
+                .sum::<usize>()
+        };
+        if ends.iter().all(|&node| degree(node) == 1) {
+            return Err(Problem::new(
+                line,
+                format!("neither name comes up again, so the row may be a header. {CHOICE}"),
+            ));
+        }
+        let [states, edges] = ends.map(|node| graph[node].name.parse::<usize>().ok());
+        if edges == Some(graph.edge_count() - 1)
+            && states.is_some_and(|states| states.abs_diff(graph.node_count()) <= 2)
+        {
+            warnings.push(Problem::new(line, format!("the row is read as an edge, though it could count the states and the edges. {CHOICE}")));
+        }
+        Ok(())
+    }
+
+    fn read_amounts(&self, text: &str) -> Result<Reading, Problem> {
+        let read = |dialect: Dialect| {
+            let (mut numbers, mut warnings) = (Numbers::default(), Vec::new());
+            self.amounts
+                .iter()
+                .try_for_each(|(line, amount, _)| numbers.push(amount, dialect.notation, *line))?;
+            let (values, places) = numbers.in_common_unit(usize::MAX, &mut warnings);
+            let first_line = self.amounts.first().map_or(0, |amount| amount.0);
+            Ok(Reading {
+                table: Table { values, places, columns: 1 },
+                first_line,
+                warnings,
+                has_columns: true,
+            })
+        };
+        let given = Given { separator: Some(self.columns.separator), ..self.format.dialect };
+        let mut dialects = given.candidates(if self.amounts.is_empty() { "" } else { text });
+        // Where commas separate cells, nobody writes 1.5 as "1,500".
+        if self.columns.separator == b',' {
+            dialects.sort_by_key(|dialect| dialect.notation.thousands != Some(Mark::Comma));
+        }
+        dialect::choose(&dialects, &read)
+    }
+
+    fn scored(mut self, values: Vec<i64>, goal: Option<NodeIndex>) -> Result<Graph<i64>, Problem> {
+        self.graph.node_weights_mut().for_each(|node| node.payoff = None);
+        for ((line, _, owner), value) in self.amounts.into_iter().zip(values) {
+            match owner {
+                Owner::Reward(edge) if self.format.is_cost == Some(true) => {
+                    self.graph[edge].reward = value
+                        .checked_neg()
+                        .ok_or(Problem::new(line, "the least 64-bit number cannot be a cost"))?;
+                }
+                Owner::Reward(edge) => self.graph[edge].reward = value,
+                Owner::Payoff(node) if *self.graph[node].payoff.get_or_insert(value) != value => {
+                    return Err(Problem::new(line, another_payoff(&self.graph[node])));
+                }
+                Owner::Payoff(_) | Owner::Nobody => {}
             }
         }
-    }
-
-    fn payoff(&mut self, field: &str, line: usize) -> Result<i64, String> {
-        if let Some(&(_, sign)) = OUTCOMES.iter().find(|(word, _)| word.eq_ignore_ascii_case(field))
-        {
-            self.word_line.get_or_insert(line);
-            return Ok(sign);
+        // A weighted graph has no payoffs, so without a goal play ends where no edge leads on.
+        let is_weighted =
+            self.columns.payoff.is_none() && (self.weights_count || self.format.is_cost.is_some());
+        let sinks = self
+            .graph
+            .externals(Direction::Outgoing)
+            .filter(|_| is_weighted && (goal.is_none() || self.format.players == Players::Two));
+        for node in Vec::from_iter(sinks.chain(goal)) {
+            self.graph[node].payoff.get_or_insert(0);
         }
-        self.number_line.get_or_insert(line);
-        self.number(field)
-            .map_err(|problem| format!("{problem}. A payoff is win, loss, draw or a whole number"))
+        Ok(self.graph)
     }
+}
 
-    fn number(&mut self, field: &str) -> Result<i64, String> {
-        self.scored = true;
-        let whole = decimal(field, self.header.separator)?.whole();
-        whole.ok_or_else(|| format!("{} is not a whole number", quoted(field)))
+fn another_payoff(node: &GraphNode<i64>) -> String {
+    format!("{} already has another payoff", quoted(&node.name))
+}
+
+/// networkx writes an edge as `a b {'weight': 3, 'colour': 'red'}`. This leaves `a b 3`.
+fn take_weight_from_attributes(row: &mut Row<'_>) {
+    if !row.cells.get(2).is_some_and(|cell| cell.text.starts_with('{')) {
+        return;
     }
+    let attributes: String =
+        row.cells.drain(2..).flat_map(|cell| [cell.text, " ".into()]).collect();
+    let weight = ["'weight':", "'cost':"].iter().find_map(|key| attributes.split_once(key)).map(
+        |(_, rest)| {
+            let value = rest.trim_start().split([',', '}', ' ']).next().unwrap_or_default();
+            // NumPy's numbers print as `np.float64(1.5)`.
+            value.rsplit('(').next().unwrap_or_default().trim_end_matches(')').to_owned()
+        },
+    );
+    row.cells.extend(weight.map(|weight| Cell { text: weight.into(), is_quoted: false }));
 }

@@ -11,31 +11,40 @@
 //! * Cost: linear in the file. A lone player with cycles pays a logarithm more, and up to states
 //!   times moves if some moves gain.
 
+mod columns;
 mod input;
-#[path = "../common/numbers.rs"]
-mod numbers;
-#[path = "../common/sheet.rs"]
-mod sheet;
+mod names;
+#[path = "../common/table/mod.rs"]
+mod table;
 
-use input::File;
+use input::{File, Format};
 use perfect_play::cli::{AnyProgram, App, InputError, Program};
 use perfect_play::{GraphGame, Need, Payoff, Players};
 
 fn main() -> std::process::ExitCode {
-    App::new("Solves a game that is given as a CSV file of moves.")
+    let app = App::new("Solves a game that is given as a CSV file of moves, or as an edge list.")
         .input("CSV with the columns from and to, and any of reward, keeps_turn and payoff")
         .option("players", "2", "1 or 2")
-        .run(|options| {
-            let players = options.choice("players", &[("1", Players::One), ("2", Players::Two)])?;
-            match input::read(&options.input()?, players)? {
-                File::Outcomes(graph) => program(graph, players),
-                File::Scores(graph) => program(graph, players),
+        .flag("cost", "An edge's weight is paid by the player who takes it")
+        .flag("reward", "An edge's weight is earned by the player who takes it")
+        .optional("goal", "A state that ends the game, with a payoff of 0");
+    table::with_options(app).run(|options| {
+        let format = Format::new(options)?;
+        let (file, warnings) = input::read(&options.input()?, &format)?;
+        warnings.iter().for_each(|warning| options.warn(warning));
+        Ok::<AnyProgram, _>(match file {
+            File::Outcomes(graph) => program(graph, format.players)?.into(),
+            File::Scores(graph, places) => {
+                let minimizes = format.is_cost == Some(true) && format.players == Players::One;
+                program(graph, format.players)?.decimals(places).costs(minimizes).into()
             }
         })
+    })
 }
 
-fn program<P: Payoff>(graph: input::Graph<P>, players: Players) -> Result<AnyProgram, InputError> {
-    let game = GraphGame::new(graph, 0.into(), players)
-        .map_err(|_| "line 1: no row follows the header")?;
-    Ok(Program::new(game).need(Need::Table).into())
+fn program<P: Payoff>(
+    graph: input::Graph<P>,
+    players: Players,
+) -> Result<Program<GraphGame<P>>, InputError> {
+    Ok(Program::new(GraphGame::new(graph, 0.into(), players)?).need(Need::Table))
 }

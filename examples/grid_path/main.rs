@@ -2,17 +2,15 @@
 //!
 //!     cargo run --release --example grid_path -- examples/grid_path/sample.txt
 
-mod input;
-#[path = "../common/numbers.rs"]
-mod numbers;
 mod picture;
 mod rules;
-#[path = "../common/sheet.rs"]
-mod sheet;
+#[path = "../common/table/mod.rs"]
+mod table;
 
 use perfect_play::Need;
 use perfect_play::cli::{AnyProgram, App, InputError, Options, Program};
-use rules::{Direction, End, GridPath, Start};
+use rules::{Direction, End, Grid, GridPath, Start};
+use table::{Format, Shape, Table};
 
 const STARTS: &[(&str, Start)] = &[
     ("first-row", Start::FirstRow),
@@ -33,20 +31,21 @@ const DIRECTIONS: &[(&str, Direction)] = &[
 ];
 
 fn main() -> std::process::ExitCode {
-    App::new("Moves a token across a grid of numbers. Prints the best total, and the path.")
-        .input("The grid, a row on each line")
-        .option("start", "first-row", "first-row, anywhere, top-left or first-column")
-        .option("end", "off-board", "off-board, bottom-right or last-column")
-        .option("directions", "right,down", "Any of right, down, left and up")
-        .flag("minimize", "Seek the least total")
-        .run(|options| {
-            let directions = options.choices("directions", DIRECTIONS)?;
-            let allowed = Direction::ALL.map(|direction| directions.contains(&direction));
-            match directions.contains(&Direction::Left) || directions.contains(&Direction::Up) {
-                true => program::<false>(options, allowed),
-                false => program::<true>(options, allowed),
-            }
-        })
+    let app =
+        App::new("Moves a token across a grid of numbers. Prints the best total, and the path.")
+            .input("The grid, a row on each line")
+            .option("start", "first-row", "first-row, anywhere, top-left or first-column")
+            .option("end", "off-board", "off-board, bottom-right or last-column")
+            .option("directions", "right,down", "Any of right, down, left and up")
+            .flag("minimize", "Seek the least total");
+    table::with_number_options(app).run(|options| {
+        let directions = options.choices("directions", DIRECTIONS)?;
+        let allowed = Direction::ALL.map(|direction| directions.contains(&direction));
+        match directions.contains(&Direction::Left) || directions.contains(&Direction::Up) {
+            true => program::<false>(options, allowed),
+            false => program::<true>(options, allowed),
+        }
+    })
 }
 
 fn program<const FORWARD: bool>(
@@ -54,7 +53,12 @@ fn program<const FORWARD: bool>(
     directions: [bool; 4],
 ) -> Result<AnyProgram, InputError> {
     let (start, end) = (options.choice("start", STARTS)?, options.choice("end", ENDS)?);
-    let ((grid, places), minimize) = (input::grid(&options.input()?)?, options.flag("minimize")?);
+    let Table { values, places, columns } =
+        Format::new(Shape::Grid { forward: FORWARD }, options)?.load(options)?;
+    let (grid, minimize) = (
+        Grid { rows: values.len() / columns, columns, squares: values },
+        options.flag("minimize")?,
+    );
     let grid = if minimize { grid.negated()? } else { grid };
     let need = if picture::fits(&grid) { Need::Line } else { Need::Value };
     let program = Program::new(GridPath::<FORWARD> { grid, start, end, directions })

@@ -27,12 +27,13 @@ impl FromStr for Code {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (whole, fraction) =
-            text.split_once(['.', '·']).ok_or("write the code with its point, such as 0.77")?;
+        let (whole, fraction) = text.split_once(['.', '·']).unwrap_or((text, ""));
         if !matches!(whole, "" | "0" | "4") {
-            return Err("only 0 or 4 can stand before the point".into());
-        } else if fraction.is_empty() || fraction.len() > MAX_DIGITS {
-            return Err(format!("from 1 to {MAX_DIGITS} digits follow the point"));
+            return Err("only 0 or 4 can stand before the point, as in 0.77".into());
+        } else if (whole.is_empty() && fraction.is_empty()) || fraction.len() > MAX_DIGITS {
+            return Err(format!(
+                "write a code such as 0.77, with up to {MAX_DIGITS} digits after the point"
+            ));
         }
         let digit = |digit: char| {
             digit

@@ -185,8 +185,16 @@ impl Notation for Puzzle {
     }
 
     fn parse_state(&self, text: &str) -> Result<Board, String> {
-        let (text, squares) = (text.replace(['_', '.'], "0"), self.blanks.len());
-        let words: Vec<_> = text.split([',', '/', ' ']).filter(|word| !word.is_empty()).collect();
+        // Programs print a board as a list, such as `array([[1, 2], [3, None]])`.
+        let (text, squares) = (
+            text.split("dtype").next().unwrap_or(text).replace("None", "0").replace("null", "0"),
+            self.blanks.len(),
+        );
+        let is_gap = |letter: char| letter.is_whitespace() || ",;/|[](){}'\"".contains(letter);
+        let is_name =
+            |word: &str| word.contains("array") || word.starts_with("np.") || word == "tensor";
+        let words = text.split(is_gap).filter(|word| !word.is_empty() && !is_name(word));
+        let words: Vec<_> = words.map(|word| word.replace(['_', '.'], "0")).collect();
         let numbers: Option<Vec<u64>> = match words.len() == squares {
             true => words.iter().map(|word| word.parse().ok()).collect(),
             false => {

@@ -10,7 +10,7 @@ use perfect_play::{Disc, Facts, Game, Notation, Outcome, Picture, Step, Symmetri
 
 pub struct TicTacToe;
 
-/// `x`, `o` or `.` for each square, row by row.
+/// `x`, `o` or `.` for each square, row by row. In a game that O began, the marks are capitals.
 pub type Board = [u8; 9];
 
 const EMPTY: u8 = b'.';
@@ -23,7 +23,8 @@ fn count(board: &Board, mark: u8) -> usize {
 
 /// The mark of the player to move, and that of the other.
 fn marks(board: &Board) -> (u8, u8) {
-    if count(board, b'x') == count(board, b'o') { (b'x', b'o') } else { (b'o', b'x') }
+    let (first, second) = if board.contains(&b'O') { (b'O', b'X') } else { (b'x', b'o') };
+    if count(board, first) == count(board, second) { (first, second) } else { (second, first) }
 }
 
 fn has_line(board: &Board, mark: u8) -> bool {
@@ -65,7 +66,13 @@ impl Symmetric for TicTacToe {
     fn canonical(&self, board: &Board) -> Board {
         const FLIP_AND_TRANSPOSE: [[usize; 9]; 2] =
             [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
-        let (mut image, mut least) = (*board, *board);
+        // A game that O began is one that X began, with the marks swapped.
+        let mut image = board.map(|mark| match mark {
+            b'O' => b'x',
+            b'X' => b'o',
+            mark => mark,
+        });
+        let mut least = image;
         for shuffle in FLIP_AND_TRANSPOSE.iter().cycle().take(7) {
             image = shuffle.map(|square| image[square]);
             least = least.min(image);
@@ -74,24 +81,39 @@ impl Symmetric for TicTacToe {
     }
 }
 
-/// A board is its rows, `x.o/.x./...`. A move is its square, from 1 to 9 in reading order.
+/// A board is its rows, `x.o/.x./...`, and then ` o` if O began and is to move again. A move is its square, from 1 to 9 in reading order.
 impl Notation for TicTacToe {
     fn state_name(&self, board: &Board) -> String {
-        board.chunks(3).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/")
+        let rows = board.chunks(3).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/");
+        rows.to_lowercase() + if marks(board).0 == b'O' { " o" } else { "" }
     }
 
     fn parse_state(&self, text: &str) -> Result<Board, String> {
-        let squares = text.to_ascii_lowercase().replace(['/', ' '], "").replace(['-', '_'], ".");
-        let board = Board::try_from(squares.as_bytes())
-            .ok()
-            .filter(|board| board.iter().all(|mark| b"xo.".contains(mark)));
-        let board = board.ok_or("write nine squares as x, o or a dot, such as x.o/.x./...")?;
-        if !matches!(count(&board, b'x').checked_sub(count(&board, b'o')), Some(0 | 1)) {
-            return Err("x moves first, so it has as many marks as o, or one more".into());
-        } else if has_line(&board, marks(&board).0) {
-            return Err("play went on after a line was made".into());
-        }
-        Ok(board)
+        let text =
+            text.to_ascii_lowercase().replace(['/', ' ', ',', '|'], "").replace(['-', '_'], ".");
+        let (board, turn): (Board, _) = match text.as_bytes().split_first_chunk::<9>() {
+            Some((board, turn @ ([] | [b'x' | b'o'])))
+                if board.iter().all(|mark| b"xo.".contains(mark)) =>
+            {
+                (*board, turn.first())
+            }
+            _ => return Err("write nine squares as x, o or a dot, such as x.o/.x./...".into()),
+        };
+        let mut readings =
+            [(board, b'x', b'o'), (board.map(|mark| mark.to_ascii_uppercase()), b'O', b'X')]
+                .into_iter()
+                .filter(|(board, first, second)| {
+                    matches!(count(board, *first).checked_sub(count(board, *second)), Some(0 | 1))
+                })
+                .map(|(board, ..)| board)
+                .filter(|board| turn.is_none_or(|turn| turn.eq_ignore_ascii_case(&marks(board).0)))
+                .peekable();
+        readings.peek().ok_or(
+            "the players take turns, so whoever began has as many marks as the other, or one more",
+        )?;
+        readings
+            .find(|board| !has_line(board, marks(board).0))
+            .ok_or_else(|| "play went on after a line was made".into())
     }
 
     fn move_name(&self, _: &Board, square: &usize) -> String {
@@ -99,13 +121,18 @@ impl Notation for TicTacToe {
     }
 
     fn diagram(&self, board: &Board) -> Option<String> {
-        let square =
-            |(at, &mark)| format!("{}{}", char::from(mark), if at % 3 == 2 { '\n' } else { ' ' });
+        let square = |(at, &mark): (usize, &u8)| {
+            format!(
+                "{}{}",
+                char::from(mark).to_ascii_lowercase(),
+                if at % 3 == 2 { '\n' } else { ' ' }
+            )
+        };
         Some((0..).zip(board).map(square).collect())
     }
 
     fn picture(&self, board: &Board) -> Option<Picture<usize>> {
-        let tile = |row, column| match board[3 * row + column] {
+        let tile = |row: usize, column: usize| match board[3 * row + column].to_ascii_lowercase() {
             b'x' => Tile::text('X').disc(Disc::First),
             b'o' => Tile::text('O').disc(Disc::Second),
             _ => Tile::default(),

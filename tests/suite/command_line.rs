@@ -148,7 +148,7 @@ fn illegal_positions_are_refused_with_the_reason() {
     let faults = [
         ("chess_endgame --position '8/8/8/8/8/8/8/Kk6 w'", "adjacent"),
         ("chess_endgame --position 'k7/8/8/8/8/8/8/Q6K w - - 0 1'", "Black is in check"),
-        ("chess_endgame --position 'k7/8/8/8/8/8/1N6/7K w'", "Knight"),
+        ("chess_endgame --ending KQvKR --position 'k7/8/8/8/8/8/1N6/7K w'", "Knight"),
         ("chess_endgame --position 'k7/8/8/8/8/8/8/8 w'", "king"),
         ("chess_endgame --ending KPvK", "pawns"),
         ("chess_endgame --ending KQQvKRR", "5 men"),
@@ -157,7 +157,7 @@ fn illegal_positions_are_refused_with_the_reason() {
         ("connect_four --position 48", "move 2"),
         ("connect_four --width 9 --height 7", "64"),
         ("sliding_puzzle --position 2,1,3/4,5,6/7,8,0", "cannot be solved"),
-        ("tic_tac_toe --position xxx/.../...", "x moves first"),
+        ("tic_tac_toe --position xxx/.../...", "take turns"),
     ];
     for (line, reason) in faults {
         refused(line, "", 2, &[reason]);

@@ -10,7 +10,7 @@ use crate::examples::number_line_2d::{Direction, Jump, Plane};
 use crate::random_game::cases;
 
 fn coin_total(coins: &[i64]) -> i128 {
-    let solution = solve(CoinLine { coins: coins.to_vec() }).unwrap();
+    let solution = solve(CoinLine::new(coins.to_vec())).unwrap();
     solution.game().total(solution.game().start(), solution.value().unwrap().into())
 }
 
@@ -39,7 +39,7 @@ fn coin_line_samples() {
 fn a_long_line_earns_its_value() {
     let mut random = fastrand::Rng::with_seed(3);
     let coins: Vec<_> = (0..3001).map(|_| random.i64(-1000..1000)).collect();
-    let solution = solve(CoinLine { coins: coins.clone() }).unwrap();
+    let solution = solve(CoinLine::new(coins.clone())).unwrap();
     let line = solution.line().unwrap();
     assert_eq!((line.len(), solution.value()), (3001, Some(plain_margin(&coins))));
     assert_eq!(
@@ -92,8 +92,8 @@ proptest! {
     #[test]
     fn coin_line_agrees_with_a_plain_loop(coins in prop::collection::vec(-1_000_000..1_000_000_i32, 0..200)) {
         let wide: Vec<_> = coins.iter().map(|&coin| i64::from(coin)).collect();
-        prop_assert_eq!(solve(CoinLine { coins }).unwrap().value().map(i64::from), Some(plain_margin(&wide)));
-        prop_assert_eq!(solve(CoinLine { coins: wide.clone() }).unwrap().value(), Some(plain_margin(&wide)));
+        prop_assert_eq!(solve(CoinLine::new(coins)).unwrap().value().map(i64::from), Some(plain_margin(&wide)));
+        prop_assert_eq!(solve(CoinLine::new(wide.clone())).unwrap().value(), Some(plain_margin(&wide)));
     }
 
     #[test]

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use perfect_play::{
-    Cancel, Engine, Error, Game, Minimax, Need, Outcome, Request, Retrograde, Step, Stop,
+    Cancel, Engine, Error, Facts, Game, Layered, Minimax, Need, Outcome, Request, Retrograde, Step,
+    Stop, solve,
 };
 
 use crate::examples::coin_line::CoinLine;
@@ -65,7 +66,7 @@ fn progress_is_reported_and_a_solve_can_be_cancelled() {
 
 #[test]
 fn a_table_of_known_size_is_refused_before_it_is_begun() {
-    let coins = |count| CoinLine { coins: vec![1; count] };
+    let coins = |count| CoinLine::new(vec![1; count]);
     let refusal = Request::new(Need::Value).max_states(14).solve(coins(4));
     assert!(matches!(refusal, Err(Error::TooLarge { reason: Stop::States(14), needed: 15, .. })));
     assert!(Request::new(Need::Value).max_states(15).solve(coins(4)).is_ok());
@@ -74,4 +75,52 @@ fn a_table_of_known_size_is_refused_before_it_is_begun() {
         refusal,
         Err(Error::TooLarge { reason: Stop::Memory(_), needed: 500_000_000_000.., .. })
     ));
+}
+
+/// Counts down from 9, within an index that is far too large to hold. Its flaws lie at 0.
+struct Corner {
+    payoff: Option<i32>,
+    cancel: Cancel,
+}
+
+impl Game for Corner {
+    type State = u64;
+    type Move = u64;
+    type Payoff = i32;
+
+    const FACTS: Facts<Self> = Facts::new().layered().ranged(|_, _| 0..=1 << 50);
+
+    fn start(&self) -> u64 {
+        9
+    }
+
+    fn payoff(&self, &state: &u64) -> Option<i32> {
+        self.cancel.cancel();
+        self.payoff.filter(|_| state == 0)
+    }
+
+    fn moves(&self, state: &u64) -> impl IntoIterator<Item = u64> {
+        [state.checked_sub(1).unwrap_or(9)]
+    }
+
+    fn play(&self, _: &u64, &next: &u64) -> Step<Self> {
+        Step::to(next)
+    }
+}
+
+impl Layered for Corner {
+    fn layer(&self, _: &u64) -> usize {
+        0
+    }
+}
+
+#[test]
+fn a_table_too_large_to_hold_hides_no_other_result() {
+    let (game, cancel) = (|payoff| Corner { payoff, cancel: Cancel::new() }, Cancel::new());
+    assert_eq!(solve(game(Some(3))).unwrap().value(), Some(-3));
+    assert_eq!(solve(game(None)).unwrap().value(), Some(0), "a cycle");
+    assert!(matches!(solve(game(Some(i32::MIN))), Err(Error::Overflow { .. })));
+    let cancelled =
+        Request::new(Need::Value).cancelled_by(&cancel).solve(Corner { payoff: Some(3), cancel });
+    assert!(matches!(cancelled, Err(Error::Stopped { reason: Stop::Cancelled, .. })));
 }

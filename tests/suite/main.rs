@@ -19,6 +19,10 @@ mod limits;
 #[cfg(feature = "cli")]
 mod manual;
 mod newcomer;
+#[cfg(feature = "cli")]
+mod output;
+#[cfg(feature = "cli")]
+mod parsers;
 mod pitfalls;
 #[cfg(feature = "cli")]
 mod program;
@@ -30,5 +34,8 @@ mod research;
 mod saved;
 mod search;
 mod solution;
+#[cfg(feature = "cli")]
+mod system;
+mod threads;
 mod verification;
 mod whole_games;

@@ -36,11 +36,17 @@ pub fn binary(example: &str) -> PathBuf {
 
 /// `line` is an example's name and its arguments, which may be in quotes.
 pub fn command(line: &str) -> Command {
+    Command::from_std(process(line))
+}
+
+pub fn process(line: &str) -> std::process::Command {
     let quoted = |(number, part)| {
         if number % 2 == 1 { vec![part] } else { str::split_whitespace(part).collect() }
     };
     let words: Vec<&str> = line.split(['"', '\'']).enumerate().flat_map(quoted).collect();
-    Command::new(binary(words[0])).args(&words[1..])
+    let mut process = std::process::Command::new(binary(words[0]));
+    process.args(&words[1..]);
+    process
 }
 
 impl Run {

@@ -16,7 +16,7 @@ fn grundy() {
     assert_eq!(json("nim --misere --heaps 1,1,1", "")["value"], "loss");
     refused("octal_game grundy --misere", "", 1, &["a win"]);
     refused("octal_game analyze --heap 1000000000000000000", "", 3, &["too many"]);
-    for code in ["0.79", "77", "1.7", "0."] {
+    for code in ["0.79", "77", "1.7", "."] {
         refused(&format!("octal_game --code {code}"), "", 2, &["--code"]);
     }
 }

@@ -12,7 +12,7 @@ use crate::pitfalls::{Colliding, CollidingMatches, outcomes};
 
 #[test]
 fn what_was_not_kept_differs_from_what_is_never_reached() {
-    let coins = || CoinLine { coins: (0..100).collect::<Vec<i32>>() };
+    let coins = || CoinLine::new((0..100).collect::<Vec<i32>>());
     let part = Request::new(Need::Value).solve(coins()).unwrap();
     assert!(matches!(part.at(&Row { first: 3, len: 5 }), Err(Error::NotKept)));
     assert!(matches!(part.stats(), Err(Error::NotKept)));
@@ -56,7 +56,7 @@ fn names_stay_text_in_every_export() {
 
 #[test]
 fn a_solved_game_is_a_graph() {
-    let solution = solve_all(CoinLine { coins: vec![4, 4, 9, 4] }).unwrap();
+    let solution = solve_all(CoinLine::new(vec![4, 4, 9, 4])).unwrap();
     let graph = solution.graph().unwrap();
     assert_eq!((graph.node_count(), graph.edge_count()), (15, 20));
     for edge in graph.raw_edges() {

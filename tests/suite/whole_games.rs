@@ -194,7 +194,7 @@ impl Indexed for Slow {
 
 #[test]
 fn a_shared_sweep_gives_the_same_table() {
-    let coins = || CoinLine { coins: (0..700).map(|n| n * n % 97).collect() };
+    let coins = || CoinLine::new((0..700).map(|n| n * n % 97).collect());
     assert_eq!(
         unreduced(Slow(coins())).stats().unwrap(),
         solve_all(coins()).unwrap().stats().unwrap()
