@@ -16,7 +16,7 @@ impl Game for Nim {
     type Move = (usize, u8);
     type Payoff = Outcome;
 
-    // Enough to read positions, and to save the table.
+    // Optional. `plain` derives a notation and an encoding, and `identified` lets the table be saved.
     const FACTS: Facts<Self> =
         Facts::new().plain().identified(|nim: &Self, f| write!(f, "Nim {:?}", nim.0));
 

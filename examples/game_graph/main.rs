@@ -8,8 +8,8 @@
 //!   `reward + value(next)` where the turn is kept.
 //! * Base case: a state with a payoff. In a game of outcomes, a state with no move is lost.
 //! * Order: depth first if there is no cycle, and otherwise backwards from the ends.
-//! * Cost: linear in the file. A lone player with cycles pays a logarithm more, and up to states
-//!   times moves if some moves gain.
+//! * Cost: linear in the file. A single-player game with cycles takes a logarithmic factor more, or
+//!   up to states times moves if some rewards are positive.
 
 mod columns;
 mod input;
