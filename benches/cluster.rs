@@ -4,8 +4,15 @@
 
 #![allow(dead_code, reason = "the example's rules hold more than is measured")]
 
-#[path = "../examples/connect_four/rules.rs"]
-mod connect_four;
+#[path = "../examples/connect_four"]
+mod connect_four {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    mod threats;
+    pub use rules::*;
+}
 
 use std::net::TcpListener;
 use std::process::{Command, Stdio};

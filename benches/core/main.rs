@@ -3,21 +3,45 @@
 #![allow(dead_code, reason = "the examples' rules hold more than is measured")]
 
 mod baselines;
-#[path = "../../examples/coin_line/rules.rs"]
-mod coin_line;
+#[path = "../../examples/coin_line"]
+mod coin_line {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../examples/grid_path/rules.rs"]
-mod grid_path;
-#[path = "../../examples/number_line/rules.rs"]
-mod number_line;
+#[path = "../../examples/grid_path"]
+mod grid_path {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use board::*;
+    pub use rules::*;
+}
+#[path = "../../examples/number_line"]
+mod number_line {
+    mod display;
+    mod facts;
+    mod rules;
+    mod two_way;
+    pub use rules::*;
+}
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hint::black_box;
 
-#[path = "../../examples/octal_game/rules.rs"]
-mod octal_game;
+#[path = "../../examples/octal_game"]
+mod octal_game {
+    mod display;
+    mod facts;
+    mod heaps;
+    mod rules;
+    pub use rules::*;
+}
 
 use coin_line::CoinLine;
 use common::{Bare, race, report};

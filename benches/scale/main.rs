@@ -4,19 +4,46 @@
 
 #![allow(dead_code, reason = "the examples' rules hold more than is measured")]
 
-#[path = "../../examples/chess_endgame/rules.rs"]
-mod chess_endgame;
+#[path = "../../examples/chess_endgame"]
+mod chess_endgame {
+    mod board;
+    mod display;
+    mod facts;
+    mod moves;
+    mod rules;
+    pub use rules::*;
+}
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../examples/connect_four/rules.rs"]
-mod connect_four;
+#[path = "../../examples/connect_four"]
+mod connect_four {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    mod threats;
+    pub use rules::*;
+}
 mod connect_four_baseline;
 mod puzzle_baseline;
-#[path = "../../examples/quixo/rules.rs"]
-mod quixo;
+#[path = "../../examples/quixo"]
+mod quixo {
+    mod board;
+    mod display;
+    mod facts;
+    mod ranking;
+    mod rules;
+    pub use rules::*;
+}
 mod quixo_baseline;
-#[path = "../../examples/sliding_puzzle/rules.rs"]
-mod sliding_puzzle;
+#[path = "../../examples/sliding_puzzle"]
+mod sliding_puzzle {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
 mod stating;
 
 use common::{Cost, alone, measure, race, report};

@@ -8,10 +8,23 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../examples/connect_four/rules.rs"]
-mod connect_four;
-#[path = "../../examples/kalah/rules.rs"]
-mod kalah;
+#[path = "../../examples/connect_four"]
+mod connect_four {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    mod threats;
+    pub use rules::*;
+}
+#[path = "../../examples/kalah"]
+mod kalah {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
 mod minimax_baseline;
 
 use common::{alone, measure, race, report};

@@ -2,6 +2,10 @@
 //!
 //!     cargo run --release --example chess_endgame -- --ending KRvK --line
 
+mod board;
+mod display;
+mod facts;
+mod moves;
 mod rules;
 
 use perfect_play::cli::{App, Program};
@@ -14,7 +18,7 @@ fn main() -> std::process::ExitCode {
             let is_given = options.has("ending")?;
             let ending: Ending = if is_given { options.get("ending")? } else { "KQvKR".parse()? };
             let ending = match options.position() {
-                Some(fen) => ending.fitted_to(fen, !is_given)?,
+                Some(fen) => ending.matching_fen(fen, !is_given)?,
                 None => ending,
             };
             Ok(Program::new(ending).distances(|plies| {

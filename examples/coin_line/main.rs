@@ -2,6 +2,8 @@
 //!
 //!     cargo run --release --example coin_line -- examples/coin_line/sample.txt
 
+mod display;
+mod facts;
 mod rules;
 #[path = "../common/table/mod.rs"]
 mod table;
@@ -25,8 +27,8 @@ fn main() -> std::process::ExitCode {
             ..Format::new(Shape::List, options)?
         };
         let Table { values: coins, places, .. } = format.load(options)?;
-        let widest_margin: i128 = coins.iter().map(|&coin| i128::from(coin).abs()).sum();
-        Ok(match i32::try_from(widest_margin) {
+        let max_margin: i128 = coins.iter().map(|&coin| i128::from(coin).abs()).sum();
+        Ok(match i32::try_from(max_margin) {
             Ok(_) => program(coins.into_iter().map(|coin| coin as i32).collect(), places),
             Err(_) => program(coins, places),
         })

@@ -2,7 +2,11 @@
 //!
 //!     cargo run --release --example connect_four -- stats --width 5 --height 4
 
+mod board;
+mod display;
+mod facts;
 mod rules;
+mod threats;
 
 use perfect_play::cli::App;
 

@@ -2,14 +2,18 @@
 //!
 //!     cargo run --release --example grid_path -- examples/grid_path/sample.txt
 
-mod picture;
+mod board;
+mod display;
+mod facts;
 mod rules;
+mod summary;
 #[path = "../common/table/mod.rs"]
 mod table;
 
+use board::{Direction, End, Grid, Start};
 use perfect_play::Need;
 use perfect_play::cli::{AnyProgram, App, InputError, Options, Program};
-use rules::{Direction, End, Grid, GridPath, Start};
+use rules::GridPath;
 use table::{Format, Shape, Table};
 
 const STARTS: &[(&str, Start)] = &[
@@ -60,12 +64,12 @@ fn program<const FORWARD: bool>(
         options.flag("minimize")?,
     );
     let grid = if minimize { grid.negated()? } else { grid };
-    let need = if picture::fits(&grid) { Need::Line } else { Need::Value };
+    let need = if summary::fits(&grid) { Need::Line } else { Need::Value };
     let program = Program::new(GridPath::<FORWARD> { grid, start, end, directions })
         .decimals(places)
         .costs(minimize)
         .need(need)
         .score(|answer| answer.total)
-        .summary(picture::summary);
+        .summary(summary::summary);
     Ok(program.into())
 }

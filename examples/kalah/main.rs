@@ -2,10 +2,14 @@
 //!
 //!     cargo run --release --example kalah -- --holes 4 --seeds 3 --line
 
+mod board;
+mod display;
+mod facts;
 mod rules;
 
+use board::MAX_HOLES;
 use perfect_play::cli::App;
-use rules::{Kalah, MAX_HOLES};
+use rules::Kalah;
 
 fn main() -> std::process::ExitCode {
     App::new("Kalah. The value is the margin in seeds, from those still in play.")

@@ -2,10 +2,14 @@
 //!
 //!     cargo run --release --example number_line -- --pos 4 --moves 1,3
 
+mod display;
+mod facts;
 mod rules;
+mod two_way;
 
 use perfect_play::cli::{App, Program};
-use rules::{MAX_POSITION, NumberLine, TwoWay};
+use rules::{MAX_POSITION, NumberLine};
+use two_way::TwoWay;
 
 fn main() -> std::process::ExitCode {
     App::new("Players move a token along the number line. Whoever lands on 0 wins; whoever cannot move loses.")

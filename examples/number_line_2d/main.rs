@@ -2,10 +2,15 @@
 //!
 //!     cargo run --release --example number_line_2d -- --pos 3,4 --directions up,left --moves 1,2
 
+mod board;
+mod display;
+mod facts;
 mod rules;
 
+use board::MAX_COORDINATE;
+use display::parse_square;
 use perfect_play::cli::{App, Program};
-use rules::{Direction, Jump, MAX_COORDINATE, Plane, Square, parse_square};
+use rules::{Direction, Jump, Plane, Square};
 
 const DIRECTIONS: &[(&str, Direction)] = &[
     ("up", Direction::Up),
@@ -43,6 +48,7 @@ fn main() -> std::process::ExitCode {
         })
 }
 
+/// The bottom-right square of a board of `ROWSxCOLUMNS`.
 fn last_square(size: &str) -> Result<Square, String> {
     let side = |text: &str| {
         text.trim().parse::<u32>().ok().filter(|&n| n <= MAX_COORDINATE)?.checked_sub(1)

@@ -2,13 +2,17 @@
 //!
 //!     cargo run --release --example octal_game -- grundy --code 0.137 --heap 1000000
 
+mod display;
+mod facts;
+mod heaps;
 mod rules;
 
+use heaps::{Code, MAX_HEAP};
 use perfect_play::cli::{App, Program};
-use rules::{Code, MAX_HEAP, Octal};
+use rules::Octal;
 
-/// Distances need every way to break the heaps up, so they are given only up to so many counters.
-const TIMED_COUNTERS: u64 = 40;
+/// Distances need every partition of the heaps, so larger games report the outcome only.
+const MAX_COUNTERS_FOR_DISTANCES: u64 = 40;
 
 fn main() -> std::process::ExitCode {
     App::new(
@@ -19,8 +23,8 @@ fn main() -> std::process::ExitCode {
     .flag("misere", "Whoever cannot move wins")
     .run(|options| {
         let game = Octal::new(options.get::<Code>("code")?, options.numbers("heap", 0..=MAX_HEAP)?);
-        let untimed = game.counters() > TIMED_COUNTERS;
-        let program = Program::new(game).extend(Octal::holding).outcome_only(untimed);
+        let outcome_only = game.counters() > MAX_COUNTERS_FOR_DISTANCES;
+        let program = Program::new(game).extend(Octal::extended_to).outcome_only(outcome_only);
         Ok(program.misere(options.flag("misere")?))
     })
 }

@@ -2,6 +2,10 @@
 //!
 //!     cargo run --release --example quixo -- stats --size 4
 
+mod board;
+mod display;
+mod facts;
+mod ranking;
 mod rules;
 
 use perfect_play::cli::App;

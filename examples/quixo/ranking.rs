@@ -1,24 +1,27 @@
-//! A dense numbering of the boards with a given number of blank tiles.
+//! Ranking and unranking: a dense numbering of the boards with a given number of blank tiles.
 //!
-//! A board is cut into a low and a high half, and a table numbers the halves that have equally many
-//! blanks. Boards are ordered by the blanks of the high half, then by its number, then by the low's.
+//! A board is cut into a low and a high half, and a table ranks the halves that have equally many
+//! blanks. Boards are ordered by the high half's count of blanks, then by its rank, then by the low
+//! half's rank.
 
-use super::{Board, HALVES};
+use super::board::HALF_SETS;
+use super::rules::Board;
 
 pub struct Ranking {
     low_tiles: u32,
     /// A half's set of tiles, read as digits in base 3.
-    ternary: [u32; HALVES],
+    ternary: [u32; HALF_SETS],
     halves: [Halves; 2],
-    /// For each layer, by the blanks of the high half: the first index, and the count of low halves.
+    /// For each layer and each count of blanks in the high half: the index of the first such board,
+    /// and the number of low halves that go with each high half.
     groups: Vec<[(usize, usize); GROUPS]>,
 }
 
-/// A half has up to 13 tiles, and one more group marks the end.
+/// One group for each count of blanks in a half (0 to 13) and an end marker, rounded up to 16.
 const GROUPS: usize = 16;
 
 struct Halves {
-    /// By code in base 3: the half's number times `GROUPS`, plus its blanks.
+    /// Indexed by a half's base-3 code: its rank times `GROUPS`, plus its count of blanks.
     numbers: Vec<u32>,
     by_blanks: Vec<Vec<Board>>,
 }
@@ -28,7 +31,7 @@ impl Ranking {
         let (low_tiles, high_tiles) = (tiles / 2, tiles - tiles / 2);
         let in_base_3 =
             |set: u32| (0..high_tiles).map(|tile| (set >> tile & 1) * 3_u32.pow(tile)).sum();
-        let ternary: [u32; HALVES] = std::array::from_fn(|set| in_base_3(set as u32));
+        let ternary: [u32; HALF_SETS] = std::array::from_fn(|set| in_base_3(set as u32));
         let halves = [low_tiles, high_tiles].map(|len| {
             let mut halves =
                 Halves { numbers: vec![0; 3_usize.pow(len)], by_blanks: vec![Vec::new(); GROUPS] };
@@ -63,8 +66,8 @@ impl Ranking {
     #[inline(always)]
     pub fn rank(&self, blanks: usize, board: &Board) -> usize {
         let number = |half: usize, mine: u32, theirs: u32| {
-            self.halves[half].numbers[(self.ternary[mine as usize % HALVES]
-                + 2 * self.ternary[theirs as usize % HALVES])
+            self.halves[half].numbers[(self.ternary[mine as usize % HALF_SETS]
+                + 2 * self.ternary[theirs as usize % HALF_SETS])
                 as usize] as usize
         };
         let mask = (1 << self.low_tiles) - 1;

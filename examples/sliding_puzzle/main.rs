@@ -2,6 +2,9 @@
 //!
 //!     cargo run --release --example sliding_puzzle -- --position 8,6,7/2,5,4/3,0,1 --line
 
+mod board;
+mod display;
+mod facts;
 mod rules;
 
 use perfect_play::cli::{App, InputError};

@@ -2,6 +2,8 @@
 //!
 //!     cargo run --release --example tic_tac_toe -- analyze --after 5
 
+mod display;
+mod facts;
 mod rules;
 
 fn main() -> std::process::ExitCode {

@@ -1,26 +1,107 @@
-//! The examples' own rules.
+//! The examples' games: every module of each, except those that need the command line.
 
 #![allow(dead_code, reason = "the tests use a part of each")]
 
-#[path = "../../examples/chess_endgame/rules.rs"]
-pub mod chess_endgame;
-#[path = "../../examples/coin_line/rules.rs"]
-pub mod coin_line;
-#[path = "../../examples/connect_four/rules.rs"]
-pub mod connect_four;
-#[path = "../../examples/grid_path/rules.rs"]
-pub mod grid_path;
-#[path = "../../examples/kalah/rules.rs"]
-pub mod kalah;
-#[path = "../../examples/number_line/rules.rs"]
-pub mod number_line;
-#[path = "../../examples/number_line_2d/rules.rs"]
-pub mod number_line_2d;
-#[path = "../../examples/octal_game/rules.rs"]
-pub mod octal_game;
-#[path = "../../examples/quixo/rules.rs"]
-pub mod quixo;
-#[path = "../../examples/sliding_puzzle/rules.rs"]
-pub mod sliding_puzzle;
-#[path = "../../examples/tic_tac_toe/rules.rs"]
-pub mod tic_tac_toe;
+#[path = "../../examples/chess_endgame"]
+pub mod chess_endgame {
+    mod board;
+    mod display;
+    mod facts;
+    mod moves;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/coin_line"]
+pub mod coin_line {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/connect_four"]
+pub mod connect_four {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    mod threats;
+    pub use rules::*;
+}
+
+#[path = "../../examples/grid_path"]
+pub mod grid_path {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use board::*;
+    pub use rules::*;
+}
+
+#[path = "../../examples/kalah"]
+pub mod kalah {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/number_line"]
+pub mod number_line {
+    mod display;
+    mod facts;
+    mod rules;
+    mod two_way;
+    pub use rules::*;
+    pub use two_way::*;
+}
+
+#[path = "../../examples/number_line_2d"]
+pub mod number_line_2d {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/octal_game"]
+pub mod octal_game {
+    mod display;
+    mod facts;
+    mod heaps;
+    mod rules;
+    #[cfg(feature = "cli")]
+    pub use heaps::Code;
+    pub use rules::*;
+}
+
+#[path = "../../examples/quixo"]
+pub mod quixo {
+    mod board;
+    mod display;
+    mod facts;
+    mod ranking;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/sliding_puzzle"]
+pub mod sliding_puzzle {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
+#[path = "../../examples/tic_tac_toe"]
+pub mod tic_tac_toe {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}

@@ -1,3 +1,5 @@
+//! How boards and moves are written, read and drawn.
+//!
 //! A position is the columns that were played, from 1: `4453`. Past 9 come `a`, `b` and so on. The
 //! empty board is `start`.
 
@@ -5,7 +7,7 @@ use std::collections::HashSet;
 
 use perfect_play::{Disc, Game, Notation, Picture, Tile};
 
-use super::{Board, ConnectFour};
+use super::rules::{Board, ConnectFour};
 
 impl ConnectFour {
     fn column_of(&self, cell: u64) -> char {
@@ -17,7 +19,7 @@ impl ConnectFour {
         1 << (column as u32 * (self.height + 1) + self.height - 1 - row as u32)
     }
 
-    /// `x` moved first.
+    /// `x` for a stone of the first player, `o` for one of the second, and `.` for an empty cell.
     fn mark(&self, board: &Board, row: usize, column: usize) -> char {
         let (cell, first_to_move) =
             (self.cell(row, column), board.both.count_ones().is_multiple_of(2));
@@ -28,7 +30,7 @@ impl ConnectFour {
         }
     }
 
-    /// A line of Pons's test sets is a run of moves, and then the position's score.
+    /// Strips the score from a line of Pons's test sets, which is the moves followed by a score.
     fn without_score<'a>(&self, text: &'a str) -> &'a str {
         let words =
             Vec::from_iter(text.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()));
@@ -46,8 +48,9 @@ impl ConnectFour {
         }
     }
 
-    /// Finds moves that lead to the board, by taking stones off. `dead` holds the heights that failed.
-    fn history(&self, board: Board, dead: &mut HashSet<u64>) -> Option<String> {
+    /// Finds a sequence of moves that leads to the board, by removing stones with backtracking.
+    /// `visited` holds the sets of occupied cells that have been tried.
+    fn history(&self, board: Board, visited: &mut HashSet<u64>) -> Option<String> {
         if board.both == 0 {
             return Some(String::new());
         }
@@ -56,7 +59,8 @@ impl ConnectFour {
         let cells = self.columns.iter().rev().map(|column| tops & column).filter(|&cell| cell != 0);
         cells.filter(|cell| !self.has_line(theirs ^ cell)).find_map(|cell| {
             let before = Board { mine: theirs ^ cell, both: board.both ^ cell };
-            let mut moves = dead.insert(before.both).then(|| self.history(before, dead))??;
+            let mut moves =
+                visited.insert(before.both).then(|| self.history(before, visited))??;
             moves.push(self.column_of(cell));
             Some(moves)
         })

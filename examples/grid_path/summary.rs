@@ -1,9 +1,10 @@
-//! The best path, drawn on the board.
+//! The answer that the command line prints: the best total, and its path drawn on the board.
 
 use perfect_play::Error;
 use perfect_play::cli::Answer;
 
-use crate::rules::{Grid, GridPath, Token};
+use super::board::Grid;
+use super::rules::{GridPath, Token};
 
 /// A board with more rows or columns than this is not drawn.
 const MAX_SIDE: usize = 100;

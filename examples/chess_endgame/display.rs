@@ -1,14 +1,14 @@
 //! Endings such as `KQvKR`, positions in FEN, and moves in standard algebraic notation.
 
-use std::fmt;
 use std::str::FromStr;
 
 use cozy_chess::{Color, File, Piece, Rank, Square};
 use perfect_play::{Game, Notation, Outcome, Picture, Tile};
 
-use super::{Ending, MAX_MEN, Move, Position, members};
+use super::board::{MAX_MEN, Position, members};
+use super::rules::{Ending, Move};
 
-fn letter((colour, piece): (Color, Piece)) -> char {
+pub fn letter((colour, piece): (Color, Piece)) -> char {
     if colour == Color::White { char::from(piece).to_ascii_uppercase() } else { piece.into() }
 }
 
@@ -52,16 +52,16 @@ fn fields(fen: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 impl Ending {
-    /// This ending if it has the men of `fen`, or else this with the colours exchanged. If neither
-    /// has and it `may_change`, the ending of just those men.
-    pub fn fitted_to(self, fen: &str, may_change: bool) -> Result<Self, String> {
+    /// The ending to use for `fen`: this one if it includes those men, or else this one with the
+    /// colours swapped. If neither does and `may_change` is set, the ending of exactly those men.
+    pub fn matching_fen(self, fen: &str, may_change: bool) -> Result<Self, String> {
         let placement = fields(fen).next().unwrap_or_default();
-        let reversed =
-            |ending: &Self| Self { is_reversed: true, ..Self::new(ending.men[2..].to_vec()) };
+        let swapped =
+            |ending: &Self| Self { colours_swapped: true, ..Self::new(ending.men[2..].to_vec()) };
         if self.place_men(placement).is_ok() || placement.matches('/').count() != 7 {
             return Ok(self);
-        } else if reversed(&self).place_men(placement).is_ok() {
-            return Ok(reversed(&self));
+        } else if swapped(&self).place_men(placement).is_ok() {
+            return Ok(swapped(&self));
         } else if !may_change {
             return Ok(self);
         }
@@ -81,26 +81,15 @@ impl Ending {
         }
     }
 
-    /// The colour that people see for one of ours, and the other way round.
-    fn shown(&self, colour: Color) -> Color {
-        if self.is_reversed { !colour } else { colour }
-    }
-
-    pub(super) fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let army = |colour| {
-            self.men
-                .iter()
-                .filter(|man| man.0 == colour)
-                .map(|man| letter((Color::White, man.1)))
-                .collect::<String>()
-        };
-        write!(f, "chess ending {}v{}", army(Color::White), army(Color::Black))
+    /// Converts between the internal colour and the displayed one, in either direction.
+    fn display_colour(&self, colour: Color) -> Color {
+        if self.colours_swapped { !colour } else { colour }
     }
 
     pub fn man_on(&self, position: &Position, square: Square) -> Option<(Color, Piece)> {
         members(position.present())
             .find(|&man| position.square(man) == square)
-            .map(|man| (self.shown(self.men[man].0), self.men[man].1))
+            .map(|man| (self.display_colour(self.men[man].0), self.men[man].1))
     }
 
     /// From the eighth rank down, with a dot for an empty square.
@@ -111,10 +100,10 @@ impl Ending {
 
     fn place_men(&self, placement: &str) -> Result<Position, String> {
         let mut position = Position::new(0, Color::White);
-        let spelled = (1..=8).fold(placement.to_owned(), |text, run| {
+        let expanded = (1..=8).fold(placement.to_owned(), |text, run| {
             text.replace(&run.to_string(), &".".repeat(run))
         });
-        let ranks: Vec<_> = spelled.split('/').collect();
+        let ranks: Vec<_> = expanded.split('/').collect();
         if ranks.len() != 8 || ranks.iter().any(|rank| rank.chars().count() != 8) {
             return Err("a FEN begins with 8 ranks of 8 squares, separated by /".into());
         }
@@ -128,7 +117,8 @@ impl Ending {
             let kind =
                 (if mark.is_uppercase() { Color::White } else { Color::Black }, piece(mark)?);
             let man = (0..self.men.len()).find(|&man| {
-                self.men[man] == (self.shown(kind.0), kind.1) && position.place(man).is_none()
+                self.men[man] == (self.display_colour(kind.0), kind.1)
+                    && position.place(man).is_none()
             });
             let man = man.ok_or_else(|| {
                 format!(
@@ -139,14 +129,14 @@ impl Ending {
             position = position.placing(man, Some(Square::index(square)));
         }
         if position.present() & 3 == 3 {
-            Ok(self.tidy(position))
+            Ok(self.sort_identical(position))
         } else {
             Err("each side needs a king".into())
         }
     }
 
-    /// The move without its sign of check.
-    fn plain_name(&self, position: &Position, mv: Move) -> String {
+    /// The move in standard algebraic notation, without `+` or `#`.
+    fn san_without_check(&self, position: &Position, mv: Move) -> String {
         let from = position.square(mv.man);
         let rivals = self.moves(position).into_iter().filter(|other| {
             other.to == mv.to && other.man != mv.man && self.men[other.man] == self.men[mv.man]
@@ -165,21 +155,24 @@ impl Ending {
 
 impl Notation for Ending {
     fn state_name(&self, position: &Position) -> String {
-        let spelled = self.ranks(position).join("/");
+        let expanded = self.ranks(position).join("/");
         let placement = (1..=8)
             .rev()
-            .fold(spelled, |text, run| text.replace(&".".repeat(run), &run.to_string()));
-        format!("{placement} {} - - 0 1", self.shown(position.turn()))
+            .fold(expanded, |text, run| text.replace(&".".repeat(run), &run.to_string()));
+        format!("{placement} {} - - 0 1", self.display_colour(position.turn()))
     }
 
-    /// The fields after the turn may be left out, and the counts of moves and EPD's operations are ignored.
+    /// The fields after the side to move are optional. Move counters and EPD operations are ignored.
     fn parse_state(&self, text: &str) -> Result<Position, String> {
         let mut fields = fields(text);
         let position = self.place_men(fields.next().unwrap_or_default())?;
         let turn = fields.next().and_then(|turn| turn.to_ascii_lowercase().parse().ok());
         let turn: Color = turn.ok_or("the side to move, w or b, must follow the men")?;
-        let position =
-            if self.shown(turn) == position.turn() { position } else { position.passed() };
+        let position = if self.display_colour(turn) == position.turn() {
+            position
+        } else {
+            position.flip_turn()
+        };
         if fields.by_ref().take(2).any(|field| field != "-") {
             Err("castling and en passant are not covered: write - for both".into())
         } else if !text.contains(';')
@@ -204,12 +197,12 @@ impl Notation for Ending {
             _ if self.in_check(&next, next.turn()) => "+",
             _ => "",
         };
-        self.plain_name(position, mv) + sign
+        self.san_without_check(position, mv) + sign
     }
 
-    /// Without the sign of check, and in UCI's form, `a1a8`.
+    /// A move may also be written without `+` or `#`, or in UCI notation: `a1a8`.
     fn move_aliases(&self, position: &Position, &mv: &Move) -> Vec<String> {
-        vec![self.plain_name(position, mv), format!("{}{}", position.square(mv.man), mv.to)]
+        vec![self.san_without_check(position, mv), format!("{}{}", position.square(mv.man), mv.to)]
     }
 
     fn diagram(&self, position: &Position) -> Option<String> {
@@ -222,7 +215,7 @@ impl Notation for Ending {
             "{} {}\n{:?} to move",
             ranks.collect::<String>(),
             spaced("abcdefgh"),
-            self.shown(position.turn())
+            self.display_colour(position.turn())
         ))
     }
 

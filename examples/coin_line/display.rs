@@ -1,0 +1,90 @@
+//! How rows, moves and totals are written, read and drawn.
+
+use perfect_play::{Axes, Disc, Mapped, Notation, Picture, Tile};
+
+use super::rules::{Coin, CoinLine, End, Row};
+
+impl<P: Coin> CoinLine<P> {
+    /// The total that the player to move collects from `row`, given the final `margin`.
+    pub fn total(&self, row: Row, margin: i128) -> i128 {
+        (self.coins_in(row).iter().map(|&coin| Into::<i128>::into(coin)).sum::<i128>() + margin) / 2
+    }
+
+    fn coins_in(&self, row: Row) -> &[P] {
+        &self.coins[row.first..][..row.len]
+    }
+}
+
+/// A row is a half-open range of coins, counted from 0: `2..5` is the third, fourth and fifth.
+impl<P: Coin> Notation for CoinLine<P> {
+    fn state_name(&self, row: &Row) -> String {
+        format!("{}..{}", row.first, row.first + row.len)
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Row, String> {
+        let ends =
+            text.split_once("..").and_then(|(a, b)| a.parse::<usize>().ok().zip(b.parse().ok()));
+        match ends {
+            Some((first, end)) if first <= end && end <= self.coins.len() => {
+                Ok(Row { first, len: end - first })
+            }
+            _ => Err(format!(
+                "write the coins that are left as a range within 0..{}",
+                self.coins.len()
+            )),
+        }
+    }
+
+    fn move_name(&self, _: &Row, end: &End) -> String {
+        format!("{end:?}").to_lowercase()
+    }
+
+    fn diagram(&self, &row: &Row) -> Option<String> {
+        let show = |&coin: &P| match self.places {
+            0 => coin.to_string(),
+            places => format!("{coin}e-{places}").parse().unwrap_or(f64::NAN).to_string(),
+        };
+        let coins = || self.coins_in(row).iter().map(show).collect::<Vec<_>>().join(" ");
+        (1..=40).contains(&row.len).then(coins)
+    }
+
+    /// Ten coins to a row. If more than 60 are left, only the two ends are shown.
+    fn picture(&self, &Row { first, len }: &Row) -> Option<Picture<End>> {
+        let (left, ends) = (
+            first..first + len,
+            [(End::Left, first), (End::Right, (first + len).saturating_sub(1))],
+        );
+        let shown: Vec<_> = match len {
+            _ if self.coins.len() <= 60 => (0..self.coins.len()).map(Some).collect(),
+            ..=60 => left.clone().map(Some).collect(),
+            _ => (first..first + 14)
+                .map(Some)
+                .chain([None; 2])
+                .chain((left.end - 14..left.end).map(Some))
+                .collect(),
+        };
+        let columns = shown.len().clamp(1, 10);
+        let tile = |row: usize, column: usize| match shown.get(row * columns + column) {
+            Some(&Some(at)) => Tile::score(Into::<i128>::into(self.coins[at]) as i64)
+                .disc(Disc::Shared)
+                .faded(!left.contains(&at)),
+            Some(None) => Tile::text('…'),
+            None => Tile::default(),
+        };
+        let place = |coin| {
+            shown.iter().position(|&at| at == Some(coin)).map(|at| [at / columns, at % columns])
+        };
+        let clicks = ends.into_iter().filter_map(|(end, coin)| Some((end, place(coin)?)));
+        Some(Picture::new(shown.len().div_ceil(columns), columns, tile).clicks(clicks))
+    }
+}
+
+impl<P: Coin> Mapped for CoinLine<P> {
+    fn axes(&self) -> Axes {
+        Axes::plane("coins gone from the left", "coins left in the row")
+    }
+
+    fn point(&self, row: &Row) -> Option<[i64; 2]> {
+        (row.len > 0).then_some([row.first as i64, row.len as i64])
+    }
+}
