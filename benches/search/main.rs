@@ -73,6 +73,8 @@ fn positions() {
     };
     let cases = match std::env::var("POSITIONS") {
         Ok(path) => {
+            // Cargo runs a benchmark in its package's folder, and a path is given from the one above.
+            let path = std::path::Path::new("..").join(path);
             std::fs::read_to_string(path).expect("the file is text").lines().map(read).collect()
         }
         Err(_) => random_positions(&game),

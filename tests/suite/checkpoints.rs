@@ -6,7 +6,7 @@ use std::path::Path;
 use perfect_play::{Error, FileProblem, Need, Request};
 
 use crate::examples::connect_four::ConnectFour;
-use crate::program::{command, finish, json};
+use crate::program::{command, finish, json, plain_answer, root};
 use crate::saved::{FIXTURES, with_command};
 
 /// One game for each form of engine. Each run is given longer, until one finishes.
@@ -37,7 +37,7 @@ fn every_form_resumes_after_a_limit() {
         );
         assert_eq!(again["resumed_states"], again["states"], "{game}");
         resumed.as_object_mut().unwrap().remove("resumed_states");
-        assert_eq!(resumed, json(&stats, ""), "{game}");
+        assert_eq!(resumed, plain_answer(&stats), "{game}");
     }
 }
 
@@ -70,7 +70,7 @@ fn the_first_version_of_the_format_still_resumes() {
     let stopped = ("waves-stopped", "quixo --size 3", 572);
     for (name, game, states) in FIXTURES.into_iter().chain([stopped]) {
         let copy = tempfile::tempdir().unwrap();
-        for (path, bytes) in contents(&Path::new("tests/fixtures/version-1").join(name)) {
+        for (path, bytes) in contents(&root().join("tests/fixtures/version-1").join(name)) {
             fs::write(copy.path().join(path.file_name().unwrap()), bytes).unwrap();
         }
         let line = |command| {

@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use crate::agreement::kind;
-use crate::program::{Run, binary, json, printed, refused};
+use crate::program::{Run, binary, json, plain_answer, printed, refused};
 use crate::random_game::{
     Board, ENCODED, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, UNMOVES, cases,
 };
@@ -119,7 +119,7 @@ impl Processes {
             runs[0].stderr
         );
         let (together, alone): (serde_json::Value, _) =
-            (serde_json::from_str(&runs[0].stdout).unwrap(), json(line, ""));
+            (serde_json::from_str(&runs[0].stdout).unwrap(), plain_answer(line));
         for (field, value) in
             alone.as_object().unwrap().iter().filter(|(field, _)| *field != "engine")
         {

@@ -2,22 +2,21 @@
 //! servers, and are run by the tests of those.
 
 use std::fs;
-use std::path::Path;
 
-use crate::program::{command, finish};
+use crate::program::{command, finish, root};
 
 const RUN: &str = "cargo run --release --example ";
 
 /// The one `sh` block of a page.
 #[cfg(any(feature = "cluster", feature = "explore"))]
 pub fn script(page: &str) -> String {
-    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page));
+    let text = fs::read_to_string(root().join("docs").join(page));
     text.unwrap().split_once("```sh\n").unwrap().1.split_once("```").unwrap().0.into()
 }
 
 #[test]
 fn the_manual_shows_what_the_programs_print() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = root();
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages
         .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
@@ -34,7 +33,7 @@ fn the_manual_shows_what_the_programs_print() {
                 line.split_once(RUN).unwrap_or_else(|| panic!("cannot run `{line}`"));
             let input = before.trim_start_matches("echo ").trim_end_matches("| ");
             let arguments = arguments.replacen(" -- ", " ", 1);
-            let run = finish(command(&arguments).current_dir(root).stdin(input));
+            let run = finish(command(&arguments).stdin(input));
             assert_eq!(run.status, 0, "`{line}` in {}: {}", page.display(), run.stderr);
             // `...` stands for any lines, and `[..]` for any text within one.
             let expected =

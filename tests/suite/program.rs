@@ -1,7 +1,8 @@
 //! Running the examples as programs.
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use snapbox::cmd::Command;
 
@@ -9,6 +10,11 @@ pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// The top of the repository, where the examples are run.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 /// `cargo test` builds the examples only when it runs every target, so this makes sure.
@@ -24,7 +30,7 @@ pub fn binary(example: &str) -> PathBuf {
         }
         let features =
             [("explore", cfg!(feature = "explore")), ("cluster", cfg!(feature = "cluster"))];
-        build.args(["build", "--quiet", "--examples", "--profile", profile]);
+        build.current_dir(root()).args(["build", "--quiet", "--examples", "--profile", profile]);
         build.args(
             features.iter().filter(|(_, is_on)| *is_on).flat_map(|(name, _)| ["--features", name]),
         );
@@ -45,7 +51,7 @@ pub fn process(line: &str) -> std::process::Command {
     };
     let words: Vec<&str> = line.split(['"', '\'']).enumerate().flat_map(quoted).collect();
     let mut process = std::process::Command::new(binary(words[0]));
-    process.args(&words[1..]);
+    process.current_dir(root()).args(&words[1..]);
     process
 }
 
@@ -72,6 +78,15 @@ pub fn printed(line: &str, input: &str) -> String {
 #[track_caller]
 pub fn json(line: &str, input: &str) -> serde_json::Value {
     serde_json::from_str(&printed(&format!("{line} --json"), input)).unwrap()
+}
+
+/// The JSON of a plain solve that other runs are held against. Tests that ask for the same one share it.
+#[track_caller]
+pub fn plain_answer(line: &str) -> serde_json::Value {
+    static ANSWERS: Mutex<BTreeMap<String, Arc<OnceLock<serde_json::Value>>>> =
+        Mutex::new(BTreeMap::new());
+    let answer = Arc::clone(ANSWERS.lock().unwrap().entry(line.into()).or_default());
+    answer.get_or_init(|| json(line, "")).clone()
 }
 
 #[track_caller]
