@@ -41,7 +41,7 @@ pub fn counts() -> [u64; 3] {
     let table = |of: &dyn Fn(u16) -> u32| (0..=u16::MAX).map(of).collect::<Vec<_>>();
     let ternary =
         table(&|set| (0..16).map(|tile| u32::from(set >> tile & 1) * 3_u32.pow(tile)).sum());
-    let has_line = table(&|set| LINES.iter().any(|&line| set & line == line).into());
+    let has_line = table(&|set| LINES.iter().any(|&line| line & !set == 0).into());
     let move_count =
         table(&|theirs| undos.iter().filter(|undo| undo.from & theirs == 0).count() as u32);
     let possible = table(&|theirs| {
@@ -75,7 +75,7 @@ pub fn counts() -> [u64; 3] {
     while !queue.is_empty() {
         decided += 2;
         for (mine, theirs) in std::mem::take(&mut queue) {
-            let lost = cells[index(mine, theirs)] % 2 == 0;
+            let lost = cells[index(mine, theirs)].is_multiple_of(2);
             let mut left = possible[usize::from(theirs)];
             while left != 0 {
                 let undo = undos[left.trailing_zeros() as usize];
