@@ -1,6 +1,7 @@
 //! Which column is which: by a header, or by place in an edge list that has none.
 
 use crate::input::Format;
+use crate::table::number::Mark;
 use crate::table::records::{Blanks, Records, Row, declared_separator};
 use crate::table::{Problem, quoted};
 
@@ -17,13 +18,15 @@ const ENDS: [[&str; 2]; 7] = [
     ["node1", "node2"],
 ];
 const OTHERS: [&str; 3] = ["reward", "keeps_turn", "payoff"];
-const WEIGHTS: [&str; 4] = ["weight", "cost", "length", "distance"];
+pub const WEIGHTS: [&str; 4] = ["weight", "cost", "length", "distance"];
 
 #[derive(Default)]
 pub struct Columns {
     pub separator: u8,
     /// The line of the header, if there is one.
     pub header: Option<usize>,
+    /// The last line that is not data: a header, a title or a size. 0 if there is none.
+    pub last_skipped: usize,
     pub width: usize,
     pub ends: [usize; 2],
     pub reward: Option<usize>,
@@ -84,7 +87,17 @@ impl Columns {
             let is_split = |row: &Row<'_>| row.cells.len() > 1 && !row.cells[0].text.contains(" {");
             2 * rows.iter().filter(|row| is_split(row)).count() > rows.len()
         };
-        let separator = b"\t;|, "
+        // In `a b 1,5` the comma is a decimal mark.
+        let has_decimal_commas = format.dialect.decimal == Some(Mark::Comma)
+            || first_rows(b' ', None).all(|row| match &row.cells[..] {
+                [from, to, weight] => {
+                    !from.text.contains(',')
+                        && !to.text.contains(',')
+                        && weight.text.replacen(',', ".", 1).parse::<f64>().is_ok()
+                }
+                _ => false,
+            });
+        let separator = if has_decimal_commas { b"\t;| ," } else { b"\t;|, " }
             .iter()
             .copied()
             .filter(|separator| separators.contains(separator))
@@ -98,15 +111,22 @@ impl Columns {
             ));
         };
         let columns = Self { separator, ends: [0, 1], ..Self::default() };
+        let known = plain_names(&first)
+            .into_iter()
+            .any(|name| OTHERS.contains(&&*name) || WEIGHTS.contains(&&*name));
         match format.header {
-            Some(true) => columns.named(&first, warnings),
+            Some(true) if known || first.cells.len() > 3 => columns.named(&first, warnings),
+            // A Matrix Market file gives its size before its edges.
+            header if header.unwrap_or(text.starts_with("%%MatrixMarket")) => {
+                Ok(Self { weight: Some(2), last_skipped: first.line, ..columns })
+            }
             _ => Ok(Self { weight: Some(2), ..columns }),
         }
     }
 
     fn named(mut self, header: &Row<'_>, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
         let (names, line) = (plain_names(header), header.line);
-        (self.header, self.width) = (Some(line), names.len());
+        (self.header, self.last_skipped, self.width) = (Some(line), line, names.len());
         for (place, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             let (shown, is_end) = (
                 quoted(&header.cells[place].text),

@@ -7,7 +7,7 @@ use perfect_play::petgraph::Direction;
 use perfect_play::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use perfect_play::{GraphEdge, GraphNode, Outcome, Players};
 
-use crate::columns::Columns;
+use crate::columns::{Columns, WEIGHTS};
 use crate::names::{Names, without_point};
 use crate::table::dialect::{self, Dialect, Given, Reading};
 use crate::table::number::{Mark, Numbers};
@@ -72,7 +72,7 @@ pub fn read(text: &str, format: &Format) -> Result<(File, Vec<Problem>), Problem
     };
     let (mut records, mut row) = (reader.columns.records(text), Row::default());
     while records.read(&mut row)? {
-        if Some(row.line) > reader.columns.header {
+        if row.line > reader.columns.last_skipped {
             reader.row(&mut row).map_err(|text| Problem::new(row.line, text))?;
         }
     }
@@ -85,7 +85,7 @@ fn has_float_targets(text: &str, columns: &Columns) -> bool {
     let (mut records, mut row) = (columns.records(text), Row::default());
     while let Ok(true) = records.read(&mut row) {
         let [from, to] = columns.ends.map(|end| row.cells.get(end).map_or("", |cell| &cell.text));
-        if Some(row.line) > columns.header
+        if row.line > columns.last_skipped
             && (without_point(from).is_some() || !(to.is_empty() || without_point(to).is_some()))
         {
             return false;
@@ -109,6 +109,8 @@ struct FirstLines {
     /// A number that no game of outcomes could have.
     score: Option<usize>,
     weight: Option<usize>,
+    /// An edge with no weight.
+    unweighted: Option<usize>,
 }
 
 struct Reader<'a> {
@@ -128,6 +130,9 @@ impl<'a> Reader<'a> {
     fn row(&mut self, row: &mut Row<'a>) -> Result<(), String> {
         let (line, columns) = (row.line, &self.columns);
         if columns.header.is_none() {
+            if row.cells.len() > 2 && row.cells[1].text == "->" {
+                row.cells.remove(1);
+            }
             take_weight_from_attributes(row);
             if row.cells.len() < 2 {
                 return Err("the row has one name, and an edge needs two".into());
@@ -148,8 +153,14 @@ impl<'a> Reader<'a> {
         };
         let [from, mut to] = columns.ends.map(|end| take(Some(end)));
         let [mut reward, keeps_turn, payoff, weight] =
-            [columns.reward, columns.keeps_turn, columns.payoff, columns.weight]
-                .map(|place| take(place).text);
+            [columns.reward, columns.keeps_turn, columns.payoff, columns.weight].map(|place| {
+                Some(take(place)).filter(|cell| !is_missing(cell)).unwrap_or_default().text
+            });
+        if is_missing(&to) && !payoff.is_empty() {
+            to = Cell::default();
+        } else if weight.is_empty() && !to.text.is_empty() {
+            self.first.unweighted.get_or_insert(line);
+        }
         if !weight.is_empty() {
             if columns.header.is_none() && !weight.contains(|letter: char| letter.is_ascii_digit())
             {
@@ -268,6 +279,17 @@ impl<'a> Reader<'a> {
             };
             warnings.push(Problem::new(line, text));
         }
+        if let Some(line) = self.first.unweighted.filter(|_| self.weights_count) {
+            if self.first.weight.is_some() {
+                warnings.push(Problem::new(line, "the edge has no weight, and counts as 0"));
+            } else if self.format.is_cost.is_some() {
+                let text = format!(
+                    "no edge has a weight. A weight's column or attribute is named one of: {}",
+                    WEIGHTS.join(", ")
+                );
+                warnings.push(Problem::new(line, text));
+            }
+        }
         if let Some((outcome, score)) = self.first.outcome.zip(self.first.score) {
             let text = format!(
                 "a game has outcomes or scores, but line {outcome} has an outcome and line {score} a score"
@@ -309,7 +331,7 @@ impl<'a> Reader<'a> {
     /// In a file with no known header, the first row may be some other header, a title or a size.
     fn doubt_first_row(&self, line: usize, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
         const CHOICE: &str = "Pass --header to skip the row, or --no-header to read it as an edge";
-        if self.columns.header.is_some()
+        if self.columns.last_skipped > 0
             || self.format.header.is_some()
             || self.graph.edge_count() < 2
         {
@@ -392,6 +414,11 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// R writes an empty cell as `NA`.
+fn is_missing(cell: &Cell<'_>) -> bool {
+    cell.text == "NA" && !cell.is_quoted
+}
+
 fn another_payoff(node: &GraphNode<i64>) -> String {
     format!("{} already has another payoff", quoted(&node.name))
 }
@@ -403,7 +430,7 @@ fn take_weight_from_attributes(row: &mut Row<'_>) {
     }
     let attributes: String =
         row.cells.drain(2..).flat_map(|cell| [cell.text, " ".into()]).collect();
-    let weight = ["'weight':", "'cost':"].iter().find_map(|key| attributes.split_once(key)).map(
+    let weight = WEIGHTS.iter().find_map(|key| attributes.split_once(&format!("'{key}':"))).map(
         |(_, rest)| {
             let value = rest.trim_start().split([',', '}', ' ']).next().unwrap_or_default();
             // NumPy's numbers print as `np.float64(1.5)`.

@@ -292,6 +292,51 @@ fn weighted_graphs() {
 }
 
 #[test]
+fn rows_that_may_not_be_data_are_named() {
+    let warned = [
+        ("name,a,b\nx,1,2\ny,3,4\nSumme,4,6\n", "last row"),
+        ("a,b,gesamt\n7,2,9\n3,4,7\n", "last column"),
+        ("1 2 4\n7 5 6\n8 7 10\n", "last row"),
+        ("Region,2010,2015\nx,1,2\ny,3,4\n", "--header"),
+        ("a,b,c\n5,2\n3,4\n", "column is missing"),
+    ];
+    for (input, naming) in warned {
+        answer(CHEAPEST, input, &["line ", naming]);
+    }
+    answer("coin_line", "1. 4\n2. 9\n3. 5\n", &["line 1", "--row-labels"]);
+    refused(CHEAPEST, ",2,3\n4,5,6\n7,8,9\n", 2, &["line 2", "--header"]);
+    let plain = [
+        "year,a,b\n2010,1,2\n2015,3,4\n",
+        "a  b\n-----\n1  2\n3  4\n",
+        "   a  b\n0  1  2\n1  3  4\n\n[2 rows x 2 columns]\n",
+    ];
+    scores(CHEAPEST, &plain, 7.0);
+    scores("coin_line --row-labels", &["0    4\n1    9\n2    5\ndtype: int64\n"], 9.0);
+}
+
+#[test]
+fn graphs_from_more_programs() {
+    let cheapest = |options: &str, input: &str, naming: &[&str]| {
+        answer(&format!("game_graph --players 1 --cost {options}"), input, naming)["value"].as_f64()
+    };
+    let paths = [
+        ("", "| from | to | weight |\n|:--|:--|--:|\n| a | b | 1.5 |\n| b | c | 2 |\n"),
+        ("", "1 2 1,5\n2 3 2\n"),
+        ("", "a b {'length': 1.5}\nb c {'length': 2}\n"),
+        ("", "a -> b 1.5\nb -> c 2\n"),
+        ("", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1.5\n2 3 2\n"),
+        ("--header", "3 2\n1 2 1.5\n2 3 2\n"),
+        ("--header", "u v w\n1 2 1.5\n2 3 2\n"),
+        ("", "from,to,weight,payoff\na,b,1.5,NA\nb,c,2,NA\nc,NA,NA,0\n"),
+    ];
+    for (options, input) in paths {
+        assert_eq!(cheapest(options, input, &[]), Some(3.5), "{input}");
+    }
+    assert_eq!(cheapest("", "a b 3\nb c\n", &["line 2", "no weight"]), Some(3.0));
+    cheapest("", "a b {'km': 3}\nb c {'km': 1}\n", &["no edge has a weight"]);
+}
+
+#[test]
 fn positions() {
     let pons = "53353265232747764352267577 6\n\"53353265232747764352267577,6\",\n";
     assert_eq!(printed("connect_four --positions -", pons).matches("win in 5").count(), 2);

@@ -4,7 +4,7 @@ use super::dialect::Reading;
 use super::number::{Notation, Numbers};
 use super::{Problem, Shape, Table};
 
-/// So many coins are 10^13 states: about an hour of work.
+/// This many coins are 10^13 states: about an hour of work.
 const MAX_LIST: usize = 5_000_000;
 
 /// A row's line, and how many numbers it has.
@@ -20,6 +20,7 @@ pub struct Body {
     pub warnings: Vec<Problem>,
     /// Whether the first number is just digits, as a count would be.
     pub is_first_plain: bool,
+    pub last_line: usize,
     rows: usize,
     /// The first row may be a size, so the others are compared with the second.
     first: Extent,
@@ -45,6 +46,7 @@ impl Body {
             numbers: Numbers::default(),
             warnings: Vec::new(),
             is_first_plain: false,
+            last_line: 0,
             rows: 0,
             first: none,
             second: none,
@@ -76,7 +78,7 @@ impl Body {
             1 => self.second = row,
             _ => {}
         }
-        self.rows += 1;
+        (self.rows, self.last_line) = (self.rows + 1, row.line);
         match self.shape {
             Shape::Grid { .. } if row.len != self.second.len => Err(ragged(row, self.second)),
             Shape::Grid { .. } if row.len != self.first.len && self.first.len > 2 => {

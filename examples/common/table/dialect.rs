@@ -244,9 +244,10 @@ pub fn choose(
                     rival.table != reading.table && is_plausible(&rival.table, &reading.table)
                 })
         };
-        let rivals = Vec::from_iter(
+        let mut rivals = Vec::from_iter(
             dialects[place + 1..].iter().filter(is_rival).map(|other| other.describe()),
         );
+        rivals.dedup();
         if rivals.is_empty() {
             return Ok(reading);
         }

@@ -8,8 +8,19 @@ use super::{Format, Problem, Shape, quoted};
 
 /// What pandas, R and spreadsheets write for a missing number. These are bad data, not labels.
 const MISSING: [&str; 8] = ["nan", "na", "n/a", "null", "none", "inf", "infinity", "-"];
-const INDEX_NAMES: [&str; 8] =
-    ["index", "idx", "id", "row", "position", "no.", "level_0", "unnamed: 0"];
+const INDEX_NAMES: [&str; 11] = [
+    "index",
+    "idx",
+    "id",
+    "row",
+    "position",
+    "no.",
+    "level_0",
+    "unnamed: 0",
+    "year",
+    "month",
+    "day",
+];
 
 /// Where a table's data is.
 pub struct Headings {
@@ -44,7 +55,7 @@ fn is_numeric(cell: &str) -> bool {
 }
 
 pub fn is_total(label: &str) -> bool {
-    ["total", "totals", "grand total", "sum"]
+    ["total", "totals", "grand total", "sum", "all"]
         .iter()
         .any(|word| word.eq_ignore_ascii_case(label.trim_end_matches(':')))
 }
@@ -85,7 +96,8 @@ impl Row<'_> {
 
 /// The first of `cells`, if there are at least `min_len` and each is one more than the last.
 fn counts_from<'a>(cells: impl Iterator<Item = &'a str>, min_len: usize) -> Option<i64> {
-    let mut numbers = cells.map(|cell| cell.parse::<i32>().ok().map(i64::from));
+    let mut numbers =
+        cells.map(|cell| cell.trim_end_matches('.').parse::<i32>().ok().map(i64::from));
     let first = numbers.next()??;
     let len = numbers.try_fold(1, |len, number| (number? == first + len).then_some(len + 1))?;
     (len >= min_len as i64).then_some(first)
@@ -109,12 +121,23 @@ fn is_numeric_header(row: &Row<'_>, below: &[Row<'_>]) -> bool {
         next.is_labelled()
             || is_indexed(below, 2)
             || names == Some(0)
-            || counts_from(row.texts(), 2).is_some()
+            || counts_from(row.texts(), 2) == Some(1)
     } else {
         row.cells.len() + 1 == next.cells.len()
             && matches!(names, Some(0 | 1))
             && (next.is_labelled() || is_indexed(below, 2))
     }
+}
+
+/// Whether the row's numbers are two or more rising years.
+fn is_years(row: &Row<'_>) -> bool {
+    let years = row
+        .texts()
+        .skip(row.is_labelled().into())
+        .map(|text| text.parse().ok().filter(|year| (1900..2100).contains(year)));
+    years
+        .collect::<Option<Vec<u32>>>()
+        .is_some_and(|years| years.len() > 1 && years.is_sorted_by(|a, b| a < b))
 }
 
 /// The place of the first row that holds numbers.
@@ -237,8 +260,11 @@ pub fn find(rows: &[Row<'_>], format: &Format) -> Result<Headings, Problem> {
         }
     } else if format.header.is_none() && body.len() > 1 {
         let counted = counts_from(first.texts().skip(has_labels.into()), 2);
-        if counted == Some(0) || (has_labels && counted.is_some()) {
-            let text = "the row is read as data, though it counts up like column numbers. Pass --header to skip it, or --no-header to keep it";
+        if counted == Some(0)
+            || (has_labels && counted.is_some())
+            || (is_years(first) && !is_years(&body[1]))
+        {
+            let text = "the row is read as data, though it counts up like the names of columns. Pass --header to skip it, or --no-header to keep it";
             warnings.push(Problem::new(first.line, text));
         }
     }

@@ -4,9 +4,9 @@ use super::body::Body;
 use super::dialect::{Dialect, Reading};
 use super::headings::{self, Headings, is_label, is_total};
 use super::records::{Blanks, Records, Row};
-use super::{Format, Problem, Shape, quoted};
+use super::{Format, Problem, Shape, Table, quoted};
 
-/// Titles and headers are sought among so many rows.
+/// Titles and headers are sought among this many rows.
 const HEAD_ROWS: usize = 32;
 
 pub fn read(text: &str, dialect: Dialect, format: &Format) -> Result<Reading, Problem> {
@@ -25,6 +25,20 @@ pub fn read(text: &str, dialect: Dialect, format: &Format) -> Result<Reading, Pr
     let mut reader = Reader { dialect, body: Body::new(format.shape), digits: None };
     reader.body.warnings = std::mem::take(&mut headings.warnings);
     let rows = &head[headings.rows_above..];
+    if let Some(above) = head[..headings.rows_above]
+        .last()
+        .filter(|_| !headings.has_header && format.header.is_none())
+        && dialect.blanks == Blanks::None
+        && above.cells.len() > 1
+        && above.line + 1 == rows[0].line
+    {
+        let text = format!(
+            "the row has {} cells and the next has {}, so it is skipped as a title. If it is a header, a column is missing",
+            above.cells.len(),
+            rows[0].cells.len()
+        );
+        reader.body.warnings.push(Problem::new(above.line, text));
+    }
     if dialect.digits {
         reader.digits = Some(digit_rows(rows, dialect, format)?);
     }
@@ -53,14 +67,43 @@ pub fn read(text: &str, dialect: Dialect, format: &Format) -> Result<Reading, Pr
             ));
         }
     }
-    let reading = match format.shape {
+    let last_line = body.last_line;
+    let mut reading = match format.shape {
         Shape::List => finish_list(body, &headings, format)?,
         Shape::Grid { .. } => finish_grid(body, &headings, format)?,
     };
+    let is_spreadsheet = headings.has_header || headings.has_labels;
+    if let Some(what) = totals(&reading.table, is_spreadsheet) {
+        let text = format!(
+            "the last {what} is read as data, though it is the sum of the others. If it holds totals, delete it or name it 'Total'"
+        );
+        reading.warnings.push(Problem::new(last_line, text));
+    }
     // Where blanks separate cells, the words of a title may look like a header.
     let has_columns =
         headings.has_header && rows[0].cells.len() > 1 && dialect.blanks == Blanks::None;
     Ok(Reading { has_columns, ..reading })
+}
+
+/// Which of the last row and the last column is the sum of the others, whatever its name. In a small
+/// table with no headings that is more likely chance.
+fn totals(Table { values, columns, .. }: &Table, is_spreadsheet: bool) -> Option<&'static str> {
+    let (columns, rows) = ((*columns).max(1), values.len() / (*columns).max(1));
+    let is_sum = |count: usize, lines: usize, at: &dyn Fn(usize, usize) -> i64| {
+        let adds_up = |line| {
+            (0..count - 1).map(|term| i128::from(at(line, term))).sum::<i128>()
+                == at(line, count - 1).into()
+        };
+        count >= 3
+            && (is_spreadsheet || lines >= 3)
+            && (0..lines).all(adds_up)
+            && (0..lines).any(|line| at(line, 0) != at(line, count - 1))
+    };
+    if is_sum(rows, columns, &|column, row| values[row * columns + column]) {
+        Some("row")
+    } else {
+        is_sum(columns, rows, &|row, column| values[row * columns + column]).then_some("column")
+    }
 }
 
 /// The first line that is a run of digits, and their number. A size may stand above that line.

@@ -1,7 +1,7 @@
 //! Tables of numbers, as people, spreadsheets and programs write them.
 //!
 //! A file is read in each [dialect](dialect) that could fit it. If two give different numbers, the
-//! user is told which option settles it. `docs/examples.md` lists what is read.
+//! user is told which option chooses between them. `docs/examples.md` lists what is read.
 
 #![allow(dead_code, reason = "each example uses a part")]
 

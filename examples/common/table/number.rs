@@ -119,7 +119,7 @@ pub struct Numbers {
     digits: Vec<i64>,
     /// Whole numbers at the end are left out, so a table of whole numbers needs no room here.
     places: Vec<u8>,
-    /// The most places that a number has, and the first line with so many.
+    /// The most places that a number has, and the first line with that many.
     finest: (u8, usize),
     rounded_line: Option<usize>,
 }

@@ -50,6 +50,21 @@ pub fn is_comment(text: &str) -> bool {
     text.strip_prefix('#').is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error)))
 }
 
+/// Whether the first line only draws a rule, such as `-----` or Markdown's `|---|--:|`.
+fn is_rule(text: &str) -> bool {
+    let (rule, rest) =
+        text.split_at(text.find(|letter| !"-=+|: ".contains(letter)).unwrap_or(text.len()));
+    (rest.is_empty() || rest.starts_with('\n')) && (rule.contains("--") || rule.contains("=="))
+}
+
+/// Whether the first line is what pandas prints under a series or a data frame.
+fn is_pandas_footer(text: &str) -> bool {
+    let line = || text.lines().next().unwrap_or_default().trim_end();
+    (["dtype: ", "Name: ", "Length: "].iter().any(|start| text.starts_with(start))
+        && line().contains("dtype: "))
+        || (text.starts_with('[') && line().ends_with(" columns]"))
+}
+
 /// The separator that Excel's first line `sep=;` names.
 pub fn declared_separator(text: &str) -> Option<u8> {
     let (start, rest) = text.split_at_checked(4)?;
@@ -116,6 +131,8 @@ impl<'a> Records<'a> {
     fn is_at_comment(&self) -> bool {
         match self.rest.as_bytes() {
             [b'`', b'`', b'`', ..] | [b'#'] | [b'#', b' ' | b'\t' | b'\n', ..] => true,
+            [b'-' | b'=' | b'+' | b'|' | b':', ..] => is_rule(self.rest),
+            [b'd' | b'N' | b'L' | b'[', ..] => is_pandas_footer(self.rest),
             [b'%', ..] | [b'/', b'/', ..] => self.free_comments,
             _ => self.free_comments && is_comment(self.rest),
         }
