@@ -34,7 +34,7 @@ pub enum Error {
         cycle: Vec<String>,
     },
 
-    /// A lone player can gain without limit and still finish.
+    /// A single player can gain without limit and still finish.
     #[error("there is no best score: every turn round the cycle {} improves it", Loop(.cycle))]
     #[non_exhaustive]
     GainingCycle {
@@ -225,13 +225,13 @@ pub enum FileProblem {
     /// It is some other kind of file.
     #[error("is not a {0}")]
     Foreign(&'static str),
-    /// It was cut short or changed, as the text says.
+    /// It was cut short or changed. The string says how.
     #[error("is damaged: {0}")]
     Damaged(String),
     /// It has this version of the format, which is later than any that this release knows.
     #[error("has version {0} of the format, so it comes from a newer release of perfect-play")]
     Newer(u32),
-    /// It belongs to another game, or to other parameters, input or facts, as the text says.
+    /// It belongs to another game, or to other parameters, input or facts. The string says which.
     #[error("belongs to another game: {0}")]
     OtherGame(String),
     /// Another solve holds the folder.
@@ -258,13 +258,13 @@ pub enum PeerProblem {
     /// Its connection ended, or fell silent.
     #[error("was lost")]
     Lost,
-    /// It has another game, input, release or list of hosts, as the text says.
+    /// Its game, input, release or list of hosts differs. The string says which.
     #[error("solves another game: {0}")]
     OtherGame(String),
-    /// It reached a limit, as the text says.
+    /// It reached a limit. The string says which.
     #[error("stopped: {0}")]
     Stopped(String),
-    /// It met the error that the text gives.
+    /// It failed with this error message.
     #[error("failed: {0}")]
     Failed(String),
 }

@@ -80,11 +80,15 @@ fn is_formula(cell: &str) -> bool {
 /// A CSV cell with its quotes, if it needs any. Quotes also keep outer blanks from being trimmed,
 /// and a leading `#` from being taken for a comment.
 pub fn csv_cell(text: &str) -> Cow<'_, str> {
+    // Most cells are numbers or single words, and an export has millions.
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.') {
+        return text.into();
+    }
     let mut cell = escape(text, &['\n', '\t']);
     if is_formula(&cell) {
         cell.to_mut().insert(0, '\'');
     }
-    if cell.contains([',', '"', '\n']) || cell.starts_with('#') || cell.trim() != cell {
+    if cell.contains([',', '"', '\n']) || cell.starts_with('#') || cell.trim().len() < cell.len() {
         cell = format!("\"{}\"", cell.replace('"', "\"\"")).into();
     }
     cell

@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 
-// Each module imports only from those above it.
+// Each module imports only from those above it. `docs/architecture.md` is the map.
 mod escape;
 mod text;
 mod value;
@@ -11,7 +11,9 @@ mod runtime;
 
 mod game;
 
-mod disk;
+mod checkpoint;
+
+mod collections;
 
 mod table;
 
@@ -19,14 +21,17 @@ mod solution;
 
 mod engine;
 
-mod audit;
+mod check;
+#[cfg(feature = "cluster")]
+mod cluster;
 #[cfg(feature = "plot")]
 mod plot;
 #[cfg(feature = "store")]
-mod store;
+mod tablebase;
+mod verify;
 
-#[cfg(feature = "cluster")]
-mod cluster;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only front ends use it"))]
+mod erased;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -34,7 +39,7 @@ pub mod cli;
 pub use petgraph;
 pub use smallvec::{SmallVec, smallvec};
 
-pub use audit::{Check, Fault, Line, Report, check};
+pub use check::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use engine::{
@@ -52,9 +57,9 @@ pub use game::{
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
-#[cfg(feature = "store")]
-pub use store::load;
 pub use table::{Table, Visitor};
+#[cfg(feature = "store")]
+pub use tablebase::load;
 pub use value::{AnyPayoff, Bounds, Distance, Entry, Outcome, Payoff};
 
 /// Runs the manual's code as tests.

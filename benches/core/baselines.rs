@@ -64,8 +64,8 @@ pub fn number_line(pos: usize, steps: &[usize]) -> (bool, u64) {
         }
         window[at & mask] = if worst < 0 { -worst - 1 } else { 1 - worst };
     }
-    let worth = window[pos & mask];
-    (worth > 0, FAR.abs_diff(worth.abs()))
+    let score = window[pos & mask];
+    (score > 0, FAR.abs_diff(score.abs()))
 }
 
 /// The first player's margin, by recursion over `std`'s `HashMap`.

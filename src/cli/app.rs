@@ -2,17 +2,26 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Arg, ArgAction, value_parser};
 
 use super::arguments::{self, Arguments, Command};
-use super::failure::Failure;
-use super::positions::Positions;
+use super::commands;
+use super::failure::{Failure, InputError};
+use super::options::Options;
+use super::positions::{Build, Positions};
+use super::program::{AnyProgram, Program};
 use super::session::Session;
 use super::watchdog::{Phase, Watchdog};
-use super::{AnyProgram, Build, InputError, Options, answer, audit, grundy, play, stats, sweep};
+use crate::game::Game;
+
+/// Runs the command line on a game that has no options of its own.
+pub fn run<G: Game>(game: G) -> ExitCode {
+    let game = Arc::new(game);
+    App::new("Solves a game exactly.").run(|_| Ok(Program::shared(Arc::clone(&game))))
+}
 
 /// The command line of a game that has options or input of its own.
 ///
@@ -85,8 +94,8 @@ impl App {
     /// Reads the process's arguments, makes the game with `build`, and carries out the command.
     /// Return the result from `main`.
     ///
-    /// `build` gives a game, or a [`Program`](super::Program) that changes how that is treated. A sweep
-    /// calls it for each set of options.
+    /// `build` gives a game, or a [`Program`](super::Program) that changes how the command line handles it.
+    /// A sweep calls it for each set of options.
     ///
     /// The limits bind `build` and the game's methods too. If one of them is still running past a limit,
     /// or after Ctrl-C, the process ends there, with the usual message and status.
@@ -94,12 +103,15 @@ impl App {
         self,
         build: impl Fn(&Options) -> Result<P, InputError>,
     ) -> ExitCode {
-        let (words, mut out) = (Vec::from_iter(std::env::args_os()), io::stdout().lock());
-        self.run_erased(&words, &|options| build(options).map(P::into), &mut out)
+        self.run_process(&|options| build(options).map(P::into))
+    }
+
+    fn run_process(self, build: Build<'_>) -> ExitCode {
+        self.run_words(&Vec::from_iter(std::env::args_os()), build, &mut io::stdout().lock())
             .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
-    fn run_erased(
+    fn run_words(
         self,
         words: &[OsString],
         build: Build<'_>,
@@ -110,7 +122,7 @@ impl App {
         let options = Options::new(&self.options, &matches, &arguments);
         let mut out = BufWriter::with_capacity(1 << 16, out);
         if let Command::Sweep(variations) = &arguments.command {
-            return sweep::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
+            return commands::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
         }
         let Positions { groups, runs } =
             Positions::new(build, &options, &arguments).map_err(Failure::Input)?;
@@ -123,7 +135,7 @@ impl App {
         let mut sessions = sessions.collect::<Result<Vec<_>, _>>()?;
         for (group, run) in runs {
             sessions[group].run = run;
-            carry_out(&mut sessions[group], &mut out)?;
+            commands::run(&mut sessions[group], &mut out)?;
         }
         out.flush()?;
         watchdog.enter(Phase::Done);
@@ -132,43 +144,6 @@ impl App {
         }
         Ok(())
     }
-}
-
-fn carry_out(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
-    #[cfg(feature = "cluster")]
-    if let Some(cluster) = session.arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
-        return Ok(session.game.join(session.begin(), cluster).map(drop)?);
-    }
-    match session.arguments.command {
-        Command::Sweep(_) => Ok(()),
-        Command::Play { second } => play::play(session, second, out),
-        #[cfg(feature = "explore")]
-        Command::Explore { port } => super::explore::explore(session, port, out),
-        Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
-        Command::Plot(ref path) => plot(session, path.as_deref(), out),
-        Command::Solve { line } => answer::solve(session, line, out),
-        Command::Analyze => answer::analyze(session, out),
-        Command::Stats => stats::stats(session, out),
-        Command::Check { seed } => audit::check(session, seed, out),
-        Command::Verify => audit::verify(session, out),
-        Command::Export(format) => Ok(session.solve(crate::Need::Table)?.export(format, out)?),
-    }
-}
-
-fn plot(
-    session: &mut Session<'_>,
-    path: Option<&Path>,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    path.filter(|path| !path.exists()).map_or(Ok(()), crate::store::probe)?;
-    let svg = session.solve(crate::Need::Table)?.svg()?;
-    match path {
-        Some(path) => {
-            std::fs::write(path, svg).map_err(|error| crate::FileProblem::Write(error).at(path))?
-        }
-        None => session.print(out, &svg)?,
-    }
-    Ok(())
 }
 
 fn named(name: &str, help: &str) -> Arg {
@@ -186,17 +161,16 @@ mod tests {
     use petgraph::graph::{DiGraph, NodeIndex};
 
     use super::*;
-    use crate::cli::Program;
     use crate::{
-        Distance, Engine, Entry, Error, Facts, Game, GraphEdge, GraphGame, GraphNode, Job, Players,
-        Step, Table,
+        Distance, Engine, Entry, Error, Facts, GraphEdge, GraphGame, GraphNode, Job, Players, Step,
+        Table,
     };
 
     fn printed<P: Into<AnyProgram>>(app: App, line: &str, build: impl Fn(&Options) -> P) -> String {
         let words =
             Vec::from_iter(["game", "--quiet"].into_iter().chain(line.split(' ')).map(Into::into));
         let mut out = Vec::new();
-        match app.run_erased(&words, &|options| Ok(build(options).into()), &mut out) {
+        match app.run_words(&words, &|options| Ok(build(options).into()), &mut out) {
             Ok(()) => String::from_utf8(out).unwrap(),
             Err(Failure::Input(problem)) => problem,
             Err(_) => panic!("`{line}` failed"),

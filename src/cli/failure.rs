@@ -8,6 +8,9 @@ use self::status::{BAD_INPUT, INTERRUPTED, LIMIT, NO_ANSWER};
 use crate::error::{Error, FileProblem, PeerProblem, Stop};
 use crate::escape::printable_lines;
 
+/// Any error in a game's options or input. It is printed, and the program ends with status 2.
+pub type InputError = Box<dyn std::error::Error + Send + Sync>;
+
 /// The exit statuses.
 pub mod status {
     pub const NO_ANSWER: u8 = 1;
@@ -16,7 +19,7 @@ pub mod status {
     pub const INTERRUPTED: u8 = 130;
 }
 
-/// Writes a line to standard error. If that is full or closed, the answer and the status still count.
+/// Writes a line to standard error. A failure to write is ignored, so that it cannot change the exit status.
 pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable_lines(&message.to_string()));
 }
@@ -25,8 +28,8 @@ pub enum Failure {
     /// Includes `--help`.
     Usage(clap::Error),
     Input(String),
-    /// A check has found what it looks for.
-    Refuted(String),
+    /// `check` has found a fault.
+    Faulty(String),
     Library(Error),
 }
 
@@ -48,7 +51,7 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Self::Input(message) => (BAD_INPUT, message),
-            Self::Refuted(message) => (NO_ANSWER, message),
+            Self::Faulty(message) => (NO_ANSWER, message),
             Self::Library(error) => (status(&error), error.to_string()),
         };
         say(format_args!("error: {message}"));

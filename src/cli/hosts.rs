@@ -32,7 +32,7 @@ fn parse(text: &str) -> Result<Vec<&str>, String> {
             continue;
         } else if !host.rsplit_once(':').is_some_and(is_address) {
             return Err(fault("is not host:port, with a port from 1 to 65535"));
-        } else if hosts.len() <= Cluster::MOST_PROCESSES && hosts.contains(&host) {
+        } else if hosts.len() <= Cluster::MAX_PROCESSES && hosts.contains(&host) {
             return Err(fault("is listed twice"));
         }
         hosts.push(host);

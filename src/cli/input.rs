@@ -16,11 +16,11 @@ use crate::text::Bytes;
 
 const MAX_BYTES: u64 = 2_000_000_000;
 
-static STDIN_IS_SPENT: AtomicBool = AtomicBool::new(false);
+static STDIN_WAS_READ: AtomicBool = AtomicBool::new(false);
 
 /// Where a person's lines come from, and whether that is a terminal.
 pub fn keyboard() -> Result<(Box<dyn BufRead>, bool), String> {
-    if !STDIN_IS_SPENT.load(Relaxed) {
+    if !STDIN_WAS_READ.load(Relaxed) {
         return Ok((Box::new(io::stdin().lock()), io::stdin().is_terminal()));
     }
     match File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" }) {
@@ -41,7 +41,7 @@ pub fn read_text(path: Option<&Path>) -> Result<String, String> {
                     "Type the input, then Ctrl-D on a line of its own. Or name a file: see --help.",
                 );
             }
-            STDIN_IS_SPENT.store(true, Relaxed);
+            STDIN_WAS_READ.store(true, Relaxed);
             read_all(0, io::stdin().lock())
         }
     };

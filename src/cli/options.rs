@@ -11,7 +11,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use clap::{Arg, ArgMatches};
 
 use super::arguments::{Arguments, Command};
-use super::{InputError, failure, input};
+use super::failure::{self, InputError};
+use super::input;
+use super::values::choose;
 
 /// The values of the options that an [`App`](super::App) declared.
 ///
@@ -168,14 +170,6 @@ fn split<T, E: Display>(
     let items = text.split([',', ';', ' ']).filter(|item| !item.is_empty());
     let list: Vec<T> = items.map(parse).collect::<Result<_, _>>().map_err(|why| why.to_string())?;
     if list.is_empty() { Err("the list is empty".into()) } else { Ok(list) }
-}
-
-pub(super) fn choose<T: Clone>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let chosen = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
-    chosen.map(|(_, value)| value.clone()).ok_or_else(|| {
-        let words: Vec<_> = choices.iter().map(|&(word, _)| word).collect();
-        format!("the choices are {}", words.join(", "))
-    })
 }
 
 fn within<T: FromStr + PartialOrd + Display>(

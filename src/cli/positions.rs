@@ -4,18 +4,22 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::arguments::Arguments;
+use super::failure::InputError;
 use super::input::read_text;
-use super::spot::Spot;
-use super::view::AnyGame;
-use super::{Build, Options};
+use super::options::Options;
+use super::played_line::PlayedLine;
+use super::program::AnyProgram;
+
+/// Makes a game from its options.
+pub type Build<'a> = &'a dyn Fn(&Options) -> Result<AnyProgram, InputError>;
 
 /// What a spreadsheet's first row may call the column.
 const HEADERS: [&str; 5] = ["position", "positions", "state", "fen", "moves"];
 
 /// A game, and at least one of its positions.
 pub struct Group {
-    pub game: Box<dyn AnyGame>,
-    pub spots: Vec<Spot>,
+    pub program: AnyProgram,
+    pub lines: Vec<PlayedLine>,
 }
 
 /// Nearly always there is one group. See [`Options::position`] for the exception.
@@ -33,10 +37,10 @@ impl Group {
         options: &Options,
         arguments: &Arguments,
     ) -> Result<Self, String> {
-        let mut game = build(options).map_err(|error| error.to_string())?.0;
+        let mut program = build(options).map_err(|error| error.to_string())?;
         let after = arguments.after.as_deref().unwrap_or_default();
-        let spots = vec![Spot::parse(&mut *game, arguments.position.as_deref(), after)?];
-        Ok(Self { game, spots })
+        let lines = vec![PlayedLine::parse(&mut program, arguments.position.as_deref(), after)?];
+        Ok(Self { program, lines })
     }
 }
 
@@ -68,7 +72,7 @@ impl Positions {
                     .add(text, build, options, after)
                     .map_err(|why| if options.depends_on_position() { fault(why) } else { why })
             };
-            // The game has the first say, since any text may be the name of a state.
+            // The line is first tried as it stands, since any text may be the name of a state.
             let Err(why) = add(line)? else { continue };
             if ["#", "```", "sep="].iter().any(|start| line.starts_with(start)) {
                 continue;
@@ -86,7 +90,7 @@ impl Positions {
         if positions.runs.is_empty() {
             return Err(format!("{} holds no position", path.display()));
         }
-        positions.groups.pop_if(|group| group.spots.is_empty());
+        positions.groups.pop_if(|group| group.lines.is_empty());
         Ok(positions)
     }
 
@@ -100,9 +104,9 @@ impl Positions {
     ) -> Result<Result<(), String>, String> {
         let mut refusal = None;
         for (number, group) in self.groups.iter_mut().enumerate() {
-            match Spot::parse(&mut *group.game, Some(text), after) {
-                Ok(spot) => {
-                    self.push(number, spot);
+            match PlayedLine::parse(&mut group.program, Some(text), after) {
+                Ok(line) => {
+                    self.push(number, line);
                     return Ok(Ok(()));
                 }
                 Err(why) => refusal = Some(why),
@@ -111,16 +115,16 @@ impl Positions {
         if let Some(why) = refusal.filter(|_| !options.depends_on_position()) {
             return Ok(Err(why));
         }
-        self.groups.pop_if(|group| group.spots.is_empty());
-        let mut game = build(&options.at(text)).map_err(|error| error.to_string())?.0;
-        let spot = Spot::parse(&mut *game, Some(text), after);
-        self.groups.push(Group { game, spots: Vec::new() });
-        Ok(spot.map(|spot| self.push(self.groups.len() - 1, spot)))
+        self.groups.pop_if(|group| group.lines.is_empty());
+        let mut program = build(&options.at(text)).map_err(|error| error.to_string())?;
+        let line = PlayedLine::parse(&mut program, Some(text), after);
+        self.groups.push(Group { program, lines: Vec::new() });
+        Ok(line.map(|line| self.push(self.groups.len() - 1, line)))
     }
 
-    fn push(&mut self, group: usize, spot: Spot) {
-        let place = self.groups[group].spots.len();
-        self.groups[group].spots.push(spot);
+    fn push(&mut self, group: usize, line: PlayedLine) {
+        let place = self.groups[group].lines.len();
+        self.groups[group].lines.push(line);
         match self.runs.last_mut() {
             Some((last, run)) if *last == group => run.end += 1,
             _ => self.runs.push((group, place..place + 1)),

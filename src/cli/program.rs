@@ -1,22 +1,43 @@
 //! A game, with changes to how the command line treats it.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::style::{Answer, Style};
-use super::styled::Styled;
-use super::view::AnyGame;
+use super::answer::{Answer, AnyAnswer};
+use super::style::{Style, Units};
 use crate::engine::{Engine, Need};
+use crate::erased::{AnySolver, NamedEngine};
 use crate::error::Error;
-use crate::game::{Game, Misere};
+use crate::game::{AnyGame, AnyRules, AnyState, Game, Misere};
+use crate::solution::AnySolution;
 use crate::value::Outcome;
+
+type Hook<T> = Option<Arc<dyn Fn(&AnyAnswer<'_>) -> T + Send + Sync>>;
+type Extend<G> = Box<dyn Fn(&G, &<G as Game>::State) -> Option<G> + Send + Sync>;
+type AnyExtend = Arc<dyn Fn(&dyn Any, &AnyState) -> Option<Arc<dyn AnyGame>> + Send + Sync>;
+
+/// What a [`Program`] has changed.
+#[derive(Clone, Default)]
+pub(super) struct Changes {
+    units: Units,
+    distance_name: Option<fn(u64) -> String>,
+    pub need: Option<Need>,
+    pub outcome_only: bool,
+    pub score: Hook<Option<i128>>,
+    pub summary: Hook<Result<String, Error>>,
+    extend: Option<AnyExtend>,
+}
 
 /// A game, with changes to how the command line treats it. Return it to [`App::run`](super::App::run)
 /// in place of the bare game.
 #[must_use]
 pub struct Program<G: Game> {
     game: Arc<G>,
-    style: Style<G>,
+    changes: Changes,
+    engines: Vec<NamedEngine>,
+    /// Keeps its type, for [`misere`](Self::misere).
+    extend: Option<Extend<G>>,
 }
 
 impl<G: Game> Program<G> {
@@ -26,42 +47,42 @@ impl<G: Game> Program<G> {
     }
 
     pub(super) fn shared(game: Arc<G>) -> Self {
-        Self { game, style: Style::default() }
+        Self { game, changes: Changes::default(), engines: Vec::new(), extend: None }
     }
 
     /// Offers an engine of your own, which `--engine` then takes by its name.
     pub fn engine(mut self, engine: impl Engine<G> + Send + Sync + 'static) -> Self {
-        self.style.engines.insert(0, Box::new(engine));
+        self.engines.insert(0, NamedEngine::new(engine));
         self
     }
 
     /// Prints scores with a decimal point `places` from the right: with 2, a score of 1250 is 12.5.
     pub fn decimals(mut self, places: u32) -> Self {
-        self.style.units.decimals = places;
+        self.changes.units.decimals = places;
         self
     }
 
     /// Prints scores with the opposite sign if `on` is true, for a game that minimises.
     pub fn costs(mut self, on: bool) -> Self {
-        self.style.units.costs = on;
+        self.changes.units.costs = on;
         self
     }
 
     /// Puts distances in the game's own words, such as `mate in 14 (27 plies)`. JSON and exports keep the number.
     pub fn distances(mut self, name: fn(u64) -> String) -> Self {
-        self.style.distance_name = Some(name);
+        self.changes.distance_name = Some(name);
         self
     }
 
     /// Solves at least this much for any command, as a [`summary`](Self::summary) may need.
     pub fn need(mut self, need: Need) -> Self {
-        self.style.need = need;
+        self.changes.need = Some(need);
         self
     }
 
     /// Acts as if `--outcome-only` were given if `on` is true, for a game whose distances are out of reach.
     pub fn outcome_only(mut self, on: bool) -> Self {
-        self.style.outcome_only = on;
+        self.changes.outcome_only = on;
         self
     }
 
@@ -70,7 +91,7 @@ impl<G: Game> Program<G> {
         mut self,
         score: impl Fn(&Answer<'_, G>) -> Option<i128> + Send + Sync + 'static,
     ) -> Self {
-        self.style.score = Some(Box::new(score));
+        self.changes.score = Some(Arc::new(move |answer| score(&answer.typed())));
         self
     }
 
@@ -79,7 +100,7 @@ impl<G: Game> Program<G> {
         mut self,
         summary: impl Fn(&Answer<'_, G>) -> Result<String, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.style.summary = Some(Box::new(summary));
+        self.changes.summary = Some(Arc::new(move |answer| summary(&answer.typed())));
         self
     }
 
@@ -89,7 +110,12 @@ impl<G: Game> Program<G> {
         mut self,
         extend: impl Fn(&G, &G::State) -> Option<G> + Send + Sync + 'static,
     ) -> Self {
-        self.style.extend = Some(Box::new(extend));
+        let extend = Arc::new(extend);
+        let erased = Arc::clone(&extend);
+        self.changes.extend = Some(Arc::new(move |game, state| {
+            Some(Arc::new(erased(game.downcast_ref()?, state.get())?))
+        }));
+        self.extend = Some(Box::new(move |game, state| extend(game, state)));
         self
     }
 }
@@ -102,7 +128,7 @@ impl<G: Game<Payoff = Outcome>> Program<G> {
             return self.into();
         }
         let game = Arc::into_inner(self.game).expect("only `cli::run` shares its game");
-        let extend = self.style.extend;
+        let extend = self.extend;
         let extend = move |Misere(game): &Misere<G>, state: &G::State| {
             extend.as_ref()?(game, state).map(Misere)
         };
@@ -112,17 +138,58 @@ impl<G: Game<Payoff = Outcome>> Program<G> {
 
 impl<G: Game> fmt::Debug for Program<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Program").field("units", &self.style.units).finish_non_exhaustive()
+        f.debug_struct("Program").field("units", &self.changes.units).finish_non_exhaustive()
     }
 }
 
 /// A game or a [`Program`] without its type. Convert to it where the options decide which type to make.
 #[must_use]
-pub struct AnyProgram(pub(super) Box<dyn AnyGame>);
+pub struct AnyProgram {
+    pub(super) solver: AnySolver,
+    pub(super) changes: Changes,
+}
+
+impl AnyProgram {
+    pub(super) fn rules(&self) -> AnyRules<'_> {
+        self.solver.rules()
+    }
+
+    pub(super) fn style(&self) -> Style {
+        let (rules, Changes { units, distance_name, .. }) = (self.rules(), &self.changes);
+        Style {
+            is_single_player: rules.info.is_single_player,
+            outcomes: rules.has_outcomes(),
+            units: *units,
+            distance_name: *distance_name,
+        }
+    }
+
+    /// A copy that can be extended apart from this one.
+    #[cfg(feature = "explore")]
+    pub(super) fn fork(&self) -> Self {
+        Self { solver: self.solver.clone(), changes: self.changes.clone() }
+    }
+
+    fn larger(&self, game: &dyn AnyGame, state: &AnyState) -> Option<Arc<dyn AnyGame>> {
+        self.changes.extend.as_ref()?(game, state)
+    }
+
+    /// See [`Program::extend`].
+    pub(super) fn extend_to(&mut self, state: &AnyState) {
+        if let Some(larger) = self.larger(&*self.solver.game, state) {
+            self.solver.game = larger;
+        }
+    }
+
+    /// Whether the game that was solved need not be extended to hold the state.
+    pub(super) fn is_covered(&self, solution: &AnySolution, state: &AnyState) -> bool {
+        self.larger(&*solution.game.game, state).is_none()
+    }
+}
 
 impl<G: Game> From<Program<G>> for AnyProgram {
-    fn from(Program { game, style }: Program<G>) -> Self {
-        Self(Box::new(Styled { game, style: Arc::new(style) }))
+    fn from(Program { game, changes, engines, .. }: Program<G>) -> Self {
+        Self { solver: AnySolver::new(game, engines), changes }
     }
 }
 

@@ -15,17 +15,17 @@ pub struct Bar {
     started: Instant,
 }
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const DELAY: Duration = Duration::from_millis(500);
 
 impl Bar {
-    /// `None` unless a person is watching.
+    /// `None` unless standard error is a terminal.
     pub fn new() -> Option<Self> {
         let bar = || ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
         io::stderr().is_terminal().then(|| Self { bar: bar(), started: Instant::now() })
     }
 
     pub fn show(&self, progress: &Progress) {
-        if self.started.elapsed() < PATIENCE {
+        if self.started.elapsed() < DELAY {
             return;
         }
         let template = match progress.total {

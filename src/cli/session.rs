@@ -7,33 +7,38 @@ use std::time::Instant;
 
 use super::arguments::Arguments;
 use super::failure::{self, Failure};
-use super::oracle::Oracle;
+use super::played_line::PlayedLine;
 use super::positions::Group;
+use super::program::AnyProgram;
 use super::progress::Bar;
-use super::spot::Spot;
-use super::view::{AnyGame, AnySolution, Traits};
+use super::solution_cache::SolutionCache;
+use super::style::Style;
 use super::watchdog::{Phase, Watchdog};
+use crate::checkpoint::Header;
 use crate::engine::{AlphaBeta, Need, Settings};
 use crate::error::Error;
 use crate::escape::printable_json;
+use crate::solution::AnySolution;
+use crate::tablebase;
 use crate::text::{Count, counted};
 
 pub struct Session<'a> {
-    pub game: Box<dyn AnyGame>,
-    pub traits: Traits,
+    pub program: AnyProgram,
+    pub style: Style,
     pub arguments: &'a Arguments,
     /// `None` is the automatic choice.
     engine: Option<String>,
     /// At least one.
-    spots: Vec<Spot>,
+    lines: Vec<PlayedLine>,
     /// Those that the command should answer now.
     pub run: Range<usize>,
     watchdog: &'a Watchdog,
     bar: Option<Bar>,
     started: Instant,
-    pub solution: Option<Arc<dyn AnySolution>>,
+    pub solution: Option<Arc<AnySolution>>,
 }
 
+/// What a JSON answer says of the work.
 #[derive(serde::Serialize)]
 pub struct Work {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,18 +49,18 @@ pub struct Work {
 
 impl<'a> Session<'a> {
     pub fn new(
-        Group { game, spots }: Group,
+        Group { program, lines }: Group,
         arguments: &'a Arguments,
         watchdog: &'a Watchdog,
     ) -> Result<Self, Failure> {
         let bar = if arguments.quiet { None } else { Bar::new() };
         Ok(Self {
-            traits: game.traits(),
-            engine: arguments.engine(&*game)?,
-            game,
+            style: program.style(),
+            engine: arguments.engine(&program.solver)?,
+            program,
             arguments,
-            run: 0..spots.len(),
-            spots,
+            run: 0..lines.len(),
+            lines,
             watchdog,
             bar,
             started: Instant::now(),
@@ -63,14 +68,14 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn spots(&self) -> &[Spot] {
-        &self.spots[self.run.clone()]
+    pub fn lines(&self) -> &[PlayedLine] {
+        &self.lines[self.run.clone()]
     }
 
     /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
     pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
-        settings.outcome_only |= self.traits.outcome_only;
+        settings.outcome_only |= self.program.changes.outcome_only;
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
@@ -80,38 +85,38 @@ impl<'a> Session<'a> {
     }
 
     /// Solves or loads, and saves if that was asked for.
-    pub fn solve(&mut self, need: Need) -> Result<Arc<dyn AnySolution>, Error> {
+    pub fn solve(&mut self, need: Need) -> Result<Arc<AnySolution>, Error> {
         if let Some(solution) = &self.solution {
             return Ok(Arc::clone(solution));
         }
         let (arguments, mut settings) = (self.arguments, self.begin());
         settings.need = match &arguments.save {
-            Some(path) => self.game.prepare_to_save(path).map(|()| Need::Table)?,
+            // Find out now whether saving would fail, so that no solve is wasted.
+            Some(path) => Header::require_facts(self.program.rules(), "saving a table")
+                .and_then(|()| tablebase::probe(path))
+                .map(|()| Need::Table)?,
             // Neither keeps a table in memory, and both answer whatever they are asked later.
             None if self.engine.as_deref() == Some(AlphaBeta::NAME) || arguments.load.is_some() => {
                 need
             }
-            None => need.max(self.traits.need),
+            None => self.program.changes.need.map_or(need, |least| least.max(need)),
         };
-        let positions: Vec<_> = self.spots.iter().map(Spot::state).collect();
-        let solution = match () {
+        let (solver, positions) =
+            (&self.program.solver, self.lines.iter().map(|line| line.state().clone()).collect());
+        let solution = match &arguments.load {
+            Some(path) => tablebase::open(path, Arc::clone(&solver.game), positions, settings)?,
             #[cfg(feature = "cluster")]
-            () if let Some(cluster) = &arguments.cluster => {
-                self.game.join(settings, cluster)?.expect("only process 0 carries out a command")
+            None if let Some(cluster) = &arguments.cluster => {
+                solver.solve_on(cluster, settings)?.expect("only process 0 carries out a command")
             }
-            () => self.game.solve(
-                settings,
-                self.engine.as_deref(),
-                arguments.load.as_deref(),
-                &positions,
-            )?,
+            None => solver.solve(positions, settings, self.engine.as_deref())?,
         };
-        arguments.save.iter().try_for_each(|path| solution.save(path))?;
+        arguments.save.iter().try_for_each(|path| tablebase::save(&solution, path))?;
         Ok(Arc::clone(self.solution.insert(solution.into())))
     }
 
-    /// For a command that waits for a person, and that Ctrl-C therefore simply ends.
-    pub fn oracle(&mut self, with_bar: bool) -> Result<Oracle, Error> {
+    /// For an interactive command. From here on, Ctrl-C simply ends the program.
+    pub fn solution_cache(&mut self, with_bar: bool) -> Result<SolutionCache, Error> {
         let Arguments { save, load, settings, .. } = self.arguments;
         let has_files = save.is_some() || load.is_some() || settings.checkpoint.is_some();
         let table = has_files.then(|| self.solve(Need::Line)).transpose()?;
@@ -119,10 +124,9 @@ impl<'a> Session<'a> {
         settings.limits.observer.take_if(|_| !with_bar);
         settings.limits.started = None;
         self.watchdog.enter(Phase::Interactive);
-        Ok(Oracle::new(settings, self.engine.clone(), table))
+        Ok(SolutionCache::new(settings, self.engine.clone(), table))
     }
 
-    /// What a JSON answer says of the work.
     pub fn work(&self) -> Work {
         let solution = self.solution.as_ref();
         Work {
@@ -132,12 +136,13 @@ impl<'a> Session<'a> {
                 .checkpoint
                 .as_ref()
                 .and(solution)
-                .map(|solution| solution.states_resumed()),
-            states_per_process: solution.and_then(|solution| solution.states_per_process()),
+                .map(|solution| solution.monitor.resumed()),
+            states_per_process: solution
+                .and_then(|solution| solution.table.states_per_process().map(Vec::from)),
         }
     }
 
-    /// Prints a piece of the answer, clear of the progress bar.
+    /// Hides the progress bar, and prints part of the answer.
     pub fn print(&self, out: &mut dyn Write, text: &str) -> io::Result<()> {
         self.hide_bar();
         match self.arguments.json && text.starts_with('{') {
@@ -151,7 +156,7 @@ impl<'a> Session<'a> {
     pub fn finish(self) {
         self.hide_bar();
         if let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) {
-            let (engine, states) = (solution.engine(), counted(solution.states_visited(), "state"));
+            let (engine, states) = (&solution.engine, counted(solution.monitor.states(), "state"));
             let seconds = self.started.elapsed().as_secs_f64();
             let resumed = self.work().resumed_states.filter(|&states| states > 0);
             let resumed = resumed

@@ -6,14 +6,14 @@ use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs, UdpSocket};
 use std::time::{Duration, Instant};
 
-use super::Cluster;
-use crate::disk::{Header, Kind};
+use super::hosts::Cluster;
+use crate::checkpoint::{Header, Kind};
 use crate::error::{Error, FileProblem, PeerProblem};
-use crate::game::{Game, Rules};
+use crate::game::AnyRules;
 use crate::runtime::Monitor;
 
 /// How long the processes may take to appear.
-pub const PATIENCE: Duration = Duration::from_secs(25);
+pub const STARTUP_TIMEOUT: Duration = Duration::from_secs(25);
 const ONE_TRY: Duration = Duration::from_secs(2);
 const BETWEEN_TRIES: Duration = Duration::from_millis(10);
 const GREETING: &str = "perfect-play cluster";
@@ -37,12 +37,9 @@ impl Hello {
     }
 
     /// `None` for anything else, such as a probe of the port.
-    fn read(mut socket: &TcpStream, patience: Duration) -> Option<Self> {
+    fn read(mut socket: &TcpStream, timeout: Duration) -> Option<Self> {
         let mut bytes = [0; TEXT_BYTES + Header::BYTES];
-        socket
-            .set_nonblocking(false)
-            .and_then(|()| socket.set_read_timeout(Some(patience)))
-            .ok()?;
+        socket.set_nonblocking(false).and_then(|()| socket.set_read_timeout(Some(timeout))).ok()?;
         socket.read_exact(&mut bytes).ok()?;
         let text = String::from_utf8_lossy(&bytes[..TEXT_BYTES]);
         let [GREETING, process, count, release, facts, ..] = Vec::from_iter(text.lines())[..]
@@ -56,7 +53,7 @@ impl Hello {
         })
     }
 
-    fn disagreement<G: Game>(&self, ours: &Self, rules: Rules<'_, G>) -> Option<String> {
+    fn disagreement(&self, ours: &Self, rules: AnyRules<'_>) -> Option<String> {
         let game = match Header::parse(&self.header, "header")
             .and_then(|header| header.require_game(rules))
         {
@@ -76,15 +73,19 @@ impl Hello {
 }
 
 /// A socket for each other process. Each calls those before it, and is called by those after.
-pub fn connect<G: Game>(
+pub fn connect(
     cluster: &Cluster,
-    rules: Rules<'_, G>,
+    rules: AnyRules<'_>,
     monitor: &Monitor,
 ) -> Result<Vec<Option<TcpStream>>, Error> {
-    let (Cluster { hosts, process: me, .. }, deadline) = (cluster, Instant::now() + PATIENCE);
+    let (Cluster { hosts, process: me, .. }, deadline) =
+        (cluster, Instant::now() + STARTUP_TIMEOUT);
     let failure = |process: usize, problem: PeerProblem| problem.of(process, &hosts[process]);
-    let terms =
-        [hosts.len().to_string(), env!("CARGO_PKG_VERSION").into(), format!("{:?}", G::FACTS)];
+    let terms = [
+        hosts.len().to_string(),
+        env!("CARGO_PKG_VERSION").into(),
+        format!("{:?}", rules.info.facts),
+    ];
     let ours =
         Hello { process: *me, terms, header: Header::new(rules, Kind::Checkpoint).to_bytes() };
     let listener =
@@ -101,13 +102,13 @@ pub fn connect<G: Game>(
         if left.is_zero() {
             return Err(disagreement.unwrap_or_else(|| failure(missing, PeerProblem::Absent)));
         }
-        let (socket, patience) = match missing < *me {
+        let (socket, timeout) = match missing < *me {
             // The other answers only when it has called all those before it.
             true => (call(&hosts[missing]), left),
             false => (listener.accept().ok().map(|(socket, _)| socket), ONE_TRY),
         };
         let greeted = socket.and_then(|socket| {
-            Some((ours.write(&socket).ok().and_then(|()| Hello::read(&socket, patience))?, socket))
+            Some((ours.write(&socket).ok().and_then(|()| Hello::read(&socket, timeout))?, socket))
         });
         let Some((hello, socket)) = greeted else {
             std::thread::sleep(BETWEEN_TRIES);
@@ -169,6 +170,6 @@ fn call(host: &str) -> Option<TcpStream> {
         .to_socket_addrs()
         .ok()?
         .find_map(|address| TcpStream::connect_timeout(&address, ONE_TRY).ok())?;
-    // A call to a port of this machine on which nobody listens yet can be given that very port, and reach itself.
+    // If nobody listens on a local port yet, the system may give the caller that very port: a TCP self-connection.
     (socket.local_addr().ok()? != socket.peer_addr().ok()?).then_some(socket)
 }

@@ -1,195 +1,229 @@
-//! The first look at a layer, which values each state by its moves to lower ones.
+//! Evaluating a layer on a cluster, by its moves to lower layers.
 //!
-//! The children's keys go to their owners, and their worths come back. Each exchange carries the
-//! questions of one round, with even ids, and the answers of an earlier one, with odd ids.
+//! The children's keys go to their owners, and their scores come back. Each round carries the queries
+//! of some tasks, with even ids, and the replies to earlier ones, with odd ids.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use super::explore::TASK;
-use super::net::Net;
-use super::partition::Partition;
-use super::post::{Letter, Piles};
-use super::settle::{Sideways, Unsettled};
-use super::share::{ABSENT, Shard, Share};
-use crate::engine::strata::kernels::{Miss, label_len, read_label, weigh, write_probes};
-use crate::engine::strata::pack;
+use super::network::Network;
+use super::retrograde::{Retrograde, StoredMoves, decode_score, encode_score};
+use crate::collections::Packed;
+use crate::engine::AnyJob;
+use crate::engine::sorted::backend::Backend;
+use crate::engine::sorted::exchange::{Exchange, Message, Outboxes};
+use crate::engine::sorted::kernels::{Kernels, Miss, back_up, label_len, pack, read_label};
+use crate::engine::sorted::partition::Partition;
+use crate::engine::sorted::shard::{ABSENT, Shard, Shards};
 use crate::error::Error;
-use crate::game::{Game, Rules};
-use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::table::{Entries, Packed, mark, unzigzag, zigzag};
-use crate::value::worth;
+use crate::table::{Entries, mark};
+use crate::value::{Best, PayoffKind};
 
-/// A round's answers are at hand so many rounds after it: each way takes an exchange, and one is always under way.
+/// States for one thread in one round.
+const TASK: usize = 1 << 15;
+/// Replies are at hand this many rounds after their queries: each way takes a round, and one is always under way.
 const LAG: usize = 3;
+
+pub struct Evaluator<'a> {
+    pub job: &'a AnyJob,
+    pub kernels: &'a dyn Kernels,
+    pub partition: Partition,
+    pub network: &'a mut Network,
+}
+
+impl Backend for Evaluator<'_> {
+    fn is_cluster(&self) -> bool {
+        true
+    }
+
+    fn partition(&self) -> Partition {
+        self.partition
+    }
+
+    fn exchange(&mut self) -> &mut dyn Exchange {
+        self.network
+    }
+
+    fn evaluate(&mut self, shard: &Shard, below: &Shards) -> Result<Entries, Error> {
+        let Self { job, kernels, partition, ref mut network } = *self;
+        let (kind, monitor, workers, parts) =
+            (job.rules().info.kind, &*job.monitor, &*job.workers, shard.parts(TASK));
+        let (mut entries, mut remaining, mut stored) =
+            (Vec::new(), Vec::new(), StoredMoves::default());
+        let (mut rounds, mut waiting, mut own_replies) =
+            (parts.chunks(workers.count()), VecDeque::new(), Vec::new());
+        let steps = network.max(rounds.len())? + LAG;
+        network.send(Vec::new(), 0);
+        for _ in 0..steps {
+            let parts = rounds.next().unwrap_or_default().iter().enumerate();
+            let started = workers
+                .map(parts, &|(place, part)| Task::start(job, kernels, shard, part, 2 * place))?;
+            let (tasks, queries): (Vec<_>, Vec<_>) = started.into_iter().unzip();
+            waiting.push_back(tasks);
+            network.send(queries.into_iter().flatten().chain(own_replies).collect(), 0);
+
+            let (replies, messages): (Vec<_>, Vec<_>) =
+                network.receive()?.0.into_iter().partition(|message| message.id % 2 == 1);
+            let (moves, queries): (Vec<_>, Vec<_>) =
+                messages.into_iter().partition(|message| message.layer == shard.layer);
+            moves.iter().for_each(|message| stored.add(kind, shard, message));
+            own_replies = workers.map(queries, &|query| {
+                let words =
+                    reply(kind, below.get(&query.layer), partition.keys.words(), &query.words);
+                Ok(Message { words, id: query.id + 1, ..query })
+            })?;
+            let answered = if waiting.len() > LAG { waiting.pop_front() } else { None };
+            let finished = workers.map(
+                answered.into_iter().flatten().enumerate(),
+                &|(place, task): (_, Task)| {
+                    task.finish(job, shard, replies.iter().filter(|reply| reply.id / 2 == place))
+                },
+            )?;
+            for (some, their_remaining) in finished {
+                entries.push(some);
+                remaining.push(their_remaining);
+            }
+        }
+        network.receive()?;
+        let (entries, remaining) =
+            (Entries::concat(entries, monitor)?, Packed::concat(&remaining, monitor)?);
+        if network.max(usize::from(!matches!(remaining, Packed::Same { number: 0, .. })))? == 0 {
+            return Ok(entries);
+        }
+        Retrograde { job, kernels, shard, entries, remaining, stored }.solve(network)
+    }
+}
 
 /// One thread's states in one round.
 struct Task {
     keys: Vec<u64>,
-    /// The greatest of [`worth::across`] so far.
-    best: Vec<i64>,
+    best: Vec<Best>,
     holes: Vec<usize>,
-    /// For each state, its moves within the layer.
-    hopes: Vec<u64>,
-    /// Those of the probes whose keys went to each owner, by layer.
-    labels: BTreeMap<usize, Piles>,
+    /// For each state, the number of its moves within the layer. Empty if there are none.
+    remaining: Vec<u64>,
+    /// For each lower layer and each owner: the parent, turn and reward of every key that was sent.
+    labels: BTreeMap<usize, Outboxes>,
 }
 
 impl Task {
-    /// Also gives the questions of the part's states. Without unmoves, each move within the layer goes
+    /// Also gives the queries of the part's states. Without unmoves, each move within the layer goes
     /// with them, to the owner of its target.
-    fn new<G: Game>(
-        rules: Rules<'_, G>,
+    fn start(
+        job: &AnyJob,
+        kernels: &dyn Kernels,
         shard: &Shard,
         part: &Range<usize>,
         id: usize,
-    ) -> Result<(Self, Vec<Letter>), Error> {
-        let (&Shard { partition, layer, .. }, cells) = (shard, shard.cells_of(part));
-        let (keys, mut best) = (shard.keys_of(part), vec![worth::NO_PATH; cells.len()]);
-        let (words, label_len) = (partition.keys.words::<G>(), label_len::<G>());
-        let room = Vec::with_capacity(8 * cells.len());
-        let (mut probes, holes) = write_probes(
-            rules.game,
-            rules.symmetry,
+    ) -> Result<(Self, Vec<Message>), Error> {
+        let (&Shard { partition, layer, .. }, cells, info) =
+            (shard, shard.cells_of(part), job.rules().info);
+        let (keys, mut best) = (shard.keys_of(part, Vec::new()), vec![Best::NONE; cells.len()]);
+        let (words, label_len) = (partition.keys.words(), label_len(info.kind));
+        let (probes, holes) = kernels.probes(
             partition.keys,
             layer,
             &keys,
             &mut best,
-            room,
+            Vec::with_capacity(8 * cells.len()),
         )?;
 
-        let (mut questions, mut labels, mut hopes) = (Vec::new(), BTreeMap::new(), Vec::new());
-        if let Some(mut within) = probes.remove(&layer) {
-            hopes = count_hopes::<G>(&within, words, cells.len());
-            if !Rules::<G>::REVERSIBLE {
+        let (mut queries, mut labels, mut remaining) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for (lower, mut probes) in probes {
+            if lower < layer {
+                let [keys, their_labels] = partition.route(lower, &probes, words, label_len);
+                queries.extend(keys.into_messages(lower, id));
+                labels.insert(lower, their_labels);
+                continue;
+            }
+            remaining = count_moves(&probes, words, label_len, cells.len(), info.facts.unmoves);
+            if !info.facts.unmoves {
                 // The target's owner must know the parent by its cell, not by its place in this task.
-                let labels = within.iter_mut().skip(words).step_by(words + label_len);
-                labels.for_each(|label| *label += 2 * cells.start as u64);
-                let [moves, _] = partition.deal::<G>(layer, &within, words + label_len, 0);
-                questions.extend(moves.into_letters(layer, id));
+                probes
+                    .iter_mut()
+                    .skip(words)
+                    .step_by(words + label_len)
+                    .for_each(|label| *label += 2 * cells.start as u64);
+                let [moves, _] = partition.route(layer, &probes, words + label_len, 0);
+                queries.extend(moves.into_messages(layer, id));
             }
         }
-        for (lower, probes) in probes {
-            let [keys, their_labels] = partition.deal::<G>(lower, &probes, words, label_len);
-            questions.extend(keys.into_letters(lower, id));
-            labels.insert(lower, their_labels);
-        }
-        Ok((Self { keys, best, holes, hopes, labels }, questions))
+        Ok((Self { keys, best, holes, remaining, labels }, queries))
     }
 
-    fn take_in<G: Game>(
-        &mut self,
-        rules: Rules<'_, G>,
+    /// The entries by the moves to lower layers, and the number of each state's other moves.
+    fn finish<'a>(
+        mut self,
+        job: &AnyJob,
         shard: &Shard,
-        reply: &Letter,
-    ) -> Result<(), Error> {
-        weigh_all::<G>(&reply.words, &self.labels[&reply.layer].0[reply.peer], &mut self.best)
-            .map_err(|miss| miss.error(rules, shard.partition.keys, shard.layer, &self.keys))
-    }
-
-    /// The entries so far, and the hopes.
-    fn conclude<G: Game>(self, monitor: &Monitor) -> Result<(Entries, Packed), Error> {
-        let mut entries = pack::<G>(&self.best, monitor)?;
+        replies: impl Iterator<Item = &'a Message>,
+    ) -> Result<(Entries, Packed), Error> {
+        let (rules, monitor) = (job.rules(), &*job.monitor);
+        for reply in replies {
+            back_up_all(
+                rules.info.kind,
+                &reply.words,
+                &self.labels[&reply.layer].0[reply.peer],
+                &mut self.best,
+            )
+            .map_err(|miss| miss.error(rules, shard.partition.keys, shard.layer, &self.keys))?;
+        }
+        monitor.worked(self.best.len() as u64)?;
+        let mut entries = pack(rules.info.kind, &self.best, monitor)?;
         self.holes.iter().try_for_each(|&hole| entries.marks.set(hole, mark::ABSENT, monitor))?;
-        let hopes = match self.hopes.is_empty() {
+        let remaining = match self.remaining.is_empty() {
             true => Packed::zeros(self.best.len()),
-            false => Packed::from_fn(&self.hopes, |&hopes| hopes, monitor)?,
+            false => Packed::from_fn(&self.remaining, |&moves| moves, monitor)?,
         };
-        Ok((entries, hopes))
+        Ok((entries, remaining))
     }
 }
 
-/// How many of the probes each parent has. With unmoves, repeats do not count.
-fn count_hopes<G: Game>(probes: &[u64], words: usize, parents: usize) -> Vec<u64> {
-    let mut probes: Vec<_> = probes.chunks_exact(words + label_len::<G>()).collect();
-    let (parent, mut hopes) = (|probe: &[u64]| read_label(&probe[words..]).0, vec![0; parents]);
+/// How many of the probes each parent has, with repeats counted once if `distinct`.
+fn count_moves(
+    probes: &[u64],
+    words: usize,
+    label_len: usize,
+    parents: usize,
+    distinct: bool,
+) -> Vec<u64> {
+    let mut probes: Vec<_> = probes.chunks_exact(words + label_len).collect();
+    let (parent, mut counts) = (|probe: &[u64]| read_label(&probe[words..]).0, vec![0; parents]);
     for own in probes.chunk_by_mut(|a, b| parent(a) == parent(b)) {
-        hopes[parent(own[0])] = if Rules::<G>::REVERSIBLE {
+        counts[parent(own[0])] = if distinct {
             own.sort_unstable();
             own.chunk_by(PartialEq::eq).count()
         } else {
             own.len()
         } as u64;
     }
-    hopes
+    counts
 }
 
-pub fn entries<G: Game>(share: &Share<G>, shard: &Shard, net: &mut Net) -> Result<Entries, Error> {
-    let (job, partition, layer) = (&share.job, share.partition, shard.layer);
-    let (rules, monitor, workers) = (job.rules(), &*job.monitor, &*job.workers);
-    let parts = shard.parts(TASK);
-    let (mut entries, mut hopes, mut sideways) = (Vec::new(), Vec::new(), Sideways::default());
-    let mut rounds = parts.chunks(workers.count());
-    let (mut waiting, mut answers) = (VecDeque::new(), Vec::new());
-    let steps = net.greatest(rounds.len())? + LAG;
-    net.send(Vec::new(), 0);
-    for _ in 0..steps {
-        let asked = workers
-            .map(rounds.next().unwrap_or_default().iter().enumerate(), &|(place, part)| {
-                Task::new(rules, shard, part, 2 * place)
-            })?;
-        let (tasks, questions): (Vec<_>, Vec<_>) = asked.into_iter().unzip();
-        waiting.push_back(tasks);
-        net.send(questions.into_iter().flatten().chain(answers).collect(), 0);
-
-        let (replies, letters): (Vec<_>, Vec<_>) =
-            net.receive()?.0.into_iter().partition(|letter| letter.id % 2 == 1);
-        let (moves, questions): (Vec<_>, Vec<_>) =
-            letters.into_iter().partition(|letter| letter.layer == layer);
-        moves.iter().for_each(|letter| sideways.note::<G>(shard, letter));
-        answers = workers.map(questions, &|letter| {
-            let words = answer::<G>(share.shard(letter.layer), partition, &letter.words);
-            Ok(Letter { words, id: letter.id + 1, ..letter })
-        })?;
-        let answered = if waiting.len() > LAG { waiting.pop_front() } else { None };
-        let concluded = workers.map(
-            answered.into_iter().flatten().enumerate(),
-            &|(place, mut task): (_, Task)| {
-                for reply in replies.iter().filter(|reply| reply.id / 2 == place) {
-                    task.take_in(rules, shard, reply)?;
-                }
-                monitor.worked(task.best.len() as u64)?;
-                task.conclude::<G>(monitor)
-            },
-        )?;
-        for (some, their_hopes) in concluded {
-            entries.push(some);
-            hopes.push(their_hopes);
-        }
-    }
-    net.receive()?;
-    let (entries, hopes) = (Entries::concat(entries, monitor)?, Packed::concat(&hopes, monitor)?);
-    if net.greatest(usize::from(!matches!(hopes, Packed::Same { number: 0, .. })))? == 0 {
-        return Ok(entries);
-    }
-    Unsettled { job, shard, entries, hopes, sideways }.settle(net)
-}
-
-/// For each key, a mark or, in a scored game, 1 more than the score in zigzag code. Either way 0 is absent.
-fn answer<G: Game>(shard: Option<&Shard>, partition: Partition, keys: &[u64]) -> Vec<u64> {
-    let (words, mut cells) = (partition.keys.words::<G>(), Vec::new());
+/// The encoded score of each key, or 0 if it is absent.
+fn reply(kind: PayoffKind, shard: Option<&Shard>, words: usize, keys: &[u64]) -> Vec<u64> {
     let Some(shard @ Shard { entries, .. }) = shard else { return vec![0; keys.len() / words] };
-    let mut answers = Vec::with_capacity(keys.len() / words);
+    let (mut scores, mut cells) = (Vec::with_capacity(keys.len() / words), Vec::new());
     for keys in keys.chunks(256 * words) {
         shard.find(keys, words, &mut cells);
-        cells.iter().for_each(|&cell| entries.prefetch::<G::Payoff>(cell as usize));
-        answers.extend(cells.iter().map(|&cell| {
+        cells.iter().for_each(|&cell| entries.prefetch(kind, cell as usize));
+        scores.extend(cells.iter().map(|&cell| {
             match if cell == ABSENT { mark::ABSENT } else { entries.marks.get(cell as usize) } {
-                mark if Rules::<G>::OUTCOMES || mark == mark::ABSENT => mark,
-                mark => zigzag(entries.decode_worth::<G::Payoff>(mark, cell as usize)) + 1,
+                mark if kind.is_outcome() || mark == mark::ABSENT => mark,
+                mark => encode_score(kind, entries.score(kind, mark, cell as usize)),
             }
         }));
     }
-    answers
+    scores
 }
 
 tuned! {
-    fn weigh_all<G: Game>(answers: &[u64], labels: &[u64], best: &mut [i64]) -> Result<(), Miss> {
-        for (&answer, label) in answers.iter().zip(labels.chunks_exact(label_len::<G>())) {
-            let worth = |score| if Rules::<G>::OUTCOMES { mark::outcome_worth(answer) } else { unzigzag(score) };
-            weigh::<G>(label, answer.checked_sub(1).map(worth), best)?;
-        }
-        Ok(())
+    fn back_up_all(kind: PayoffKind, scores: &[u64], labels: &[u64], best: &mut [Best]) -> Result<(), Miss> {
+        kind.specialise(#[inline(always)] |kind| {
+            for (&score, label) in scores.iter().zip(labels.chunks_exact(label_len(kind))) {
+                back_up(kind, label, (score != 0).then(|| decode_score(kind, score)), best)?;
+            }
+            Ok(())
+        })
     }
 }

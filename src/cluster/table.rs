@@ -1,214 +1,214 @@
-//! The solved table: process 0 asks, and every process answers for its share.
+//! The solved table: process 0 asks, and every process answers for its shards.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
-use super::net::Net;
-use super::post::Letter;
-use super::share::{ABSENT, Shard, Share};
-use crate::engine::strata::piece_of;
+use super::network::Network;
+use crate::engine::sorted::driver::SolvedShards;
+use crate::engine::sorted::exchange::{Exchange, Message};
+use crate::engine::sorted::partition::{Partition, STRIPE};
+use crate::engine::sorted::run::bucket_of;
+use crate::engine::sorted::shard::{ABSENT, Shard, Shards};
 use crate::error::Error;
-use crate::game::{Game, Rules};
-use crate::table::{Internal, Table, Visitor, decode, encode};
-use crate::value::Entry;
+use crate::game::{AnyRules, AnyState};
+use crate::table::{AnyTable, AnyVisitor, Entries, encode};
+use crate::value::{AnyEntry, PayoffKind};
 
-/// The ids of process 0's letters. An entry travels as its mark and its score.
-///
-/// A key, to be answered with its entry.
+// The ids of process 0's queries. An entry travels as its mark and its score.
+
+/// Sends a key. The reply is its entry.
 const GET: usize = 0;
-/// Nothing, to be answered with each entry of the layer and its count.
+/// Sends nothing. The reply is each entry of the layer, with its count.
 const TALLY: usize = 1;
-/// A piece of the layer, the bits that number the pieces and perhaps an entry, to be answered with each key
-/// that has it, and its entry.
+/// Sends the index of a range of keys, log2 of the number of ranges, and optionally an entry to filter by.
+/// The reply is each matching key of that range, with its entry.
 const LIST: usize = 2;
 
-/// Process 0's vote once it has no more questions.
+/// What process 0 broadcasts when it has no more queries.
 const DONE: u64 = 1;
-/// About so many states are listed in one exchange, or looked through for an entry.
+/// About this many states are listed in one round, or searched for an entry.
 const LISTED: u64 = 1 << 16;
 const SEARCHED: u64 = 1 << 20;
 
-/// Answers until process 0 has done.
-pub fn serve<G: Game>(share: &Share<G>, net: &mut Net) -> Result<(), Error> {
-    share.job.monitor.begin("answering process 0", None);
-    while round(share, net, Vec::new(), 0)?.is_some() {}
+/// Replies until process 0 has done.
+pub fn serve(kind: PayoffKind, shards: &Shards, network: &mut Network) -> Result<(), Error> {
+    while query(kind, shards, network, Vec::new(), 0)?.is_some() {}
     Ok(())
 }
 
-/// Sends questions, answers those that come, and gives the answers. `None` once all is over.
-fn round<G: Game>(
-    share: &Share<G>,
-    net: &mut Net,
-    questions: Vec<Letter>,
-    vote: u64,
-) -> Result<Option<Vec<Letter>>, Error> {
-    let (questions, votes) = net.exchange(questions, vote)?;
-    if votes[0] == DONE {
-        // Nobody leaves until all have heard that. Some may then leave before this last exchange is over.
-        let _ = net.poll(0);
+/// Sends queries, replies to those that come, and gives the replies to its own. `None` once all is over.
+fn query(
+    kind: PayoffKind,
+    shards: &Shards,
+    network: &mut Network,
+    queries: Vec<Message>,
+    number: u64,
+) -> Result<Option<Vec<Message>>, Error> {
+    let (queries, numbers) = network.round(queries, number)?;
+    if numbers[0] == DONE {
+        // One more round keeps every process here until all have heard. A process may leave before that
+        // round has reached the others, so its error is ignored.
+        let _ = network.all_gather(0);
         return Ok(None);
     }
-    let answers = questions.into_iter().filter_map(|letter| {
-        Some(Letter { words: answer::<G>(share.shard(letter.layer)?, &letter), ..letter })
+    let replies = queries.into_iter().filter_map(|query| {
+        Some(Message { words: reply(kind, shards.get(&query.layer)?, &query), ..query })
     });
-    Ok(Some(net.exchange(answers, 0)?.0))
+    Ok(Some(network.round(replies.collect(), 0)?.0))
 }
 
-fn answer<G: Game>(shard: &Shard, question: &Letter) -> Vec<u64> {
-    let (entries, words, mut answer) =
-        (&shard.entries, shard.partition.keys.words::<G>(), Vec::new());
-    let pair = |entry: Entry<G::Payoff>| <[u64; 2]>::from(encode(entry));
-    match (question.id, &question.words[..]) {
+/// The part that holds this process's share of one of `2^bits` consecutive ranges of keys.
+fn part_of_range(shard: &Shard, range: u64, bits: u32) -> Range<usize> {
+    let edge = |range: u64| {
+        (((shard.cells / STRIPE) as u128 * u128::from(range)) >> bits) as usize * STRIPE
+    };
+    shard
+        .keys
+        .as_ref()
+        .map_or_else(|| edge(range)..edge(range + 1), |keys| keys.buckets_of(range, bits))
+}
+
+fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
+    let (entries, words, mut reply) = (&shard.entries, shard.partition.keys.words(), Vec::new());
+    let pair = |entry| <[u64; 2]>::from(encode(kind, entry));
+    match (query.id, &query.words[..]) {
         (GET, key) => {
-            shard.find(key, words, &mut answer);
-            answer = answer
-                .iter()
-                .filter(|&&cell| cell != ABSENT)
-                .filter_map(|&cell| entries.get(cell as usize))
-                .flat_map(pair)
-                .collect();
+            shard.find(key, words, &mut reply);
+            let found = reply
+                .pop()
+                .filter(|&cell| cell != ABSENT)
+                .and_then(|cell| entries.get(kind, cell as usize));
+            reply.extend(found.into_iter().flat_map(pair));
         }
-        (LIST, &[piece, bits, ref wanted @ ..]) => {
-            let (part, mut keys) = (shard.piece(piece, bits as u32), None);
-            let cells = shard.cells_of(&part);
-            for (cell, entry) in entries.select_within(
-                cells.clone(),
-                wanted.first_chunk().map(|&[mark, score]| decode(mark, score)),
-            ) {
-                let key = &keys.get_or_insert_with(|| shard.keys_of(&part))
+        (LIST, &[range, bits, ref wanted @ ..]) => {
+            let (part, mut keys) = (part_of_range(shard, range, bits as u32), None);
+            let (cells, wanted) = (
+                shard.cells_of(&part),
+                wanted.first_chunk().map(|&[mark, score]| Entries::decode_one(kind, mark, score)),
+            );
+            for (cell, entry) in entries.select(kind, cells.clone(), wanted) {
+                let key = &keys.get_or_insert_with(|| shard.keys_of(&part, Vec::new()))
                     [(cell - cells.start) * words..][..words];
-                if shard.keys.is_none() || piece_of(key[0], bits as u32) == piece as usize {
-                    answer.extend(key.iter().copied().chain(pair(entry)));
+                if shard.keys.is_none() || bucket_of(key[0], bits as u32) == range as usize {
+                    reply.extend(key.iter().copied().chain(pair(entry)));
                 }
             }
         }
         _ => {
             let mut counts = HashMap::<_, u64>::new();
-            entries.tally(&mut |entry, states| *counts.entry(pair(entry)).or_default() += states);
-            answer.extend(
+            entries.tally(kind, &mut |entry, states| {
+                *counts.entry(pair(entry)).or_default() += states
+            });
+            reply.extend(
                 counts.into_iter().flat_map(|([mark, score], states)| [mark, score, states]),
             );
         }
     }
-    answer
+    reply
 }
 
-pub struct ClusterTable<G: Game> {
-    share: Share<G>,
-    net: Mutex<Net>,
+pub struct ClusterTable {
+    kind: PayoffKind,
+    partition: Partition,
+    solved: SolvedShards,
+    network: Mutex<Network>,
 }
 
-impl<G: Game> ClusterTable<G> {
-    pub fn new(share: Share<G>, net: Net) -> Self {
-        Self { share, net: Mutex::new(net) }
+impl ClusterTable {
+    pub fn new(
+        kind: PayoffKind,
+        partition: Partition,
+        solved: SolvedShards,
+        network: Network,
+    ) -> Self {
+        Self { kind, partition, solved, network: Mutex::new(network) }
     }
 
-    pub fn states_per_process(&self) -> &[u64] {
-        &self.share.states_per_process
-    }
-
-    /// All the answers, one after another.
-    fn ask(&self, questions: Vec<Letter>) -> Result<Vec<u64>, Error> {
-        let answers = round(
-            &self.share,
-            &mut self.net.lock().unwrap_or_else(PoisonError::into_inner),
-            questions,
-            0,
-        )?;
-        Ok(answers.into_iter().flatten().flat_map(|letter| letter.words).collect())
+    /// All the replies, one after another.
+    fn ask(&self, queries: Vec<Message>, number: u64) -> Result<Vec<u64>, Error> {
+        let mut network = self.network.lock().unwrap_or_else(PoisonError::into_inner);
+        let replies = query(self.kind, &self.solved.shards, &mut network, queries, number)?;
+        Ok(replies.into_iter().flatten().flat_map(|message| message.words).collect())
     }
 
     fn ask_all(&self, id: usize, layer: usize, words: &[u64]) -> Result<Vec<u64>, Error> {
         self.ask(
-            (0..self.share.partition.processes)
-                .map(|peer| Letter { peer, layer, id, words: words.into() })
+            (0..self.partition.processes)
+                .map(|peer| Message { peer, layer, id, words: words.into() })
                 .collect(),
+            0,
         )
+    }
+}
+
+impl AnyTable for ClusterTable {
+    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        let (layer, keys) = (rules.layer(state), self.partition.keys);
+        let key = match keys.uses_index {
+            true => rules.locate(state).map(|(_, index)| vec![index as u64]),
+            false => keys.scrambler.key(rules, state).map(|key| key.to_vec()),
+        };
+        let Some(key) = key.filter(|_| self.solved.shards.contains_key(&layer)) else {
+            return Ok(None);
+        };
+        let query =
+            Message { peer: self.partition.owner(layer, key[0]), layer, id: GET, words: key };
+        Ok(self
+            .ask(vec![query], 0)?
+            .first_chunk()
+            .map(|&[mark, score]| Entries::decode_one(self.kind, mark, score)))
     }
 
     /// In order of layer and key, as on one machine.
-    fn visit(
+    fn scan(
         &self,
-        wanted: Option<Entry<G::Payoff>>,
-        visit: &mut Visitor<'_, G>,
+        rules: AnyRules<'_>,
+        wanted: Option<AnyEntry>,
+        visit: &mut AnyVisitor<'_>,
     ) -> Result<(), Error> {
-        let (rules, partition) = (self.share.job.rules(), self.share.partition);
-        let words = partition.keys.words::<G>();
-        for shard @ &Shard { layer, .. } in &self.share.shards {
+        let (keys, words) = (self.partition.keys, self.partition.keys.words());
+        for (&layer, shard) in &self.solved.shards {
             let bits =
                 (shard.states / if wanted.is_some() { SEARCHED } else { LISTED }).max(1).ilog2();
-            for piece in 0..1 << bits {
-                let question = [piece, bits.into()]
-                    .into_iter()
-                    .chain(wanted.into_iter().flat_map(|entry| <[u64; 2]>::from(encode(entry))));
-                let listed = self.ask_all(LIST, layer, &Vec::from_iter(question))?;
+            for range in 0..1 << bits {
+                let wanted =
+                    wanted.into_iter().flat_map(|entry| <[u64; 2]>::from(encode(self.kind, entry)));
+                let listed = self.ask_all(
+                    LIST,
+                    layer,
+                    &Vec::from_iter([range, bits.into()].into_iter().chain(wanted)),
+                )?;
                 let mut rows: Vec<_> = listed.chunks_exact(words + 2).collect();
                 // Each process's rows are in order, which a stable sort makes use of.
                 rows.sort();
                 for row in rows {
-                    let state = partition.keys.state(rules, layer, &row[..words]);
-                    state.map_or(Ok(()), |state| {
-                        visit(&state, decode(row[words], row[words + 1]))
-                    })?;
+                    let entry = Entries::decode_one(self.kind, row[words], row[words + 1]);
+                    keys.any_state(rules, layer, &row[..words])
+                        .map_or(Ok(()), |state| visit(state, entry))?;
                 }
             }
         }
         Ok(())
     }
-}
 
-impl<G: Game> Table<G> for ClusterTable<G> {
-    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
-        let (rules, partition) = (self.share.job.rules(), self.share.partition);
-        let (layer, mut key) = (rules.layer(state), Vec::new());
-        if self.share.shard(layer).is_none()
-            || (Rules::<G>::INDEXED && rules.locate(state).is_none())
-            || !partition.keys.push(rules, layer, state, &mut key)
-        {
-            return Ok(None);
-        }
-        let question =
-            Letter { peer: partition.owner::<G>(layer, key[0]), layer, id: GET, words: key };
-        Ok(self.ask(vec![question])?.first_chunk().map(|&[mark, score]| decode(mark, score)))
-    }
-
-    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        self.visit(None, visit)
-    }
-
-    fn select(
-        &self,
-        entry: Entry<G::Payoff>,
-        visit: &mut Visitor<'_, G>,
-        _: Internal,
-    ) -> Result<(), Error> {
-        self.visit(Some(entry), visit)
-    }
-
-    fn tally(
-        &self,
-        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
-        _: Internal,
-    ) -> Result<(), Error> {
-        for &Shard { layer, .. } in &self.share.shards {
-            self.ask_all(TALLY, layer, &[])?
-                .as_chunks()
-                .0
-                .iter()
-                .for_each(|&[mark, score, states]| count(decode(mark, score), states));
+    fn tally(&self, _: AnyRules<'_>, count: &mut dyn FnMut(AnyEntry, u64)) -> Result<(), Error> {
+        for &layer in self.solved.shards.keys() {
+            for &[mark, score, states] in self.ask_all(TALLY, layer, &[])?.as_chunks().0 {
+                count(Entries::decode_one(self.kind, mark, score), states);
+            }
         }
         Ok(())
     }
+
+    fn states_per_process(&self) -> Option<&[u64]> {
+        Some(&self.solved.states_per_process)
+    }
 }
 
-impl<G: Game> Drop for ClusterTable<G> {
+impl Drop for ClusterTable {
     fn drop(&mut self) {
-        let _ = round(
-            &self.share,
-            self.net.get_mut().unwrap_or_else(PoisonError::into_inner),
-            Vec::new(),
-            DONE,
-        );
+        let _ = self.ask(Vec::new(), DONE);
     }
 }

@@ -1,38 +1,45 @@
-//! A search that hands over to another engine when a later question meets a cycle.
+//! A lazy table that hands over to another engine when a later question meets a cycle.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Job, Solved};
+use super::halt::Solved;
+use super::job::AnyJob;
 use crate::error::Error;
-use crate::game::{Game, Step};
-use crate::table::{Internal, Table};
-use crate::value::Entry;
+use crate::game::{AnyRules, AnyState, AnyStep};
+use crate::table::AnyTable;
+use crate::value::AnyEntry;
 
 /// Solves a job, given a cycle of its game.
-type Successor<G> = fn(&Job<G>, Vec<String>) -> Solved<G>;
+type SolveCyclic = fn(&AnyJob, Vec<String>) -> Solved;
 
-pub(super) struct Fallback<G: Game> {
-    search: Box<dyn Table<G>>,
-    job: Job<G>,
-    successor: Successor<G>,
-    table: OnceLock<Box<dyn Table<G>>>,
+pub(super) struct Fallback {
+    search: Arc<dyn AnyTable>,
+    job: AnyJob,
+    solve_cyclic: SolveCyclic,
+    table: OnceLock<Arc<dyn AnyTable>>,
     /// Held while `table` is built, so that concurrent questions build it only once.
     building: Mutex<()>,
 }
 
-impl<G: Game> Fallback<G> {
-    pub fn new(search: Box<dyn Table<G>>, job: Job<G>, successor: Successor<G>) -> Self {
-        Self { search, job, successor, table: OnceLock::new(), building: Mutex::new(()) }
+impl Fallback {
+    pub fn around(search: Solved, job: &AnyJob, solve_cyclic: SolveCyclic) -> Solved {
+        Ok(Arc::new(Self {
+            search: search?,
+            job: job.clone(),
+            solve_cyclic,
+            table: OnceLock::new(),
+            building: Mutex::new(()),
+        }))
     }
 
-    fn ask<T>(&self, question: impl Fn(&dyn Table<G>) -> Result<T, Error>) -> Result<T, Error> {
+    fn ask<T>(&self, question: impl Fn(&dyn AnyTable) -> Result<T, Error>) -> Result<T, Error> {
         match question(&**self.table.get().unwrap_or(&self.search)) {
             Err(Error::Cycle { cycle }) => {
                 let _building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
                 if let Some(table) = self.table.get() {
                     return question(&**table);
                 }
-                let table = (self.successor)(&self.job, cycle)?;
+                let table = (self.solve_cyclic)(&self.job, cycle)?;
                 question(&**self.table.get_or_init(|| table))
             }
             answer => answer,
@@ -40,17 +47,21 @@ impl<G: Game> Fallback<G> {
     }
 }
 
-impl<G: Game> Table<G> for Fallback<G> {
-    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
-        self.ask(|table| table.get(state))
+impl AnyTable for Fallback {
+    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        self.ask(|table| table.get(rules, state))
     }
 
-    fn attains(
+    fn is_lazy(&self) -> bool {
+        true
+    }
+
+    fn is_best(
         &self,
-        step: &Step<G>,
-        entry: Entry<G::Payoff>,
-        _: Internal,
+        rules: AnyRules<'_>,
+        step: &AnyStep,
+        entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
-        self.ask(|table| table.attains(step, entry, Internal))
+        self.ask(|table| table.is_best(rules, step, entry))
     }
 }

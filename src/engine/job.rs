@@ -1,213 +1,168 @@
-//! A request, as an engine sees it.
+//! A request, as an algorithm sees it.
 
-use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Need;
-use crate::disk::{Checkpoint, Reader};
+use super::settings::{Need, Settings};
+use crate::checkpoint::{Checkpoint, Snapshot};
 use crate::error::Error;
-use crate::game::{Game, Rules, SharedRules};
+use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
 use crate::runtime::{Monitor, Workers};
-use crate::solution::{Solution, Source};
-use crate::table::{Numbering, Table};
-use crate::value::{Distance, Entry, worth};
+use crate::solution::AnySolution;
+use crate::table::{AnyTable, Numbering};
+use crate::value::Entry;
 
-/// The game, the question and the limits that an [`Engine`](super::Engine) is given.
-///
 /// A clone shares the limits and the count of states, so a lazy table may keep one.
-pub struct Job<G: Game> {
-    pub(crate) shared: SharedRules<G>,
-    pub(super) positions: Vec<G::State>,
-    pub(super) need: Need,
-    pub(super) outcome_only: bool,
-    pub(crate) monitor: Arc<Monitor>,
-    pub(crate) workers: Arc<Workers>,
-    pub(crate) checkpoint: Option<Arc<Checkpoint>>,
+#[derive(Clone)]
+pub struct AnyJob {
+    pub game: SharedGame,
+    /// At least one.
+    pub positions: Arc<[AnyState]>,
+    pub need: Need,
+    pub outcome_only: bool,
+    pub monitor: Arc<Monitor>,
+    pub workers: Arc<Workers>,
+    checkpoint: Option<Arc<Checkpoint>>,
 }
 
-impl<G: Game> Job<G> {
-    /// The game.
-    pub fn game(&self) -> &G {
-        &self.shared.game
-    }
-
-    /// How much the table must answer.
-    pub fn need(&self) -> Need {
-        self.need
-    }
-
-    /// Whether distances may be skipped.
-    pub fn outcome_only(&self) -> bool {
-        self.outcome_only
-    }
-
-    /// The positions that were asked about: at least one.
-    pub fn positions(&self) -> &[G::State] {
-        &self.positions
-    }
-
-    /// The canonical states to solve from: the positions and, if the whole table is needed, the
-    /// game's start and roots. They may repeat.
-    pub fn roots(&self) -> impl Iterator<Item = G::State> {
-        let whole = (self.need == Need::Table).then(|| self.rules().roots()).into_iter().flatten();
-        whole.chain(self.positions.iter().cloned()).map(|state| self.canonical(state))
-    }
-
-    /// The state's canonical form, or the state itself if symmetry is off or was never stated.
-    pub fn canonical(&self, state: G::State) -> G::State {
-        self.rules().canonical(state)
-    }
-
-    /// One step of the recurrence: the entry of `state`, from its payoff or from the entries that
-    /// `child` gives for the canonical states to which its moves lead.
-    ///
-    /// This takes care of signs, turns, rewards, overflow and the distances of outcomes.
-    ///
-    /// # Errors
-    ///
-    /// That of `child`, [`Error::Overflow`] or [`Error::Stuck`].
-    pub fn evaluate(
-        &self,
-        state: &G::State,
-        mut child: impl FnMut(&G::State) -> Result<Entry<G::Payoff>, Error>,
-    ) -> Result<Entry<G::Payoff>, Error> {
-        let rules = self.rules();
-        if let Some(worth) = rules.final_worth(state)? {
-            return Ok(worth::to_entry(worth));
+impl AnyJob {
+    /// With no positions, the job is about the start.
+    pub fn new(
+        game: Arc<dyn AnyGame>,
+        mut positions: Vec<AnyState>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        if positions.is_empty() {
+            positions.push(game.start());
         }
-        let (mut best, mut is_timed) = (worth::NO_PATH, true);
-        for mv in self.game().moves(state) {
-            let step = rules.step(state, &mv);
-            let child = child(&step.state)?;
-            is_timed &= child.distance != Distance::Unknown;
-            best = rules
-                .across(state, worth::of_entry(child), step.reward, step.keeps_turn)?
-                .max(best);
-        }
-        let entry = worth::to_entry(rules.conclude(state, best)?);
-        Ok(entry
-            .value
-            .filter(|_| !is_timed)
-            .map_or(entry, |value| Entry::new(value, Distance::Unknown)))
+        let game = SharedGame::new(game, settings.symmetry);
+        let checkpoint = settings
+            .checkpoint
+            .map(|folder| Checkpoint::open(&folder, game.rules()))
+            .transpose()?;
+        let job = Self {
+            game,
+            positions: positions.into(),
+            need: if checkpoint.is_some() { Need::Table } else { settings.need },
+            checkpoint: checkpoint.map(Arc::new),
+            outcome_only: settings.outcome_only,
+            monitor: Arc::new(Monitor::new(settings.limits)),
+            workers: Arc::new(Workers::new(settings.threads)),
+        };
+        job.monitor.poll()?;
+        Ok(job)
     }
 
-    /// The state in the game's [notation](crate::Notation), or else by `Debug`.
-    pub fn state_name(&self, state: &G::State) -> String {
-        self.rules().state_name(state)
-    }
-
-    /// The [`Error::Cycle`] for these states, each of which leads to the next, and the last to the first.
-    pub fn cycle<'s>(&self, states: impl IntoIterator<Item = &'s G::State>) -> Error {
-        Error::Cycle { cycle: states.into_iter().map(|state| self.state_name(state)).collect() }
-    }
-
-    /// Counts `states` as newly met, reports progress, and checks every limit. Call it at least
-    /// every few milliseconds.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Stopped`], which the engine should return.
-    pub fn advance(&self, states: u64) -> Result<(), Error> {
-        self.monitor.found(states)
-    }
-
-    #[inline(always)]
-    pub(crate) fn rules(&self) -> Rules<'_, G> {
-        self.shared.get()
-    }
-
-    pub(crate) fn into_solution(
+    pub fn into_solution(
         self,
         engine: &str,
-        table: Box<dyn Table<G>>,
-    ) -> Result<Solution<G>, Error> {
-        let Self { shared: rules, mut positions, need, monitor, workers, .. } = self;
-        let source = Source {
-            rules,
+        table: Arc<dyn AnyTable>,
+    ) -> Result<AnySolution, Error> {
+        let Self { game, positions, need, monitor, workers, .. } = self;
+        let (engine, is_whole, state) = (engine.into(), need == Need::Table, positions[0].clone());
+        let solution = AnySolution {
+            game,
             table,
-            engine: engine.into(),
-            is_whole: need == Need::Table,
+            engine,
+            is_whole,
             monitor,
             workers,
+            state,
+            entry: Entry::NO_PATH,
         };
-        Solution::new(source, positions.swap_remove(0))
+        Ok(AnySolution { entry: solution.entry_at(&solution.state)?, ..solution })
     }
 
-    /// Reads a piece of the checkpoint, if there is one.
-    pub(crate) fn restore<T>(
-        &self,
-        name: &str,
-        parse: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,
-    ) -> Result<Option<T>, Error> {
-        self.checkpoint
-            .as_ref()
-            .map_or(Ok(None), |checkpoint| checkpoint.read(name, &self.monitor, parse))
+    #[inline]
+    pub fn rules(&self) -> AnyRules<'_> {
+        self.game.rules()
     }
 
-    /// The checkpoint, if work in progress should now be written to it.
-    pub(super) fn due_checkpoint(&self) -> Option<&Checkpoint> {
-        self.checkpoint.as_deref().filter(|checkpoint| checkpoint.is_due())
+    pub fn typed<G: Game>(&self) -> Rules<'_, G> {
+        self.game.typed()
+    }
+
+    /// The canonical states to solve from: the game's start and roots if the whole table is needed, and
+    /// then the positions. They may repeat.
+    pub fn roots<G: Game>(&self) -> impl Iterator<Item = G::State> {
+        let (rules, is_whole) = (self.typed::<G>(), self.need == Need::Table);
+        let (mut start, mut others, mut positions) =
+            (is_whole, is_whole.then(|| rules.other_roots()), self.positions.iter());
+        std::iter::from_fn(move || {
+            let root = if std::mem::take(&mut start) {
+                Game::start(rules.game)
+            } else if let Some(root) = others.as_mut().and_then(Iterator::next) {
+                root
+            } else {
+                positions.next()?.get::<G::State>().clone()
+            };
+            Some(rules.canonical(root))
+        })
+    }
+
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
+    pub fn snapshot(&self, name: String) -> Snapshot {
+        Snapshot::new(self.checkpoint.clone(), Arc::clone(&self.monitor), name)
+    }
+
+    /// Numbers states by the game's index if all of them are wanted, and otherwise as they are met.
+    /// Also gives the snapshot in which `algorithm` keeps states that are so numbered.
+    pub fn numbering<G: Game>(&self, algorithm: &str) -> Result<(Numbering<G>, Snapshot), Error> {
+        let numbering = Numbering::new(
+            self.typed(),
+            self.need == Need::Table && self.is_indexed(),
+            &self.monitor,
+        )?;
+        let snapshot = self.snapshot_of_kind(algorithm, numbering.kind());
+        Ok((numbering, snapshot))
+    }
+
+    fn snapshot_of_kind(&self, algorithm: &str, kind: Option<&str>) -> Snapshot {
+        let name = format!("{algorithm}-{}", kind.unwrap_or_default());
+        Snapshot::new(kind.and(self.checkpoint.clone()), Arc::clone(&self.monitor), name)
     }
 
     /// Whether the game has an index that holds every position that was asked about.
-    pub(super) fn is_indexed(&self) -> bool {
-        let held = |state: &G::State| self.rules().locate(&self.canonical(state.clone())).is_some();
-        Rules::<G>::INDEXED && self.positions.iter().all(held)
+    pub fn is_indexed(&self) -> bool {
+        self.positions
+            .iter()
+            .all(|state| self.rules().locate(&self.rules().canonical(state)).is_some())
     }
 
     /// How many layers, counted from 0, the question involves.
-    pub(super) fn layers(&self) -> usize {
+    pub fn layers(&self) -> usize {
         let rules = self.rules();
         let highest = self.positions.iter().map(|state| rules.layer(state)).max().unwrap_or(0);
         if self.need == Need::Table { rules.layers() } else { highest + 1 }
     }
 
-    /// Whether memory must keep a layer of this range once those above it are solved.
-    pub(super) fn keeps(&self) -> impl Fn(std::ops::Range<usize>) -> bool + use<G> {
-        let rules = self.rules();
-        let below = match self.need {
-            Need::Value => 0,
-            Need::Moves => rules.reach(),
-            Need::Line | Need::Table => usize::MAX,
-        };
-        let mut asked: Vec<_> = self.positions.iter().map(|state| rules.layer(state)).collect();
+    pub fn needed_layers(&self) -> NeededLayers {
+        let mut asked: Vec<_> =
+            self.positions.iter().map(|state| self.rules().layer(state)).collect();
         asked.sort_unstable();
-        let (whole, on_disk) = (self.need == Need::Table, self.checkpoint.is_some());
-        move |layers| {
-            let next = asked.get(asked.partition_point(|&layer| layer < layers.start));
-            !on_disk
-                && (whole || next.is_some_and(|layer| layer.saturating_sub(below) < layers.end))
-        }
-    }
-
-    /// Numbers states by the game's index if all of them are wanted, and otherwise as they are met.
-    pub(super) fn numbering(&self) -> Result<Numbering<G>, Error> {
-        let dense = match self.need == Need::Table && self.is_indexed() {
-            true => Numbering::dense(self.rules(), &self.monitor)?,
-            false => None,
+        let (asked, depth) = match self.need {
+            _ if self.has_checkpoint() => (Vec::new(), 0),
+            Need::Value => (asked, 0),
+            Need::Moves => (asked, self.rules().reach()),
+            Need::Line => (asked, usize::MAX),
+            Need::Table => (vec![usize::MAX], usize::MAX),
         };
-        Ok(dense.unwrap_or_else(Numbering::hashed))
+        NeededLayers { asked, depth }
     }
 }
 
-impl<G: Game> Clone for Job<G> {
-    fn clone(&self) -> Self {
-        Self {
-            shared: self.shared.clone(),
-            positions: self.positions.clone(),
-            monitor: Arc::clone(&self.monitor),
-            workers: Arc::clone(&self.workers),
-            checkpoint: self.checkpoint.clone(),
-            ..*self
-        }
-    }
+/// The layers that must stay in memory once those above them are solved: those up to `depth` below an asked one.
+pub struct NeededLayers {
+    asked: Vec<usize>,
+    depth: usize,
 }
 
-impl<G: Game> fmt::Debug for Job<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Job")
-            .field("need", &self.need)
-            .field("positions", &self.positions)
-            .finish_non_exhaustive()
+impl NeededLayers {
+    pub fn any_of(&self, layers: Range<usize>) -> bool {
+        let next = self.asked.get(self.asked.partition_point(|&layer| layer < layers.start));
+        next.is_some_and(|layer| layer.saturating_sub(self.depth) < layers.end)
     }
 }

@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Engine, Job, choice};
-use crate::disk::Checkpoint;
+use super::grundy::Grundy;
+use super::job::AnyJob;
+use super::plugin::{self, Engine};
+use super::select;
+use super::settings::{Need, Settings};
 use crate::error::Error;
-use crate::game::{Game, SharedRules};
-use crate::runtime::{Cancel, Limits, Monitor, Progress, Workers};
-use crate::solution::Solution;
+use crate::game::{AnyState, Game};
+use crate::runtime::{Cancel, Progress};
+use crate::solution::{AnySolution, Solution};
+use crate::value::Outcome;
 
 /// Solves the start of a game: its value, its moves and its best line.
 ///
@@ -28,21 +32,6 @@ pub fn solve<G: Game>(game: G) -> Result<Solution<G>, Error> {
 /// As for [`solve`].
 pub fn solve_all<G: Game>(game: G) -> Result<Solution<G>, Error> {
     Request::new(Need::Table).solve(game)
-}
-
-/// How much a solution must be able to answer. Each includes those before it, and the less is
-/// needed, the less an engine must compute and keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Need {
-    /// The value and distance of the position.
-    Value,
-    /// Also those of its moves.
-    Moves,
-    /// Also best play to the end, and any other state that the position leads to.
-    Line,
-    /// Every state of the whole game.
-    Table,
 }
 
 /// A question for the engines, with its limits.
@@ -68,41 +57,13 @@ pub enum Need {
 #[must_use]
 pub struct Request<G: Game> {
     positions: Vec<G::State>,
-    pub(crate) settings: Settings,
-}
-
-/// The part of a request that is the same for any game.
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub need: Need,
-    pub symmetry: bool,
-    pub outcome_only: bool,
-    pub threads: Option<usize>,
-    pub limits: Limits,
-    pub checkpoint: Option<PathBuf>,
-}
-
-impl Settings {
-    pub fn new(need: Need) -> Self {
-        Self {
-            need,
-            symmetry: true,
-            outcome_only: false,
-            threads: None,
-            limits: Limits::default(),
-            checkpoint: None,
-        }
-    }
+    settings: Settings,
 }
 
 impl<G: Game> Request<G> {
     /// A request about the start, with no limit but the machine's memory.
     pub fn new(need: Need) -> Self {
-        Self::with_settings(Settings::new(need))
-    }
-
-    pub(crate) fn with_settings(settings: Settings) -> Self {
-        Self { positions: Vec::new(), settings }
+        Self { positions: Vec::new(), settings: Settings::new(need) }
     }
 
     /// Asks about `position` instead of the start. Call it again to ask about several: the
@@ -175,7 +136,7 @@ impl<G: Game> Request<G> {
     ///
     /// Why the game has no exact answer, or which limit was reached.
     pub fn solve(self, game: G) -> Result<Solution<G>, Error> {
-        self.run(Arc::new(game), None)
+        select::automatic::<G>(self.into_job(game)?).map(AnySolution::typed)
     }
 
     /// Solves with the given engine.
@@ -184,43 +145,25 @@ impl<G: Game> Request<G> {
     ///
     /// Why that engine has no exact answer, or which limit was reached.
     pub fn solve_with(self, engine: &dyn Engine<G>, game: G) -> Result<Solution<G>, Error> {
-        self.run(Arc::new(game), Some(engine))
-    }
-
-    pub(crate) fn run(
-        self,
-        game: Arc<G>,
-        engine: Option<&dyn Engine<G>>,
-    ) -> Result<Solution<G>, Error> {
         let job = self.into_job(game)?;
-        let (name, table) = match engine {
-            Some(engine) => (engine.name(), engine.solve(&job)?),
-            None => choice::automatic(&job)?,
-        };
-        job.into_solution(name, table)
+        let table = plugin::run(engine, &job)?;
+        job.into_solution(engine.name(), table).map(AnySolution::typed)
     }
 
-    pub(crate) fn into_job(mut self, game: Arc<G>) -> Result<Job<G>, Error> {
-        if self.positions.is_empty() {
-            self.positions.push(game.start());
-        }
-        let shared = SharedRules { game, symmetry: self.settings.symmetry };
-        let checkpoint = self
-            .settings
-            .checkpoint
-            .map(|folder| Checkpoint::open(&folder, shared.get()))
-            .transpose()?;
-        let job = Job {
-            shared,
-            positions: self.positions,
-            need: if checkpoint.is_some() { Need::Table } else { self.settings.need },
-            checkpoint: checkpoint.map(Arc::new),
-            outcome_only: self.settings.outcome_only,
-            monitor: Arc::new(Monitor::new(self.settings.limits)),
-            workers: Arc::new(Workers::new(self.settings.threads)),
-        };
-        job.monitor.poll()?;
-        Ok(job)
+    fn into_job(self, game: G) -> Result<AnyJob, Error> {
+        let (positions, settings) = self.into_parts();
+        AnyJob::new(Arc::new(game), positions, settings)
+    }
+
+    pub(crate) fn into_parts(self) -> (Vec<AnyState>, Settings) {
+        (self.positions.into_iter().map(AnyState::new).collect(), self.settings)
+    }
+}
+
+impl<G: Game<Payoff = Outcome>> Request<G> {
+    /// The game's Grundy values, within this request's limits.
+    pub fn grundy(self, game: G) -> Grundy<G> {
+        Grundy::with_settings(game, self.settings)
     }
 }
 

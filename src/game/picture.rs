@@ -28,7 +28,7 @@ impl<M> Picture<M> {
         (column < self.columns && number < self.tiles.len()).then_some(number)
     }
 
-    /// Adds moves that are each made by one click. A move may have several places.
+    /// Adds moves that are each made by one click. The same move may be listed for several places.
     pub fn clicks(mut self, moves: impl IntoIterator<Item = (M, [usize; 2])>) -> Self {
         for (mv, at) in moves {
             self.clicks.extend(self.number(at).map(|at| (mv, None, at)));

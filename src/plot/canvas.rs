@@ -1,4 +1,4 @@
-//! The page, and the frame that each panel has.
+//! The frame that each panel has: its title, axes and legend.
 
 use std::ops::Range;
 
@@ -7,20 +7,17 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::palette::INK;
-use super::{Figure, histogram};
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Plane<'a> = DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-const WIDTH: u32 = 900;
-const HEADING: u32 = 72;
-const HISTOGRAM: u32 = 280;
+pub const WIDTH: u32 = 900;
 const LEGEND: u32 = 150;
 /// Around a panel's plotting area.
 const LEFT: u32 = 104;
-const ABOVE: u32 = 40;
-const BELOW: u32 = 62;
+pub const ABOVE: u32 = 40;
+pub const BELOW: u32 = 62;
 const MARGIN: u32 = 16;
 pub const PLOT_WIDTH: u32 = WIDTH - LEGEND - LEFT;
 
@@ -28,34 +25,12 @@ pub fn font(size: u32, colour: &RGBColor) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(colour)
 }
 
-/// The library escapes markup, and XML has no way to write these at all.
-fn printable(text: &str) -> String {
+/// Replaces the characters that XML cannot hold. `plotters` escapes markup itself.
+pub fn printable(text: &str) -> String {
     text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
         " ",
     )
-}
-
-pub fn draw(figure: &Figure<'_>) -> Drawn<String> {
-    let map = figure.map.as_ref().map_or(0, |map| map.size().1 + ABOVE + BELOW);
-    let has_distances = figure.distances.keys().any(|&moves| moves > 0);
-    let mut svg = String::new();
-    {
-        let height = HEADING + map + HISTOGRAM * (1 + u32::from(has_distances));
-        let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
-        page.fill(&WHITE)?;
-        page.draw_text(&printable(&figure.title), &font(28, &INK), (20, 16))?;
-        page.draw_text(&printable(&figure.subtitle), &font(17, &INK), (20, 48))?;
-        let (top, rest) = page.split_vertically(HEADING).1.split_vertically(map);
-        let (values, distances) = rest.split_vertically(HISTOGRAM);
-        figure.map.iter().try_for_each(|map| map.draw(figure, &top))?;
-        histogram::values(figure, &values)?;
-        if has_distances {
-            histogram::distances(figure, &distances)?;
-        }
-        page.present()?;
-    }
-    Ok(svg)
 }
 
 /// An axis whose ticks are whole numbers.

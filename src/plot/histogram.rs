@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::Figure;
 use super::canvas::{Area, Axis, Bins, Drawn, PLOT_WIDTH, Plane, font, frame};
+use super::figure::Figure;
 use super::palette::{INK, LOSS, NO_PATH, OUTCOMES, WIN};
 use crate::text::Count;
 
-const MOST_BARS: u64 = 80;
+const MAX_BARS: u64 = 80;
 
 fn count_axis(most: u64) -> Axis<'static> {
     fn short(count: i64) -> String {
@@ -38,9 +38,9 @@ pub fn values(figure: &Figure<'_>, area: &Area<'_>) -> Drawn {
     const TITLE: &str = "States by value, for the player to move";
     if !figure.outcomes {
         let counts = figure.values.iter().map(|(&value, &states)| {
-            (value, if value < 0 && !figure.lone { [states, 0] } else { [0, states] })
+            (value, if value < 0 && !figure.is_single_player { [states, 0] } else { [0, states] })
         });
-        let mut legend = match figure.lone {
+        let mut legend = match figure.is_single_player {
             true => vec![("with a path".into(), WIN)],
             false => vec![("0 or more".into(), WIN), ("below 0".into(), LOSS)],
         };
@@ -91,7 +91,7 @@ fn stacked(
 ) -> Drawn {
     let [first, last] =
         [counts.first_key_value(), counts.last_key_value()].map(|end| end.map_or(0, |(&at, _)| at));
-    let bins = Bins::new(first, last, MOST_BARS);
+    let bins = Bins::new(first, last, MAX_BARS);
     let mut bars = vec![[0; 2]; bins.count];
     for (&at, counts) in counts {
         bars[bins.of(at)].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);

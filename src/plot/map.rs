@@ -3,21 +3,21 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::Figure;
 use super::canvas::{Area, Axis, Bins, Drawn, PLOT_WIDTH, Plane, font, frame};
+use super::figure::Figure;
 use super::palette::{INK, NO_PATH, OUTCOMES, blend, ink_on, shade};
 use crate::error::Error;
-use crate::game::{Axes, Game};
-use crate::solution::Solution;
+use crate::game::{AnyState, Axes};
+use crate::solution::AnySolution;
 use crate::text::Count;
-use crate::value::Points;
+use crate::value::AnyPayoff;
 
 /// The most bins along a line, and along each side of a plane.
 const LINE_BINS: u64 = 320;
 const PLANE_BINS: u64 = 100;
 /// In pixels.
-const MOST_HEIGHT: u32 = 560;
-const MOST_SIDE: u32 = 56;
+const MAX_HEIGHT: u32 = 560;
+const MAX_SIDE: u32 = 56;
 const STRIP_HEIGHT: u32 = 90;
 const PATH_POINTS: usize = 1000;
 
@@ -26,7 +26,7 @@ pub struct Map {
     bins: [Bins; 2],
     /// Row by row.
     cells: Vec<Cell>,
-    /// A lone player's best line.
+    /// A single player's best line.
     path: Vec<[i64; 2]>,
     has_own_labels: bool,
 }
@@ -52,17 +52,17 @@ impl Cell {
 
 impl Map {
     /// `None` if no state has a point.
-    pub fn of<G: Game>(solution: &Solution<G>) -> Result<Option<Self>, Error> {
+    pub fn of(solution: &AnySolution) -> Result<Option<Self>, Error> {
         let rules = solution.rules();
         let Some(axes) = rules.axes() else { return Ok(None) };
-        let point = |state: &G::State| {
+        let point = |state: &AnyState| {
             rules.point(state).map(|[x, y]| [x, if axes.y.is_some() { y } else { 0 }])
         };
         let mut extent = [(i64::MAX, i64::MIN); 2];
-        solution.monitor().begin("drawing", Some(2 * solution.states_visited()));
-        solution.for_each_state(|position| {
+        solution.monitor.begin("drawing", Some(2 * solution.monitor.states()));
+        solution.for_each_state(&mut |position| {
             for ((least, greatest), at) in
-                extent.iter_mut().zip(point(position.state()).into_iter().flatten())
+                extent.iter_mut().zip(point(&position.state).into_iter().flatten())
             {
                 (*least, *greatest) = (at.min(*least), at.max(*greatest));
             }
@@ -76,24 +76,26 @@ impl Map {
         });
         let mut has_own_labels = false;
         let mut cells = vec![Cell::default(); bins[0].count * bins[1].count];
-        solution.for_each_state(|position| {
-            let Some([x, y]) = point(position.state()) else { return Ok(()) };
+        solution.for_each_state(&mut |position| {
+            let Some([x, y]) = point(&position.state) else { return Ok(()) };
             let (cell, value) = (
                 &mut cells[bins[1].of(y) * bins[0].count + bins[0].of(x)],
-                position.value().map(Points::points),
+                position.entry.value.map(AnyPayoff::points),
             );
             *value.map_or(&mut cell.no_path, |value| {
                 &mut cell.signs[(value.signum() + 1) as usize]
             }) += 1;
             cell.total += value.unwrap_or(0) as f64;
-            has_own_labels |= rules.label(position.state()).is_some();
-            cell.label = rules.label(position.state()).or(value);
+            has_own_labels |= rules.label(&position.state).is_some();
+            cell.label = rules.label(&position.state).or(value);
             Ok(())
         })?;
         let mut path = Vec::new();
-        if rules.is_lone() && axes.y.is_some() {
-            path.extend(point(solution.position().state()));
-            solution.position().follow_line(|choice| path.extend(point(&choice.step.state)))?;
+        if rules.info.is_single_player && axes.y.is_some() {
+            path.extend(point(&solution.state));
+            solution
+                .position()
+                .follow_line(&mut |_, choice| path.extend(point(&choice.step.state)))?;
         }
         Ok(Some(Self { axes, bins, cells, path, has_own_labels }))
     }
@@ -101,7 +103,7 @@ impl Map {
     /// Of the plotting area, in pixels. A plane's bins are square unless that would leave it too thin.
     pub fn size(&self) -> (u32, u32) {
         let [columns, rows] = self.bins.map(|bins| bins.count as u32);
-        let side = (PLOT_WIDTH / columns).min(MOST_HEIGHT / rows).min(MOST_SIDE);
+        let side = (PLOT_WIDTH / columns).min(MAX_HEIGHT / rows).min(MAX_SIDE);
         let length = |bins: u32| bins * side.max(180_u32.div_ceil(bins));
         if self.axes.y.is_some() {
             (length(columns), length(rows))
@@ -125,8 +127,8 @@ impl Map {
         let means = || self.cells.iter().filter_map(Cell::mean);
         let (least, greatest) =
             (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
-        // Between two players 0 is level. For one, all that counts is higher or lower.
-        let level = |value: f64| match figure.lone {
+        // For two players the colour scale is centred on 0. For one it runs from the lowest value to the highest.
+        let level = |value: f64| match figure.is_single_player {
             true => (value - least) / (greatest - least).max(1.0),
             false => value / greatest.max(-least).max(1.0),
         };
@@ -202,7 +204,7 @@ impl Map {
         frame(area, &title, self.size().0, axes, legend)
     }
 
-    /// A strip, in which each bin is parted among its outcomes.
+    /// A strip, in which each bin is divided among its outcomes.
     fn draw_shares(&self, plane: &Plane<'_>) -> Drawn {
         for (column, cell) in self.cells.iter().enumerate() {
             let [(left, _), (right, mut below)] = self.corners(column..column + 1, 0);

@@ -8,20 +8,20 @@
 macro_rules! tuned {
     (
         $(#[$meta:meta])*
-        $vis:vis fn $name:ident<$g:ident: $bound:path>($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?
+        $vis:vis fn $name:ident $(<$g:ident: $bound:path>)? ($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?
         $body:block
     ) => {
         $(#[$meta])*
         #[inline(never)]
-        $vis fn $name<$g: $bound>($($arg: $ty),*) $(-> $ret)? {
+        $vis fn $name $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? {
             #[cfg(target_arch = "x86_64")]
             {
                 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-                fn modern<$g: $bound>($($arg: $ty),*) $(-> $ret)? $body
+                fn modern $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? $body
 
                 if $crate::runtime::cpu::is_modern() {
                     // SAFETY: `is_modern` has seen every feature that `modern` enables.
-                    return unsafe { modern::<$g>($($arg),*) };
+                    return unsafe { modern $(::<$g>)? ($($arg),*) };
                 }
             }
             $body

@@ -64,7 +64,7 @@ impl Progress {
 
 type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
-/// What the caller allows a solve, and how it watches.
+/// The limits of a solve, and where it reports progress.
 #[derive(Clone, Default)]
 pub struct Limits {
     pub states: Option<u64>,
@@ -100,14 +100,14 @@ impl Heartbeat {
 pub struct Monitor {
     limits: Limits,
     started: Instant,
-    /// Asking the system is slow, so a short solve never does.
+    /// Found on first use, since asking the system for its free memory is slow.
     memory_limit: OnceLock<u64>,
     states: AtomicU64,
     resumed: AtomicU64,
     done: AtomicU64,
     stage: Mutex<Stage>,
     /// When memory is next measured, in microseconds from the start.
-    next_look: AtomicU64,
+    next_check: AtomicU64,
 }
 
 struct Stage {
@@ -117,9 +117,9 @@ struct Stage {
     reported: Instant,
 }
 
-const LOOK_EVERY_MICROS: u64 = 4_000;
+const CHECK_EVERY_MICROS: u64 = 4_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// Smaller allocations are left to the periodic look at memory.
+/// Smaller allocations are left to the periodic check of memory.
 const SMALL_ALLOCATION: u64 = 1 << 20;
 /// A failed allocation aborts the process, so work stops while this much address space is left.
 const SPARE_ADDRESS_SPACE: u64 = 32 << 20;
@@ -135,7 +135,7 @@ impl Monitor {
             resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
             stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
-            next_look: AtomicU64::new(LOOK_EVERY_MICROS),
+            next_check: AtomicU64::new(CHECK_EVERY_MICROS),
         }
     }
 
@@ -146,8 +146,8 @@ impl Monitor {
         self.done.store(0, Relaxed);
     }
 
-    /// Starts a method that discovers its states, forgetting those of a method that gave up.
-    pub fn begin_afresh(&self, name: &'static str, total: Option<u64>) {
+    /// Starts an algorithm, and resets the counts that an earlier one left when it gave up.
+    pub fn restart(&self, name: &'static str, total: Option<u64>) {
         self.states.store(0, Relaxed);
         self.resumed.store(0, Relaxed);
         self.begin(name, total);
@@ -171,7 +171,6 @@ impl Monitor {
     }
 
     /// Counts states that other processes have found, or that a cluster has `resumed`.
-    #[cfg(feature = "cluster")]
     pub fn count_elsewhere(&self, count: u64, resumed: bool) -> Result<(), Error> {
         self.states.fetch_add(count, Relaxed);
         self.resumed.fetch_add(if resumed { count } else { 0 }, Relaxed);
@@ -179,7 +178,6 @@ impl Monitor {
     }
 
     /// Forgets states that are about to be counted again.
-    #[cfg(feature = "cluster")]
     pub fn uncount(&self, count: u64) {
         self.states.fetch_sub(count, Relaxed);
     }
@@ -199,7 +197,7 @@ impl Monitor {
         self.poll()
     }
 
-    /// Checks the clock, the switch and, now and then, memory.
+    /// Checks the time limit, cancellation and, every few milliseconds, memory.
     pub fn poll(&self) -> Result<(), Error> {
         if self.limits.cancel.is_cancelled() {
             return Err(self.stopped(Stop::Cancelled));
@@ -209,15 +207,15 @@ impl Monitor {
             return Err(self.stopped(Stop::Time(limit)));
         }
         let now = elapsed.as_micros() as u64;
-        if now >= self.next_look.load(Relaxed) {
+        if now >= self.next_check.load(Relaxed) {
             let used = memory::used();
             let is_cramped =
                 memory::free_address_space().is_some_and(|free| free < SPARE_ADDRESS_SPACE);
             if used > self.memory_limit() || is_cramped {
-                // `next_look` stays in the past, so that every other thread stops too.
+                // `next_check` stays in the past, so that every other thread stops too.
                 return Err(self.out_of_memory());
             }
-            self.next_look.store(now + LOOK_EVERY_MICROS, Relaxed);
+            self.next_check.store(now + CHECK_EVERY_MICROS, Relaxed);
             self.limits.heartbeat.beat(now);
             self.report(used);
         }
@@ -279,7 +277,7 @@ impl Monitor {
     }
 
     fn memory_limit(&self) -> u64 {
-        // No limit that the caller sets can lend the machine memory.
+        // Cap the limit at the available memory.
         let affordable = || self.limits.memory.unwrap_or(u64::MAX).min(memory::affordable());
         *self.memory_limit.get_or_init(affordable)
     }

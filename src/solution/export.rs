@@ -3,15 +3,20 @@
 use std::io::{self, BufWriter, Write};
 
 use petgraph::dot::{Config, Dot};
+use petgraph::graph::EdgeReference;
 use petgraph::visit::EdgeRef;
+use serde::ser::{SerializeMap, Serializer};
+use serde_json::value::RawValue;
 
-use super::{Position, Solution};
+use super::any::{AnyPosition, AnySolution};
+use super::csv::Csv;
+use super::moves::AnyChoice;
 use crate::error::Error;
-use crate::escape::{csv_cell, printable_json};
-use crate::game::{Game, Rules};
-use crate::value::{AnyPayoff, Outcome, Points};
+use crate::escape::printable_json;
+use crate::game::AnyState;
+use crate::value::{AnyEntry, AnyPayoff, Outcome};
 
-/// What [`Solution::export`] writes.
+/// What [`Solution::export`](crate::Solution::export) writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -28,20 +33,11 @@ pub enum Format {
 /// Writes a score as a JSON number.
 pub(crate) type ShowScore<'a> = &'a dyn Fn(i64) -> String;
 
-impl<G: Game> Solution<G> {
-    /// Writes the whole game, up to symmetry. Names come from the game's
-    /// [`Notation`](crate::Notation), and are quoted as each format needs. In CSV they are also
-    /// [escaped](crate::unescape), so that no spreadsheet runs one as a formula.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NotKept`] unless the whole game was solved, and [`Error::Io`].
-    pub fn export(&self, format: Format, mut out: impl Write) -> Result<(), Error> {
-        self.export_with(format, &mut out, &|score| score.to_string(), &|score| score.to_string())
-    }
+const COLUMNS: [&str; 4] = ["state", "value", "distance", "best_move"];
 
+impl AnySolution {
     /// `show` writes values. `show_rule` writes rewards and payoffs, with the signs that the rules give them.
-    pub(crate) fn export_with(
+    pub fn export(
         &self,
         format: Format,
         out: &mut dyn Write,
@@ -49,16 +45,17 @@ impl<G: Game> Solution<G> {
         show_rule: ShowScore<'_>,
     ) -> Result<(), Error> {
         self.whole_table()?;
-        self.monitor().begin("writing", Some(self.states_visited()));
+        self.monitor.begin("writing", Some(self.monitor.states()));
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
             Format::Csv => {
-                let mut csv = Csv::new(&mut out, &["state", "value", "distance", "best_move"])?;
-                self.for_each_state(|position| csv.write(self.row(&position, show)?))?;
+                let mut csv = Csv::new(&mut out, &COLUMNS)?;
+                self.for_each_state(&mut |position| csv.write(self.row(&position, show)?))?;
                 csv.flush()?;
             }
-            Format::JsonLines => self.for_each_state(|position| {
-                Ok(write_json(&mut out, self.row(&position, show)?, Rules::<G>::OUTCOMES)?)
+            Format::JsonLines => self.for_each_state(&mut |position| {
+                let line = json_object(self.row(&position, show)?, self.rules().has_outcomes())?;
+                Ok(writeln!(out, "{}", printable_json(line))?)
             })?,
             Format::Dot => self.write_dot(&mut out, show)?,
             Format::Edges => self.write_edges(&mut out, show_rule)?,
@@ -68,14 +65,14 @@ impl<G: Game> Solution<G> {
 
     fn row(
         &self,
-        position: &Position<'_, G>,
+        position: &AnyPosition<'_>,
         show: ShowScore<'_>,
     ) -> Result<[Option<String>; 4], Error> {
-        let (rules, state) = (self.rules(), position.state());
+        let (rules, AnyPosition { state, entry, .. }) = (self.rules(), position);
         Ok([
             Some(rules.state_name(state)),
-            position.value().map(|value| value_text(value.into(), show)),
-            position.distance().moves().map(|moves| moves.to_string()),
+            entry.value.map(|value| value_text(value, show)),
+            entry.distance.moves().map(|moves| moves.to_string()),
             position.best_move()?.map(|best| rules.move_name(state, &best.mv)),
         ])
     }
@@ -83,77 +80,84 @@ impl<G: Game> Solution<G> {
     fn write_edges(&self, out: &mut dyn Write, show: ShowScore<'_>) -> Result<(), Error> {
         let rules = self.rules();
         let mut csv = Csv::new(out, &["from", "to", "reward", "keeps_turn", "payoff"])?;
-        let mut write_state = |state: &G::State| {
+        let mut write_state = |state: &AnyState| {
             let from = Some(rules.state_name(state));
             let mut moves = rules.legal_moves(state).peekable();
             if moves.peek().is_none() {
-                let lost = Rules::<G>::OUTCOMES.then(|| Outcome::Loss.to_string());
                 let payoff =
-                    rules.game.payoff(state).map(|payoff| value_text(payoff.into(), show)).or(lost);
-                return csv.write([from, None, None, None, payoff]);
+                    rules.payoff(state).or(rules.has_outcomes().then_some(Outcome::Loss.into()));
+                return csv.write([
+                    from,
+                    None,
+                    None,
+                    None,
+                    payoff.map(|payoff| value_text(payoff, show)),
+                ]);
             }
             moves.enumerate().try_for_each(|(place, mv)| {
-                self.monitor().poll_at(place)?;
-                let step = rules.step(state, &mv);
-                let reward = (!Rules::<G>::OUTCOMES).then(|| show(step.reward.points()));
-                let again = step.keeps_turn.then(|| "true".to_owned());
-                csv.write([from.clone(), Some(rules.state_name(&step.state)), reward, again, None])
+                self.monitor.poll_at(place)?;
+                let step = rules.play(state, &mv);
+                let to = rules.state_name(&rules.canonical(&step.state));
+                let reward = (!rules.has_outcomes()).then(|| show(step.reward));
+                csv.write([
+                    from.clone(),
+                    Some(to),
+                    reward,
+                    step.keeps_turn.then(|| "true".into()),
+                    None,
+                ])
             })
         };
-        let start = rules.canonical(self.position.clone());
+        let start = rules.canonical(&self.state);
         write_state(&start)?;
-        self.for_each_state(|position| match position.state() {
-            state if *state == start => Ok(()),
-            state => write_state(state),
+        self.for_each_state(&mut |AnyPosition { state, .. }| {
+            if state == start { Ok(()) } else { write_state(&state) }
         })?;
         Ok(csv.flush()?)
     }
 
     fn write_dot(&self, out: &mut dyn Write, show: ShowScore<'_>) -> Result<(), Error> {
         let (rules, graph) = (self.rules(), self.graph()?);
-        let node = |_, (_, position): (_, &Position<'_, G>)| {
-            let value = position.value();
-            let verdict = match value.map(Into::into) {
-                Some(AnyPayoff::Score(score)) => show(score),
-                _ => position.entry().to_string(),
-            };
+        let node = |_, (_, AnyPosition { state, entry, .. }): (_, &AnyPosition<'_>)| {
             // Blue and orange, which the colour-blind can tell apart.
-            let colour = match value.map_or(0, Points::points) {
+            let colour = match entry.value.map_or(0, AnyPayoff::points) {
                 1.. => "#a6cee3",
                 0 => "#e8e8e8",
                 ..0 => "#fdbf6f",
             };
-            let name = dot_text(&rules.state_name(position.state()));
-            format!("label=\"{name}\\n{verdict}\" fillcolor=\"{colour}\" ")
+            let (name, value) = (dot_text(&rules.state_name(state)), entry.text(show));
+            format!("label=\"{name}\\n{value}\" fillcolor=\"{colour}\" ")
         };
-        let edge = |_, edge: petgraph::graph::EdgeReference<'_, super::Choice<G>>| {
-            let (choice, from) = (edge.weight(), &graph[edge.source()]);
-            let mut label = dot_text(&rules.move_name(from.state(), &choice.mv));
-            if choice.step.reward.points() != 0 {
-                label += &format!(" ({})", show(choice.step.reward.points()));
+        let edge = |_, edge: EdgeReference<'_, AnyChoice>| {
+            let (AnyChoice { mv, step, .. }, from) = (edge.weight(), &graph[edge.source()]);
+            let mut label = dot_text(&rules.move_name(&from.state, mv));
+            if step.reward != 0 {
+                label += &format!(" ({})", show(step.reward));
             }
-            if choice.step.keeps_turn && !rules.is_lone() {
+            if step.keeps_turn && !rules.info.is_single_player {
                 label += ", again";
             }
             let previous =
                 edge.id().index().checked_sub(1).map(|at| graph.raw_edges()[at].source());
-            let is_best = previous != Some(edge.source()) && from.value().is_some();
+            let is_best = previous != Some(edge.source()) && from.entry.value.is_some();
             format!("label=\"{label}\" {}", if is_best { "penwidth=2.5 " } else { "color=gray50 " })
         };
         let bare = [Config::NodeNoLabel, Config::EdgeNoLabel, Config::GraphContentOnly];
         let body = Dot::with_attr_getters(&graph, &bare, &edge, &node);
-        Ok(writeln!(
-            out,
-            "digraph {{\n    node [ shape=box style=\"filled,rounded\" ]\n{body:?}}}"
-        )?)
+        let body = std::fmt::from_fn(|f| body.graph_fmt(f, |_, _| Ok(()), |_, _| Ok(())));
+        Ok(writeln!(out, "digraph {{\n    node [ shape=box style=\"filled,rounded\" ]\n{body}}}")?)
+    }
+}
+
+impl AnyEntry {
+    /// As it prints, but with `show` for a score.
+    pub(crate) fn text(self, show: ShowScore<'_>) -> String {
+        if let Some(AnyPayoff::Score(score)) = self.value { show(score) } else { self.to_string() }
     }
 }
 
 fn value_text(value: AnyPayoff, show: ShowScore<'_>) -> String {
-    match value {
-        AnyPayoff::Outcome(outcome) => outcome.to_string(),
-        AnyPayoff::Score(score) => show(score),
-    }
+    if let AnyPayoff::Score(score) = value { show(score) } else { value.to_string() }
 }
 
 /// Text for a quoted DOT label, in which Graphviz would read escapes and HTML entities.
@@ -162,36 +166,20 @@ fn dot_text(text: &str) -> String {
     text.replace('\n', "\\n").replace(char::is_control, " ")
 }
 
-fn write_json(out: &mut dyn Write, row: [Option<String>; 4], outcomes: bool) -> io::Result<()> {
-    let [state, value, distance, best] = row;
-    let quoted = |text: Option<String>| printable_json(serde_json::Value::from(text).to_string());
-    let number = |text: Option<String>| text.unwrap_or_else(|| "null".into());
-    let value = if outcomes { quoted(value) } else { number(value) };
-    let (state, distance, best) = (quoted(state), number(distance), quoted(best));
-    writeln!(out, r#"{{"state":{state},"value":{value},"distance":{distance},"best_move":{best}}}"#)
-}
-
-pub(crate) struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
-
-impl<'a> Csv<'a> {
-    pub fn new(out: &'a mut dyn Write, header: &[&str]) -> Result<Self, Error> {
-        let mut csv =
-            Self(csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Never).from_writer(out));
-        csv.write(header.iter().map(|&name| Some(name.to_owned())))?;
-        Ok(csv)
+/// Numbers keep their text, since a float would round a large or decimal score.
+fn json_object(row: [Option<String>; 4], has_outcomes: bool) -> io::Result<String> {
+    let mut serializer = serde_json::Serializer::new(Vec::with_capacity(128));
+    let mut object = serializer.serialize_map(None)?;
+    for ((name, text), is_number) in
+        COLUMNS.into_iter().zip(row).zip([false, !has_outcomes, true, false])
+    {
+        match text {
+            Some(number) if is_number => {
+                object.serialize_entry(name, &RawValue::from_string(number)?)?
+            }
+            text => object.serialize_entry(name, &text)?,
+        }
     }
-
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-
-    pub fn write(&mut self, cells: impl IntoIterator<Item = Option<String>>) -> Result<(), Error> {
-        let mut cells = cells.into_iter().map(Option::unwrap_or_default);
-        let written = cells.try_for_each(|cell| self.0.write_field(&*csv_cell(&cell)));
-        let written = written.and_then(|()| self.0.write_record(None::<&[u8]>));
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => Error::Io(error),
-            other => io::Error::other(format!("{other:?}")).into(),
-        })
-    }
+    object.end()?;
+    String::from_utf8(serializer.into_inner()).map_err(io::Error::other)
 }

@@ -1,15 +1,14 @@
 //! The whole game in figures.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use hashbrown::HashMap;
 
-use super::{Position, Solution};
+use super::any::{AnyPosition, AnySolution};
 use crate::error::Error;
-use crate::game::{Game, Rules};
-use crate::table::{Internal, until_break};
-use crate::value::{Entry, Points};
+use crate::value::{AnyEntry, AnyPayoff, Entry, Payoff};
 
 /// Counts of a game's distinct states, finished ones too, up to symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,97 +18,80 @@ pub struct Stats<P> {
     pub states: u64,
     /// The states of each value.
     pub values: BTreeMap<P, u64>,
-    /// The states from which a lone player can reach no end.
+    /// The states from which a single player can reach no end.
     pub no_path: u64,
     /// For a win and for a loss, the states at each distance. Empty for a scored game.
     pub distances: BTreeMap<P, BTreeMap<u64, u64>>,
     /// The entry of the longest wins or, in a scored game, of the longest lines whose length is
-    /// known. [`Solution::positions_with`] finds their states.
+    /// known. [`Solution::positions_with`](crate::Solution::positions_with) finds their states.
     pub hardest: Option<Entry<P>>,
 }
 
-#[cfg(feature = "cli")]
-impl<P: crate::Payoff> Stats<P> {
-    /// The same counts, without the type of the payoff.
-    pub(crate) fn erased(self) -> Stats<crate::AnyPayoff> {
-        Stats {
-            states: self.states,
-            values: self.values.into_iter().map(|(value, n)| (value.into(), n)).collect(),
-            no_path: self.no_path,
-            hardest: self.hardest.map(Entry::erased),
-            distances: self.distances.into_iter().map(|(value, n)| (value.into(), n)).collect(),
-        }
+impl Stats<AnyPayoff> {
+    pub(super) fn typed<P: Payoff>(self) -> Stats<P> {
+        let Self { states, no_path, .. } = self;
+        let (mut values, mut distances) = (BTreeMap::new(), BTreeMap::new());
+        values.extend(
+            self.values.into_iter().map(|(value, count)| (P::from_points(value.points()), count)),
+        );
+        distances.extend(
+            self.distances
+                .into_iter()
+                .map(|(value, counts)| (P::from_points(value.points()), counts)),
+        );
+        Stats { states, values, no_path, distances, hardest: self.hardest.map(Entry::typed) }
     }
 }
 
-impl<G: Game> Solution<G> {
-    /// Counts the states by value and distance.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NotKept`] unless the whole game was solved.
-    pub fn stats(&self) -> Result<Stats<G::Payoff>, Error> {
-        let mut values = HashMap::<_, u64>::new();
-        let mut distances = BTreeMap::<_, BTreeMap<u64, u64>>::new();
-        let mut hardest = None::<Entry<G::Payoff>>;
-        let (mut calls, mut within_limits) = (0_u64, Ok(()));
-        self.whole_table()?.tally(
-            &mut |entry, states| {
-                calls += 1;
-                if calls % 65_536 == 0 && within_limits.is_ok() {
-                    within_limits = self.monitor().poll();
-                }
-                if within_limits.is_err() {
-                    return;
-                }
-                *values.entry(entry.value).or_default() += states;
-                let hardness =
-                    |entry: Entry<_>| (entry.distance.moves(), std::cmp::Reverse(entry.value));
-                let counts =
-                    entry.value.is_some_and(|value| !Rules::<G>::OUTCOMES || value.points() > 0);
-                if counts
-                    && entry.distance.moves() > Some(0)
-                    && hardest.is_none_or(|so_far| hardness(entry) > hardness(so_far))
-                {
-                    hardest = Some(entry);
-                }
-                if Rules::<G>::OUTCOMES
-                    && let Some((value, moves)) = entry.value.zip(entry.distance.moves())
-                {
-                    *distances.entry(value).or_default().entry(moves).or_default() += states;
-                }
-            },
-            Internal,
-        )?;
-        within_limits?;
-        Ok(Stats {
-            states: values.values().sum(),
-            no_path: values.get(&None).copied().unwrap_or(0),
-            values: values.into_iter().filter_map(|(value, n)| Some((value?, n))).collect(),
-            distances,
-            hardest,
-        })
+impl AnySolution {
+    /// Reports entries with the number of states that have them, within the limits. An entry may come many times.
+    pub fn tally(&self, mut count: impl FnMut(AnyEntry, u64)) -> Result<(), Error> {
+        let (mut calls, mut within_limits) = (0, Ok(()));
+        self.whole_table()?.tally(self.rules(), &mut |entry, states| {
+            if within_limits.is_ok() {
+                (calls, within_limits) = (calls + 1, self.monitor.poll_at(calls));
+                count(entry, states);
+            }
+        })?;
+        within_limits
     }
 
-    /// The first positions, up to symmetry, that have this value and distance.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NotKept`] unless the whole game was solved.
+    pub fn stats(&self) -> Result<Stats<AnyPayoff>, Error> {
+        let (has_outcomes, mut no_path, mut hardest) = (self.rules().has_outcomes(), 0, None);
+        let (mut values, mut distances) =
+            (HashMap::<_, u64>::new(), BTreeMap::<_, BTreeMap<u64, u64>>::new());
+        let hardness = |entry: AnyEntry| (entry.distance.moves(), Reverse(entry.value));
+        self.tally(|entry, states| {
+            let Some(value) = entry.value else { return no_path += states };
+            *values.entry(value.points()).or_default() += states;
+            let Some(moves) = entry.distance.moves() else { return };
+            if has_outcomes {
+                *distances.entry(value).or_default().entry(moves).or_default() += states;
+            }
+            if moves > 0
+                && (!has_outcomes || value.points() > 0)
+                && hardest.map(hardness) < Some(hardness(entry))
+            {
+                hardest = Some(entry);
+            }
+        })?;
+        let (kind, states) = (self.rules().info.kind, no_path + values.values().sum::<u64>());
+        let values =
+            values.into_iter().map(|(points, states)| (kind.payoff(points), states)).collect();
+        Ok(Stats { states, values, no_path, distances, hardest })
+    }
+
     pub fn positions_with(
         &self,
-        entry: Entry<G::Payoff>,
-        most: usize,
-    ) -> Result<Vec<Position<'_, G>>, Error> {
-        let (table, mut found) = (self.whole_table()?, Vec::new());
-        let _ = until_break::<G>(
-            |visit| table.select(entry, visit, Internal),
-            |state, entry| {
-                found.push(Position::new(self, state.clone(), entry));
-                Ok(if found.len() < most { Continue(()) } else { Break(()) })
-            },
-        )?;
-        found.truncate(most);
+        entry: AnyEntry,
+        limit: usize,
+    ) -> Result<Vec<AnyPosition<'_>>, Error> {
+        let mut found = Vec::new();
+        let _ = self.whole_table()?.scan_until(self.rules(), Some(entry), |state, entry| {
+            found.push(AnyPosition { solution: self, state, entry });
+            Ok(if found.len() < limit { Continue(()) } else { Break(()) })
+        })?;
+        found.truncate(limit);
         Ok(found)
     }
 }

@@ -1,14 +1,15 @@
 //! A column of entries, at a byte or two each.
 
 use std::io;
+use std::ops::Range;
 
-use super::Packed;
-use crate::disk::{Keep, Reader, Writer};
+use crate::checkpoint::{Decode, Encode, Reader, Writer};
+use crate::collections::Packed;
 use crate::error::Error;
 use crate::runtime::Monitor;
-use crate::value::{Distance, Entry, Payoff, worth};
+use crate::value::{AnyEntry, Distance, Entry, NO_PATH, PayoffKind};
 
-/// The number that says everything about an entry but its score.
+/// A *mark* is a small number that encodes all of an entry except a numeric score.
 ///
 /// ```text
 ///              outcomes        scores
@@ -23,11 +24,14 @@ use crate::value::{Distance, Entry, Payoff, worth};
 pub mod mark {
     use std::hint::select_unpredictable;
 
-    use crate::value::worth::WIN;
+    use crate::value::WIN;
 
     pub const ABSENT: u64 = 0;
+    /// Not yet decided. If it stays so, it is a draw, or no path.
     pub const OPEN: u64 = 1;
-    pub const LEVEL: u64 = 2;
+    /// A draw, or a score.
+    pub const NO_DISTANCE: u64 = 2;
+    /// In work: on the path of a search, or about to be verified.
     pub const BUSY: u64 = 3;
     pub const FIRST_DISTANCE: u64 = 4;
 
@@ -50,12 +54,12 @@ pub mod mark {
     }
 
     #[inline(always)]
-    pub const fn of_outcome(worth: i64) -> u64 {
-        if worth == 0 { LEVEL } else { decided(worth > 0, WIN.abs_diff(worth.abs())) }
+    pub const fn of_outcome(score: i64) -> u64 {
+        if score == 0 { NO_DISTANCE } else { decided(score > 0, WIN.abs_diff(score.abs())) }
     }
 
     #[inline(always)]
-    pub fn outcome_worth(mark: u64) -> i64 {
+    pub fn outcome_score(mark: u64) -> i64 {
         let size = WIN - distance(mark) as i64;
         select_unpredictable(
             mark < FIRST_DISTANCE,
@@ -100,7 +104,7 @@ impl Entries {
         Self { marks, scores, per_move: 0 }
     }
 
-    /// Joins columns that were made by [`from_worths`](Self::from_worths).
+    /// Joins columns that were made by [`from_scores`](Self::from_scores).
     pub fn concat(parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
         let (marks, scores): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|part| (part.marks, part.scores)).unzip();
@@ -111,18 +115,24 @@ impl Entries {
         })
     }
 
-    /// Packs worths, of which `None` is an absent entry.
+    /// Packs negamax scores, of which `None` is an absent entry.
     #[inline(always)]
-    pub fn from_worths<P: Payoff, T>(
+    pub fn from_scores<T>(
+        kind: PayoffKind,
         items: &[T],
-        worth: impl Fn(&T) -> Option<i64>,
+        score: impl Fn(&T) -> Option<i64>,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        let coded = |item: &T| worth(item).map_or((mark::ABSENT, 0), encode_worth::<P>);
-        Ok(Self {
-            marks: Packed::from_fn(items, |item| coded(item).0, monitor)?,
-            scores: Packed::from_fn(items, |item| coded(item).1, monitor)?,
-            per_move: 0,
+        let coded =
+            |item: &T| score(item).map_or((mark::ABSENT, 0), |score| encode_score(kind, score));
+        let marks = Packed::from_fn(items, |item| coded(item).0, monitor)?;
+        Ok(match kind {
+            PayoffKind::Outcome => Self::of_marks(marks),
+            PayoffKind::Score { .. } => Self {
+                marks,
+                scores: Packed::from_fn(items, |item| coded(item).1, monitor)?,
+                per_move: 0,
+            },
         })
     }
 
@@ -134,37 +144,28 @@ impl Entries {
         self.marks.bytes() + self.scores.bytes()
     }
 
-    /// How many entries have a mark that `counts`.
-    pub fn count(&self, counts: impl Fn(u64) -> bool) -> u64 {
+    /// How many entries are not absent.
+    pub fn present(&self) -> u64 {
         let mut total = 0;
-        self.marks.tally(|mark, cells| total += if counts(mark) { cells } else { 0 });
+        self.marks.tally(|mark, cells| total += if mark == mark::ABSENT { 0 } else { cells });
         total
     }
 
-    /// The entries that equal `wanted`, or all that are present, with their positions.
-    pub fn select<P: Payoff>(
+    /// Those of `cells` whose entry is `wanted`, or all that are present.
+    pub fn select(
         &self,
-        wanted: Option<Entry<P>>,
-    ) -> impl Iterator<Item = (usize, Entry<P>)> {
-        self.select_within(0..self.len(), wanted)
-    }
-
-    pub fn select_within<P: Payoff>(
-        &self,
-        cells: std::ops::Range<usize>,
-        wanted: Option<Entry<P>>,
-    ) -> impl Iterator<Item = (usize, Entry<P>)> {
-        // Where there is a distance, one mark stands for it, and comparing marks is quick.
-        let mark =
-            wanted.filter(|entry| entry.distance.moves().is_some()).map(|entry| encode(entry).0);
+        kind: PayoffKind,
+        cells: Range<usize>,
+        wanted: Option<AnyEntry>,
+    ) -> impl Iterator<Item = (usize, AnyEntry)> {
+        // An entry with a distance has just one mark, and comparing marks is quick.
+        let mark = wanted
+            .filter(|entry| entry.distance.moves().is_some())
+            .map(|entry| encode(kind, entry).0);
         let marked =
-            cells.filter(move |&index| mark.is_none_or(|mark| self.marks.get(index) == mark));
-        marked.filter_map(move |index| {
-            Some((
-                index,
-                self.get(index).filter(|&entry| wanted.is_none_or(|wanted| wanted == entry))?,
-            ))
-        })
+            cells.filter(move |&cell| mark.is_none_or(|mark| self.marks.get(cell) == mark));
+        let entries = marked.filter_map(move |cell| Some((cell, self.get(kind, cell)?)));
+        entries.filter(move |&(_, entry)| wanted.is_none_or(|wanted| wanted == entry))
     }
 
     /// Lengthens a column that was made by `new` with absent entries.
@@ -174,116 +175,132 @@ impl Entries {
     }
 
     #[inline(always)]
-    pub fn prefetch<P: Payoff>(&self, index: usize) {
-        self.marks.prefetch(index);
-        if !P::IS_OUTCOME {
-            self.scores.prefetch(index);
+    pub fn prefetch(&self, kind: PayoffKind, cell: usize) {
+        self.marks.prefetch(cell);
+        if !kind.is_outcome() {
+            self.scores.prefetch(cell);
         }
     }
 
-    pub fn get<P: Payoff>(&self, index: usize) -> Option<Entry<P>> {
-        self.decode(self.marks.get(index), index)
+    pub fn get(&self, kind: PayoffKind, cell: usize) -> Option<AnyEntry> {
+        self.entry(kind, self.marks.get(cell), cell)
     }
 
-    fn decode<P: Payoff>(&self, mark: u64, index: usize) -> Option<Entry<P>> {
-        let entry = worth::to_entry(self.decode_worth::<P>(mark, index));
+    /// What [`encode`] gives for a cell's entry, or an absent mark.
+    #[cfg(feature = "store")]
+    #[inline(always)]
+    pub fn encoded(&self, kind: PayoffKind, cell: usize) -> (u64, u64) {
+        match (kind, self.marks.get(cell)) {
+            (_, mark::ABSENT) => (mark::ABSENT, 0),
+            (PayoffKind::Score { .. }, mark @ mark::FIRST_DISTANCE..) => {
+                (mark, zigzag(self.score(kind, mark, cell)))
+            }
+            (_, mark) => encode_score(kind, self.score(kind, mark, cell)),
+        }
+    }
+
+    #[inline]
+    fn entry(&self, kind: PayoffKind, mark: u64, cell: usize) -> Option<AnyEntry> {
+        let entry = kind.entry(self.score(kind, mark, cell));
         match mark {
             mark::ABSENT => None,
-            mark::FIRST_DISTANCE.. if !P::IS_OUTCOME => {
+            mark::FIRST_DISTANCE.. if !kind.is_outcome() => {
                 Some(Entry { distance: Distance::Moves(mark - mark::FIRST_DISTANCE), ..entry })
             }
             _ => Some(entry),
         }
     }
 
-    /// The worth of the entry at `index`, whose mark has been read and is not `ABSENT`.
+    /// The negamax score in a cell whose mark has been read, and is not `ABSENT`.
     #[inline(always)]
-    pub fn decode_worth<P: Payoff>(&self, mark: u64, index: usize) -> i64 {
-        if P::IS_OUTCOME {
-            mark::outcome_worth(mark)
-        } else if mark == mark::OPEN {
-            worth::NO_PATH
-        } else {
-            let moves = mark.saturating_sub(mark::FIRST_DISTANCE) as i64;
-            unzigzag(self.scores.get(index)).wrapping_add(self.per_move.wrapping_mul(moves))
+    pub fn score(&self, kind: PayoffKind, mark: u64, cell: usize) -> i64 {
+        match kind {
+            PayoffKind::Outcome => mark::outcome_score(mark),
+            PayoffKind::Score { .. } if mark == mark::OPEN => NO_PATH,
+            PayoffKind::Score { .. } => {
+                let moves = mark.saturating_sub(mark::FIRST_DISTANCE) as i64;
+                unzigzag(self.scores.get(cell)).wrapping_add(self.per_move.wrapping_mul(moves))
+            }
         }
     }
 
-    pub fn set<P: Payoff>(
+    pub fn set(
         &mut self,
-        index: usize,
-        entry: Entry<P>,
+        kind: PayoffKind,
+        cell: usize,
+        entry: AnyEntry,
         monitor: &Monitor,
     ) -> Result<(), Error> {
-        let (mark, score) = encode(entry);
-        self.marks.set(index, mark, monitor)?;
-        self.scores.set(index, score, monitor)
+        let (mark, score) = encode(kind, entry);
+        self.marks.set(cell, mark, monitor)?;
+        self.scores.set(cell, score, monitor)
     }
 
     #[inline(always)]
-    pub fn set_worth<P: Payoff>(
+    pub fn set_score(
         &mut self,
-        index: usize,
-        worth: i64,
+        kind: PayoffKind,
+        cell: usize,
+        score: i64,
         monitor: &Monitor,
     ) -> Result<(), Error> {
-        let (mark, score) = encode_worth::<P>(worth);
-        self.marks.set(index, mark, monitor)?;
-        if P::IS_OUTCOME { Ok(()) } else { self.scores.set(index, score, monitor) }
+        let (mark, score) = encode_score(kind, score);
+        self.marks.set(cell, mark, monitor)?;
+        if kind.is_outcome() { Ok(()) } else { self.scores.set(cell, score, monitor) }
     }
 
-    /// See [`Table::tally`](super::Table::tally).
-    pub fn tally<P: Payoff>(&self, count: &mut dyn FnMut(Entry<P>, u64)) {
-        let mut report = |mark, index, states| {
+    /// Reports entries with how many cells hold them. An entry may come many times.
+    pub fn tally(&self, kind: PayoffKind, count: &mut dyn FnMut(AnyEntry, u64)) {
+        let mut report = |mark, cell, states| {
             if states > 0
-                && let Some(entry) = self.decode(mark, index)
+                && let Some(entry) = self.entry(kind, mark, cell)
             {
                 count(entry, states);
             }
         };
         match self.scores {
             Packed::Same { .. } => self.marks.tally(|mark, states| report(mark, 0, states)),
-            _ => (0..self.len()).for_each(|index| report(self.marks.get(index), index, 1)),
+            _ => (0..self.len()).for_each(|cell| report(self.marks.get(cell), cell, 1)),
         }
     }
-}
 
-impl Keep for Entries {
-    fn write(&self, out: &mut Writer) -> io::Result<()> {
-        out.put(&self.marks)?;
-        out.put(&self.scores)?;
-        out.put(&zigzag(self.per_move))
-    }
-
-    fn read(from: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self { marks: from.take()?, scores: from.take()?, per_move: unzigzag(from.take()?) })
+    /// The inverse of [`encode`].
+    #[cfg(feature = "cluster")]
+    pub fn decode_one(kind: PayoffKind, mark: u64, score: u64) -> AnyEntry {
+        let [marks, scores] = [mark, score].map(|number| Packed::Same { number, len: 1 });
+        Self { marks, scores, per_move: 0 }.get(kind, 0).unwrap_or(Entry::NO_PATH)
     }
 }
 
-/// The inverse of [`encode`].
-#[cfg(feature = "cluster")]
-pub fn decode<P: Payoff>(mark: u64, score: u64) -> Entry<P> {
-    let [marks, scores] = [mark, score].map(|number| Packed::Same { number, len: 1 });
-    Entries { marks, scores, per_move: 0 }.get(0).unwrap_or(Entry::NO_PATH)
+impl Encode for Entries {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        out.write_all(&[&self.marks, &self.scores, &zigzag(self.per_move)])
+    }
+}
+
+impl Decode for Entries {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { marks: from.read()?, scores: from.read()?, per_move: unzigzag(from.read()?) })
+    }
 }
 
 /// An entry's mark, and its score in zigzag code.
 #[inline]
-pub fn encode<P: Payoff>(entry: Entry<P>) -> (u64, u64) {
+pub fn encode(kind: PayoffKind, entry: AnyEntry) -> (u64, u64) {
     match (entry.value, entry.distance) {
-        (Some(score), Distance::Moves(distance)) if !P::IS_OUTCOME => {
+        (Some(score), Distance::Moves(distance)) if !kind.is_outcome() => {
             (mark::FIRST_DISTANCE + distance, zigzag(score.points()))
         }
-        _ => encode_worth::<P>(worth::of_entry(entry)),
+        _ => encode_score(kind, entry.score()),
     }
 }
 
 #[inline(always)]
-fn encode_worth<P: Payoff>(worth: i64) -> (u64, u64) {
-    match worth {
-        _ if P::IS_OUTCOME => (mark::of_outcome(worth), 0),
-        worth::NO_PATH => (mark::OPEN, 0),
-        score => (mark::LEVEL, zigzag(score)),
+fn encode_score(kind: PayoffKind, score: i64) -> (u64, u64) {
+    match kind {
+        PayoffKind::Outcome => (mark::of_outcome(score), 0),
+        PayoffKind::Score { .. } if score == NO_PATH => (mark::OPEN, 0),
+        PayoffKind::Score { .. } => (mark::NO_DISTANCE, zigzag(score)),
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::io;
 
-use super::interner::Interner;
-use super::{Entries, Internal, Table, Visitor};
-use crate::disk::{Reader, Writer};
+use super::any::AnyTable;
+use super::entries::Entries;
+use super::segment::{Segment, SegmentKeys, SegmentVisitor};
+use crate::checkpoint::{Decode, Encode, Reader, Writer};
+use crate::collections::Interner;
 use crate::error::Error;
-use crate::game::{Game, Rules, SharedRules};
+use crate::game::{AnyRules, AnyState, Encoding, Game, Rules, SharedGame};
 use crate::runtime::Monitor;
-use crate::value::Entry;
+use crate::value::AnyEntry;
 
 /// Gives each canonical state a number below 2^32.
 pub enum Numbering<G: Game> {
@@ -18,28 +20,35 @@ pub enum Numbering<G: Game> {
     Dense { starts: Vec<u32> },
 }
 
-impl<G: Game> Numbering<G> {
-    pub fn hashed() -> Self {
-        Self::Hashed(Interner::new())
+/// The first number of each layer and then the total, unless that is too large.
+fn layer_starts(rules: AnyRules<'_>, monitor: &Monitor) -> Result<Option<Vec<u32>>, Error> {
+    let layers = rules.layers();
+    if u32::try_from(layers).is_err() {
+        return Ok(None);
     }
-
-    /// The numbering by the game's index, if it has one that is small enough.
-    pub fn dense(rules: Rules<'_, G>, monitor: &Monitor) -> Result<Option<Self>, Error> {
-        if !Rules::<G>::INDEXED || u32::try_from(rules.layers()).is_err() {
+    let mut starts = monitor.zeros::<u32>(layers + 1)?;
+    for layer in 0..layers {
+        let size = u32::try_from(rules.size(layer)).ok();
+        let Some(end) = size.and_then(|size| size.checked_add(starts[layer])) else {
             return Ok(None);
-        }
-        let mut starts = monitor.zeros::<u32>(rules.layers() + 1)?;
-        for layer in 0..rules.layers() {
-            let size = u32::try_from(rules.size(layer)).ok();
-            let Some(end) = size.and_then(|size| size.checked_add(starts[layer])) else {
-                return Ok(None);
-            };
-            starts[layer + 1] = end;
-        }
-        Ok(Some(Self::Dense { starts }))
+        };
+        starts[layer + 1] = end;
+    }
+    Ok(Some(starts))
+}
+
+impl<G: Game> Numbering<G> {
+    /// By the index if `prefers_index` and the index is small enough, and otherwise by hashing.
+    pub fn new(rules: Rules<'_, G>, prefers_index: bool, monitor: &Monitor) -> Result<Self, Error> {
+        let starts = if Rules::<G>::INDEXED && prefers_index {
+            layer_starts(rules.erased(), monitor)?
+        } else {
+            None
+        };
+        Ok(starts.map_or_else(|| Self::Hashed(Interner::new()), |starts| Self::Dense { starts }))
     }
 
-    /// Whether a checkpoint can hold this numbering and, if so, a word for its kind.
+    /// The word for this numbering in the name of a snapshot, unless no snapshot can hold it.
     pub fn kind(&self) -> Option<&'static str> {
         match self {
             Self::Hashed(_) => Rules::<G>::ENCODED.then_some("hashed"),
@@ -47,40 +56,27 @@ impl<G: Game> Numbering<G> {
         }
     }
 
-    /// Writes the states' codes in runs, and then an empty run.
-    pub fn save(&self, rules: Rules<'_, G>, out: &mut Writer) -> io::Result<()> {
-        if let Self::Hashed(interner) = self {
-            for states in interner.states().chunks(1 << 16) {
-                let mut codes = vec![0; states.len() * rules.words()];
-                for (state, code) in states.iter().zip(codes.chunks_mut(rules.words())) {
-                    rules.encode(state, code);
-                    // Resuming from such a code would give wrong answers.
-                    if rules.decode(code) != *state {
-                        return Err(io::Error::other(rules.undecodable(state)));
-                    }
-                }
-                out.put(&codes)?;
-            }
+    /// The part of a snapshot that [`Codes`] reads back.
+    pub fn codes<'a>(&'a self, rules: Rules<'a, G>) -> impl Encode {
+        let states = if let Self::Hashed(interner) = self { interner.states() } else { &[] };
+        CodesOf {
+            rules: rules.erased(),
+            len: states.len(),
+            state: |number: usize| AnyState::new(states[number].clone()),
         }
-        out.put(&Vec::<u64>::new())
-    }
-
-    /// Reads what `save` wrote. It is decoded by [`restore`](Self::restore), once it can be trusted.
-    pub fn read_codes(from: &mut Reader<'_>) -> Result<Vec<Vec<u64>>, Error> {
-        std::iter::repeat_with(|| from.take::<Vec<u64>>())
-            .take_while(|run| !run.as_ref().is_ok_and(Vec::is_empty))
-            .collect()
     }
 
     pub fn restore(
         &mut self,
         rules: Rules<'_, G>,
-        runs: Vec<Vec<u64>>,
+        Codes(runs): Codes,
         monitor: &Monitor,
     ) -> Result<(), Error> {
-        for codes in runs {
-            for code in codes.chunks(rules.words()) {
-                self.number(rules, rules.decode(code), monitor)?;
+        if const { Rules::<G>::ENCODED } {
+            for run in runs {
+                for code in run.chunks(rules.bits().div_ceil(64) as usize) {
+                    self.number_out_of_line(rules, rules.decode(code), monitor)?;
+                }
             }
         }
         Ok(())
@@ -95,6 +91,7 @@ impl<G: Game> Numbering<G> {
         }
     }
 
+    /// The state's number, which is a new one if the state is new.
     #[inline(always)]
     pub fn number(
         &mut self,
@@ -104,20 +101,39 @@ impl<G: Game> Numbering<G> {
     ) -> Result<u32, Error> {
         match self {
             Self::Hashed(interner) => interner.intern(state, monitor),
-            Self::Dense { .. } => self.find(rules, &state).ok_or_else(|| {
-                let problem = "play reaches it, and the index does not hold it";
-                rules.broken("Indexed", &state, problem.into())
-            }),
+            Self::Dense { .. } if const { Rules::<G>::INDEXED } => {
+                self.find(rules, &state).ok_or_else(|| {
+                    rules.erased().broken(
+                        "Indexed",
+                        &AnyState::new(state),
+                        "play reaches it, and the index does not hold it",
+                    )
+                })
+            }
+            Self::Dense { .. } => unreachable!("the game has no index"),
         }
+    }
+
+    /// [`number`](Self::number), for a caller that is not worth another copy of the hash table's code.
+    #[inline(never)]
+    pub fn number_out_of_line(
+        &mut self,
+        rules: Rules<'_, G>,
+        state: G::State,
+        monitor: &Monitor,
+    ) -> Result<u32, Error> {
+        self.number(rules, state, monitor)
     }
 
     #[inline]
     pub fn find(&self, rules: Rules<'_, G>, state: &G::State) -> Option<u32> {
         match self {
             Self::Hashed(interner) => interner.find(state),
-            Self::Dense { starts } => {
-                rules.locate(state).map(|(layer, index)| starts[layer] + index as u32)
+            Self::Dense { starts } if const { Rules::<G>::INDEXED } => {
+                let (layer, index) = rules.locate(state).filter(|_| rules.is_canonical(state))?;
+                Some(starts[layer] + index as u32)
             }
+            Self::Dense { .. } => None,
         }
     }
 
@@ -126,10 +142,11 @@ impl<G: Game> Numbering<G> {
     pub fn try_state(&self, rules: Rules<'_, G>, number: u32) -> Option<G::State> {
         match self {
             Self::Hashed(interner) => Some(interner.states()[number as usize].clone()),
-            Self::Dense { starts } => {
+            Self::Dense { starts } if const { Rules::<G>::INDEXED } => {
                 let layer = starts.partition_point(|&start| start <= number) - 1;
                 rules.state(layer, (number - starts[layer]) as usize)
             }
+            Self::Dense { .. } => None,
         }
     }
 
@@ -140,32 +157,66 @@ impl<G: Game> Numbering<G> {
     }
 }
 
+/// The codes of hashed states, in order of number: in runs, and then an empty run.
+#[derive(Default)]
+pub struct Codes(Vec<Vec<u64>>);
+
+impl Decode for Codes {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let runs = std::iter::repeat_with(|| from.read::<Vec<u64>>());
+        runs.take_while(|run| !run.as_ref().is_ok_and(Vec::is_empty))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+struct CodesOf<'a, F> {
+    rules: AnyRules<'a>,
+    len: usize,
+    state: F,
+}
+
+impl<F: Fn(usize) -> AnyState> Encode for CodesOf<'_, F> {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        write_codes(self.rules, self.len, &self.state, out)
+    }
+}
+
+fn write_codes(
+    rules: AnyRules<'_>,
+    len: usize,
+    state: &dyn Fn(usize) -> AnyState,
+    out: &mut Writer,
+) -> io::Result<()> {
+    for run in crate::runtime::chunks(0..len, 1 << 16) {
+        let mut codes = vec![0; run.len() * rules.words()];
+        for (state, code) in run.map(state).zip(codes.chunks_mut(rules.words())) {
+            rules.encode(&state, code);
+            // Resuming from such a code would give wrong answers.
+            if rules.decode(code) != state {
+                return Err(io::Error::other(rules.undecodable(&state)));
+            }
+        }
+        codes.encode(out)?;
+    }
+    Vec::<u64>::new().encode(out)
+}
+
 pub struct NumberedTable<G: Game> {
-    pub rules: SharedRules<G>,
+    pub game: SharedGame,
     pub numbering: Numbering<G>,
     pub entries: Entries,
 }
 
-impl<G: Game> Table<G> for NumberedTable<G> {
-    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
-        Ok(self.numbering.find(self.rules.get(), state).and_then(|n| self.entries.get(n as usize)))
+impl<G: Game> AnyTable for NumberedTable<G> {
+    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        let number = self.numbering.find(self.game.typed(), state.get());
+        Ok(number.and_then(|number| self.entries.get(rules.info.kind, number as usize)))
     }
 
-    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        for number in 0..self.numbering.len() {
-            if let Some(entry) = self.entries.get(number) {
-                visit(&self.numbering.state(self.rules.get(), number as u32), entry)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn tally(
-        &self,
-        count: &mut dyn FnMut(Entry<G::Payoff>, u64),
-        _: Internal,
-    ) -> Result<(), Error> {
-        self.entries.tally(count);
-        Ok(())
+    fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
+        let rules = self.game.typed();
+        let state = |number| AnyState::new(self.numbering.state(rules, number as u32));
+        visit(Segment { keys: SegmentKeys::States(&state), entries: &self.entries })
     }
 }

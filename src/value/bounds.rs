@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
 
-use super::worth::{self, WIN};
-use super::{AnyPayoff, Distance, Entry, Outcome, Payoff};
+use super::entry::{AnyEntry, Distance, Entry};
+use super::payoff::{AnyPayoff, Outcome, Payoff, PayoffKind};
+use super::score::WIN;
 
 /// Limits on the value of a state, for the player to move.
 ///
@@ -18,7 +19,7 @@ use super::{AnyPayoff, Distance, Entry, Outcome, Payoff};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Bounds<P> {
-    /// Worths. `i64::MIN` and `i64::MAX` are no bound. Of outcomes, 1 is the slowest of all wins,
+    /// Negamax scores. `i64::MIN` and `i64::MAX` are no bound. Of outcomes, 1 is the slowest of all wins,
     /// and -1 the slowest of all losses.
     pub(crate) least: i64,
     pub(crate) greatest: i64,
@@ -28,45 +29,31 @@ pub struct Bounds<P> {
 
 impl<P: Payoff> Bounds<P> {
     /// No limits.
-    pub const ANY: Self = match P::IS_OUTCOME {
-        true => Self::of_worths(-WIN, WIN),
-        false => Self::of_worths(i64::MIN, i64::MAX),
+    pub const ANY: Self = match P::KIND.is_outcome() {
+        true => Self::of_scores(-WIN, WIN),
+        false => Self::of_scores(i64::MIN, i64::MAX),
     };
 
     /// What holds for any unfinished state: a win takes at least one move.
     pub(crate) const UNFINISHED: Self =
-        if P::IS_OUTCOME { Self::of_worths(-WIN, WIN - 1) } else { Self::ANY };
+        if P::KIND.is_outcome() { Self::of_scores(-WIN, WIN - 1) } else { Self::ANY };
 
     /// A value from `least` to `greatest`, both included, at any distance.
     #[inline]
     pub fn between(least: P, greatest: P) -> Self {
         let (least, greatest) = (least.points(), greatest.points());
-        match P::IS_OUTCOME {
-            true => Self::of_worths(
+        match P::KIND.is_outcome() {
+            true => Self::of_scores(
                 if least < 0 { -WIN } else { least },
                 if greatest > 0 { WIN } else { greatest },
             ),
-            false => Self::of_worths(least, greatest),
+            false => Self::of_scores(least, greatest),
         }
     }
 
     #[inline]
-    pub(crate) const fn of_worths(least: i64, greatest: i64) -> Self {
-        Self { least, greatest, is_outcome: P::IS_OUTCOME, payoff: PhantomData }
-    }
-
-    #[inline]
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self::of_worths(self.least.max(other.least), self.greatest.min(other.greatest))
-    }
-
-    /// The bounds that hold just this entry.
-    pub(crate) fn of_entry(entry: Entry<P>) -> Self {
-        match (entry.value, entry.distance) {
-            (None, _) => Self::ANY,
-            (Some(value), Distance::Unknown) => Self::between(value, value),
-            _ => Self::of_worths(worth::of_entry(entry), worth::of_entry(entry)),
-        }
+    pub(crate) const fn of_scores(least: i64, greatest: i64) -> Self {
+        Self { least, greatest, is_outcome: P::KIND.is_outcome(), payoff: PhantomData }
     }
 
     pub(crate) fn erased(self) -> Bounds<AnyPayoff> {
@@ -83,13 +70,13 @@ impl Bounds<Outcome> {
     /// A win in exactly `moves`.
     #[inline]
     pub fn win_in(moves: u32) -> Self {
-        Self::of_worths(WIN - i64::from(moves), WIN - i64::from(moves))
+        Self::of_scores(WIN - i64::from(moves), WIN - i64::from(moves))
     }
 
     /// A loss in exactly `moves`.
     #[inline]
     pub fn loss_in(moves: u32) -> Self {
-        Self::of_worths(i64::from(moves) - WIN, i64::from(moves) - WIN)
+        Self::of_scores(i64::from(moves) - WIN, i64::from(moves) - WIN)
     }
 
     /// Adds that the game is over within `moves`, however it is played.
@@ -115,6 +102,18 @@ impl Bounds<Outcome> {
 }
 
 impl Bounds<AnyPayoff> {
+    /// The bounds that hold just this entry.
+    pub(crate) fn of_entry(entry: AnyEntry) -> Self {
+        match (entry.value, entry.distance) {
+            (None, _) => Bounds::<i64>::ANY.erased(),
+            (Some(AnyPayoff::Score(score)), _) => Bounds::between(score, score).erased(),
+            (Some(AnyPayoff::Outcome(outcome)), Distance::Unknown) => {
+                Bounds::between(outcome, outcome).erased()
+            }
+            _ => Bounds::<Outcome>::of_scores(entry.score(), entry.score()).erased(),
+        }
+    }
+
     /// The worst that the value can be, if anything is known of that. A distance of
     /// [`Distance::Unknown`] is any distance.
     pub fn least(&self) -> Option<Entry<AnyPayoff>> {
@@ -128,16 +127,26 @@ impl Bounds<AnyPayoff> {
 }
 
 impl<P> Bounds<P> {
+    /// The intersection.
+    #[inline]
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            least: self.least.max(other.least),
+            greatest: self.greatest.min(other.greatest),
+            ..self
+        }
+    }
+
     /// `side` is -1 for the lower bound, and 1 for the upper.
     fn entry(&self, bound: i64, side: i64) -> Option<Entry<AnyPayoff>> {
         match bound {
             _ if !self.is_outcome => (bound != i64::MIN && bound != i64::MAX)
-                .then(|| worth::to_entry::<i64>(bound).erased()),
+                .then(|| Entry::of(AnyPayoff::Score(bound), Distance::Unknown)),
             _ if bound == side * WIN => None,
-            -1 | 1 => Some(
-                Entry { distance: Distance::Unknown, ..worth::to_entry::<Outcome>(bound) }.erased(),
-            ),
-            _ => Some(worth::to_entry::<Outcome>(bound).erased()),
+            -1 | 1 => {
+                Some(Entry { distance: Distance::Unknown, ..PayoffKind::Outcome.entry(bound) })
+            }
+            _ => Some(PayoffKind::Outcome.entry(bound)),
         }
     }
 }

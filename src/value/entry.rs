@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{AnyPayoff, Outcome, Payoff};
+use super::payoff::{AnyPayoff, Outcome, Payoff};
 
 /// How many moves remain under perfect play.
 ///
@@ -13,7 +13,7 @@ use super::{AnyPayoff, Outcome, Payoff};
 pub enum Distance {
     /// The game ends after this many moves.
     Moves(u64),
-    /// There is none: the state is a draw, or a lone player can reach no end from it.
+    /// There is none: the state is a draw, or a single player can reach no end from it.
     None,
     /// It was not computed: the request skipped it, or only the line would tell.
     Unknown,
@@ -33,14 +33,14 @@ impl Distance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Entry<P> {
-    /// `None` only where a lone scoring player can reach no end.
+    /// `None` only where a single player can reach no end.
     pub value: Option<P>,
     /// The moves left under perfect play.
     pub distance: Distance,
 }
 
 impl<P> Entry<P> {
-    /// The entry of a state from which a lone scoring player can reach no end.
+    /// The entry of a state from which a single player can reach no end.
     pub const NO_PATH: Self = Self { value: None, distance: Distance::None };
 }
 
@@ -48,13 +48,37 @@ impl<P: Payoff> Entry<P> {
     /// An entry with a value. A draw has no distance, so there `distance` is ignored.
     #[inline]
     pub fn new(value: P, distance: Distance) -> Self {
-        let drawn = P::IS_OUTCOME && value.points() == 0;
-        Self { value: Some(value), distance: if drawn { Distance::None } else { distance } }
+        Entry::of(value.into(), distance).typed()
     }
 
-    /// The same entry, without the type of its payoff.
-    pub(crate) fn erased(self) -> Entry<AnyPayoff> {
+    #[inline]
+    pub(crate) fn erased(self) -> AnyEntry {
         Entry { value: self.value.map(P::into), distance: self.distance }
+    }
+}
+
+/// An entry of any game.
+pub(crate) type AnyEntry = Entry<AnyPayoff>;
+
+impl AnyEntry {
+    /// [`Entry::new`] for any payoff.
+    #[inline]
+    pub(crate) fn of(value: AnyPayoff, distance: Distance) -> Self {
+        let is_draw = value == AnyPayoff::Outcome(Outcome::Draw);
+        Self { value: Some(value), distance: if is_draw { Distance::None } else { distance } }
+    }
+
+    /// The entry of a finished game.
+    pub(crate) fn terminal(payoff: AnyPayoff) -> Self {
+        Self::of(payoff, Distance::Moves(0))
+    }
+
+    #[inline]
+    pub(crate) fn typed<P: Payoff>(self) -> Entry<P> {
+        Entry {
+            value: self.value.map(|value| P::from_points(value.points())),
+            distance: self.distance,
+        }
     }
 }
 

@@ -1,11 +1,15 @@
-//! What a state is worth: payoffs, table entries, and the arithmetic that all engines share.
+//! Payoffs, table entries, bounds, and the negamax arithmetic that all engines share.
 
+mod best;
 mod bounds;
 mod entry;
 mod payoff;
-pub(crate) mod worth;
+mod score;
 
+pub(crate) use best::Best;
 pub use bounds::Bounds;
+pub(crate) use entry::AnyEntry;
 pub use entry::{Distance, Entry};
 pub use payoff::{AnyPayoff, Outcome, Payoff};
-pub(crate) use payoff::{Cell, Points, Sealed};
+pub(crate) use payoff::{Cell, PayoffKind, Points, Sealed};
+pub(crate) use score::{NO_PATH, WIN};

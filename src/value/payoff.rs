@@ -50,7 +50,7 @@ pub enum AnyPayoff {
 
 impl AnyPayoff {
     /// An outcome counts as -1, 0 or 1.
-    #[cfg(feature = "cli")]
+    #[inline]
     pub(crate) fn points(self) -> i64 {
         match self {
             Self::Outcome(outcome) => outcome.points(),
@@ -83,13 +83,37 @@ pub trait Payoff:
     type Reward: Points + Copy + Default + Eq + Debug + Send + Sync + 'static;
 }
 
+/// Which arithmetic a game's payoffs follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PayoffKind {
+    Outcome,
+    /// A whole number from `-max` to `max`.
+    Score {
+        max: i64,
+    },
+}
+
+impl PayoffKind {
+    #[inline(always)]
+    pub const fn is_outcome(self) -> bool {
+        matches!(self, Self::Outcome)
+    }
+
+    /// Compiles `work` once for each kind, so that a loop in it does not branch on the kind.
+    #[inline(always)]
+    pub fn specialise<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        match self {
+            Self::Outcome => work(Self::Outcome),
+            Self::Score { max } => work(Self::Score { max }),
+        }
+    }
+}
+
 /// The engines' view of a payoff. No part of the API.
 pub trait Sealed: Points {
-    /// The narrowest integer that holds any worth of this payoff.
+    /// The narrowest integer that holds any negamax score of this payoff.
     type Cell: Cell;
-    const IS_OUTCOME: bool;
-    /// The greatest score.
-    const MAX_POINTS: i64;
+    const KIND: PayoffKind;
 }
 
 /// Anything that counts as a whole number. An outcome counts as -1, 0 or 1.
@@ -99,14 +123,14 @@ pub trait Points: Sized {
     fn from_points(points: i64) -> Self;
 }
 
-/// An integer in the rows of the dense sweep.
-pub trait Cell: Points + Copy + Default + Ord + Send + Sync + 'static {
+/// An integer in the rows of the dense sweep. Its arithmetic wraps.
+pub trait Cell: Points + bytemuck::Pod + Default + Ord + Send + Sync {
     const MIN: Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
-    /// Negative unless `self` lies in the middle half of the type's range.
-    fn wildness(self) -> Self;
+    /// Negative if `self` lies outside the safe range: the middle half of the type's range.
+    fn overflow_flag(self) -> Self;
 }
 
 impl Points for () {
@@ -137,8 +161,7 @@ impl Points for Outcome {
 
 impl Sealed for Outcome {
     type Cell = i64;
-    const IS_OUTCOME: bool = true;
-    const MAX_POINTS: i64 = 1;
+    const KIND: PayoffKind = PayoffKind::Outcome;
 }
 
 impl Payoff for Outcome {
@@ -159,8 +182,7 @@ macro_rules! score {
 
         impl Sealed for $int {
             type Cell = Self;
-            const IS_OUTCOME: bool = false;
-            const MAX_POINTS: i64 = Self::MAX as i64;
+            const KIND: PayoffKind = PayoffKind::Score { max: Self::MAX as i64 };
         }
 
         impl From<$int> for AnyPayoff {
@@ -200,7 +222,7 @@ macro_rules! score {
             }
 
             #[inline]
-            fn wildness(self) -> Self {
+            fn overflow_flag(self) -> Self {
                 self.wrapping_add(1 << (Self::BITS - 2))
             }
         }

@@ -12,22 +12,22 @@ use crate::random_game::{
 };
 use crate::reference::{self, Answers};
 
-pub fn kind(lone: bool, cycles: bool) -> Kind {
-    Kind { lone, cycles, payoffs: -5..=5, rewards: 0..=0, stuck: lone }
+pub fn kind(single: bool, cycles: bool) -> Kind {
+    Kind { single, cycles, payoffs: -5..=5, rewards: 0..=0, stuck: single }
 }
 
 proptest! {
     #![proptest_config(cases(60))]
 
     #[test]
-    fn outcomes(seed: u64, lone in prop::bool::weighted(0.2), cycles: bool) {
-        let board = Board::random(seed, Kind { payoffs: -1..=1, stuck: true, ..kind(lone, cycles) });
+    fn outcomes(seed: u64, single in prop::bool::weighted(0.2), cycles: bool) {
+        let board = Board::random(seed, Kind { payoffs: -1..=1, stuck: true, ..kind(single, cycles) });
         every_mix::<Outcome>(&board, Some(&reference::outcomes(&board)));
     }
 
     #[test]
-    fn scores_with_rewards(seed: u64, lone: bool, scale in prop::sample::select(vec![9, 100_000])) {
-        let board = Board::random(seed, Kind { rewards: -scale..=scale, ..kind(lone, false) });
+    fn scores_with_rewards(seed: u64, single: bool, scale in prop::sample::select(vec![9, 100_000])) {
+        let board = Board::random(seed, Kind { rewards: -scale..=scale, ..kind(single, false) });
         every_mix::<i32>(&board, Some(&reference::scores(&board).unwrap()));
     }
 
@@ -46,11 +46,11 @@ proptest! {
 
     /// Scores near the limit leave the vectorised loop, and must be exact or refused.
     #[test]
-    fn scores_near_overflow(seed: u64, lone: bool, scale in 200_000_000..2_000_000_000_i64) {
-        let board = Board::random(seed, Kind { rewards: -scale..=scale, ..kind(lone, false) });
+    fn scores_near_overflow(seed: u64, single: bool, scale in 200_000_000..2_000_000_000_i64) {
+        let board = Board::random(seed, Kind { rewards: -scale..=scale, ..kind(single, false) });
         let wanted = reference::scores(&board).unwrap();
-        let worths = board.moves.iter().flatten().filter_map(|&e| Some(e.reward + reference::seen(e, wanted[e.to].0?)));
-        if worths.map(i64::abs).all(|worth| worth <= i32::MAX.into()) {
+        let move_values = board.moves.iter().flatten().filter_map(|&e| Some(e.reward + reference::seen(e, wanted[e.to].0?)));
+        if move_values.map(i64::abs).all(|move_value| move_value <= i32::MAX.into()) {
             every_mix::<i32>(&board, Some(&wanted));
         } else {
             let bare = perfect_play::solve_all(RandomGame::<i32, 0>::new(&board)).unwrap_err();
@@ -82,12 +82,12 @@ fn every_engine<P: Number, const STATED: u8>(
     wanted: Option<&Answers>,
 ) -> Vec<Vec<Option<usize>>> {
     let game = || RandomGame::<P, STATED>::new(board);
-    let Kind { lone, cycles, .. } = board.kind;
+    let Kind { single, cycles, .. } = board.kind;
     let engines: [(bool, Option<&dyn Engine<_>>); 4] = [
         (true, None),
-        (!lone && !cycles, Some(&Minimax)),
-        (!lone || P::OUTCOMES, Some(&Retrograde)),
-        (lone, Some(&BestPath)),
+        (!single && !cycles, Some(&Minimax)),
+        (!single || P::OUTCOMES, Some(&Retrograde)),
+        (single, Some(&BestPath)),
     ];
     let mut best_moves = Vec::new();
     for (_, engine) in engines.into_iter().filter(|&(applies, _)| applies) {
@@ -166,8 +166,8 @@ pub fn check_position<G>(
     assert!(moves.is_sorted_by(|a, b| a.entry.value >= b.entry.value));
     for choice in &moves {
         let edge = board.moves[state][choice.mv];
-        let worth = wanted[edge.to].0.map(|child| edge.reward + reference::seen(edge, child));
-        assert_eq!(choice.entry.value.map(Number::number), worth, "{}", context());
+        let move_value = wanted[edge.to].0.map(|child| edge.reward + reference::seen(edge, child));
+        assert_eq!(choice.entry.value.map(Number::number), move_value, "{}", context());
     }
     assert_eq!(
         best.map(|best| best.mv),
@@ -180,7 +180,7 @@ pub fn check_position<G>(
     let line = position.line().unwrap();
     let last = line.last().map_or(state, |choice| choice.step.state);
     if let Some(value) =
-        value.filter(|&value| value != 0 || (board.kind.lone && !G::Payoff::OUTCOMES))
+        value.filter(|&value| value != 0 || (board.kind.single && !G::Payoff::OUTCOMES))
     {
         assert!(board.moves[last].is_empty(), "the line does not end: {}", context());
         let from = std::iter::once(state).chain(line.iter().map(|choice| choice.step.state));

@@ -9,7 +9,7 @@ use crate::examples::connect_four::ConnectFour;
 use crate::program::{command, finish, json, plain_answer, root};
 use crate::saved::{FIXTURES, with_command};
 
-/// One game for each form of engine. Each run is given longer, until one finishes.
+/// One game for each algorithm. Each run is given longer, until one finishes.
 #[test]
 fn every_form_resumes_after_a_limit() {
     let games = [

@@ -294,13 +294,13 @@ proptest! {
     #![proptest_config(cases(100))]
 
     #[test]
-    fn an_engine_of_ones_own_agrees_with_ours(seed: u64, lone: bool) {
+    fn an_engine_of_ones_own_agrees_with_ours(seed: u64, single: bool) {
         fn agree<P: Number>(board: &std::sync::Arc<Board>) {
             let game = || RandomGame::<P, SYMMETRIC>::new(board);
             let own = Request::new(Need::Table).solve_with(&Memo, game()).unwrap();
             assert_eq!(entries(&own), entries(&solve_all(game()).unwrap()));
         }
-        let [outcomes, scores] = boards(seed, lone, false);
+        let [outcomes, scores] = boards(seed, single, false);
         agree::<Outcome>(&outcomes);
         agree::<i32>(&scores);
     }

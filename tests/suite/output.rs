@@ -43,11 +43,18 @@ fn every_printed_move_plays_that_move() {
     for listed in moves {
         let name = listed["move"].as_str().unwrap();
         let told = finish(command("game_graph --line --after").arg(name).stdin(game)).stdout;
-        let total = match told.split_once("whoever began is ") {
-            Some((_, rest)) => rest.trim_end().trim_end_matches('.'),
-            None => {
-                told.split_once("a payoff of ").unwrap().1.split_once(" for the first").unwrap().0
+        let total = match told.split_once("already played, the first player ") {
+            Some((_, rest)) => {
+                rest.replace("wins by ", "").replace("loses by ", "-").replace(".\n", "")
             }
+            None => told
+                .split_once("a payoff of ")
+                .unwrap()
+                .1
+                .split_once(" for the first")
+                .unwrap()
+                .0
+                .into(),
         };
         assert_eq!(total, listed["value"].to_string(), "{name}");
     }

@@ -82,7 +82,7 @@ impl Number for i32 {
 /// What a random game may have.
 #[derive(Clone, Debug)]
 pub struct Kind {
-    pub lone: bool,
+    pub single: bool,
     pub cycles: bool,
     pub payoffs: std::ops::RangeInclusive<i64>,
     pub rewards: std::ops::RangeInclusive<i64>,
@@ -148,7 +148,7 @@ impl Board {
                 }
                 for _ in 0..random.usize(1..=3) {
                     let to = targets[random.usize(..targets.len())];
-                    let keeps_turn = kind.lone || random.u8(..5) == 0;
+                    let keeps_turn = kind.single || random.u8(..5) == 0;
                     let edge = Edge { to, reward: random.i64(kind.rewards.clone()), keeps_turn };
                     moves[state].push(edge);
                     moves[mirror(state)].insert(0, Edge { to: mirror(to), ..edge });
@@ -233,11 +233,11 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
         let edge = self.0.moves[state][mv];
         Step::to(edge.to)
             .scoring(P::reward(edge.reward))
-            .keeping_turn(edge.keeps_turn && !self.0.kind.lone)
+            .keeping_turn(edge.keeps_turn && !self.0.kind.single)
     }
 
     fn players(&self) -> Players {
-        if self.0.kind.lone { Players::One } else { Players::Two }
+        if self.0.kind.single { Players::One } else { Players::Two }
     }
 
     fn roots(&self) -> impl IntoIterator<Item = usize> {
@@ -321,9 +321,9 @@ impl<P: Number, const STATED: u8> Bounded for RandomGame<P, STATED> {
 impl<P: Number, const STATED: u8> Ordered for RandomGame<P, STATED> {
     fn candidates(&self, &state: &usize) -> impl IntoIterator<Item = (usize, i32)> {
         self.0.moves[state].iter().enumerate().filter_map(move |(mv, &edge)| {
-            let worth =
+            let move_value =
                 self.answers()[edge.to].0.map(|child| edge.reward + reference::seen(edge, child));
-            (worth == self.answers()[state].0 || mv % 2 == 0)
+            (move_value == self.answers()[state].0 || mv % 2 == 0)
                 .then_some((mv, (edge.to % 3) as i32 - 1))
         })
     }

@@ -30,9 +30,9 @@ pub fn outcomes(board: &Board) -> Answers {
     known.into_iter().map(answer).map(|(sign, distance)| (sign.or(Some(0)), distance)).collect()
 }
 
-/// Applies the recurrence until nothing changes. `None` if a lone player's totals never settle.
+/// Applies the recurrence until nothing changes. `None` if a single player's totals never settle.
 pub fn scores(board: &Board) -> Option<Answers> {
-    let mut values = vec![(!board.kind.lone).then_some(0); board.moves.len()];
+    let mut values = vec![(!board.kind.single).then_some(0); board.moves.len()];
     for _ in 0..values.len() + 2 {
         let best = |state: usize| {
             board.moves[state]

@@ -18,8 +18,8 @@ proptest! {
     #![proptest_config(cases(25))]
 
     #[test]
-    fn every_kind_of_table_comes_back(seed: u64, lone: bool, cycles: bool) {
-        let [outcomes, scores] = boards(seed, lone, cycles);
+    fn every_kind_of_table_comes_back(seed: u64, single: bool, cycles: bool) {
+        let [outcomes, scores] = boards(seed, single, cycles);
         every_form!(round_trip, Outcome, &outcomes, seed);
         every_form!(round_trip, i32, &scores, seed);
     }
@@ -47,7 +47,7 @@ fn round_trip<P: Number, const STATED: u8>(board: &Arc<Board>, seed: u64) {
             (entries(&kept), kept.verify().unwrap(), kept.states_visited()),
             (entries(&fresh), fresh.states_visited(), fresh.states_visited())
         );
-        // A puzzle without an end has no wave to keep.
+        // A puzzle without an end has no pass to save.
         if run == 1 && board.payoffs.iter().any(Option::is_some) {
             assert_eq!(kept.states_resumed(), kept.states_visited());
         }

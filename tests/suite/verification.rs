@@ -58,16 +58,16 @@ macro_rules! every_form {
 pub(crate) use every_form;
 
 /// A game of outcomes, and a scored one that has an answer.
-pub fn boards(seed: u64, lone: bool, cycles: bool) -> [Arc<Board>; 2] {
-    let rewards = match (cycles, lone) {
+pub fn boards(seed: u64, single: bool, cycles: bool) -> [Arc<Board>; 2] {
+    let rewards = match (cycles, single) {
         (false, _) => -900..=900,
         (true, true) => -1 - (seed % 2) as i64..=-1,
         (true, false) => 0..=0,
     };
     let payoffs = if seed.is_multiple_of(3) { 2..=2 } else { -5..=5 };
     [
-        Kind { payoffs: -1..=1, stuck: true, ..kind(lone, cycles) },
-        Kind { rewards, payoffs, ..kind(lone, cycles) },
+        Kind { payoffs: -1..=1, stuck: true, ..kind(single, cycles) },
+        Kind { rewards, payoffs, ..kind(single, cycles) },
     ]
     .map(|kind| Board::random(seed, kind))
 }
@@ -76,8 +76,8 @@ proptest! {
     #![proptest_config(cases(100))]
 
     #[test]
-    fn one_altered_entry_is_found(seed: u64, lone: bool, cycles: bool) {
-        let [outcomes, scores] = boards(seed, lone, cycles);
+    fn one_altered_entry_is_found(seed: u64, single: bool, cycles: bool) {
+        let [outcomes, scores] = boards(seed, single, cycles);
         every_form!(alter, Outcome, &outcomes, seed);
         every_form!(alter, i32, &scores, seed);
     }

@@ -1,17 +1,18 @@
-//! A state under test and its moves: how a threshold goes down, and a bound comes back.
+//! A node of the search and its children: how a threshold goes down, and a bound comes back up.
+//!
+//! A node *fails high* if its score is at least its threshold, and *fails low* otherwise.
 
 use std::hint::select_unpredictable;
 
 use crate::game::Game;
-use crate::value::worth::{self, WIN};
-use crate::value::{Bounds, Payoff, Points};
+use crate::value::{Bounds, Payoff, PayoffKind, Points, WIN};
 
 pub(super) struct Child<G: Game> {
     pub state: G::State,
     pub key: u64,
     pub bounds: Bounds<G::Payoff>,
     pub reward: <G::Payoff as Payoff>::Reward,
-    /// The move's priority, and under that its place, so that the first of equals is the greatest.
+    /// The move's priority, and in the low bits its place, so that of equal moves the first ranks highest.
     pub rank: i64,
     pub history_cell: u16,
     pub keeps_turn: bool,
@@ -21,40 +22,48 @@ pub(super) struct Child<G: Game> {
 pub(super) struct Frame<P> {
     pub first_child: usize,
     pub threshold: i128,
-    /// The greatest upper bound of the moves that have failed.
+    /// The greatest upper bound of the moves that have failed low.
     pub best: i64,
     pub bounds: Bounds<P>,
     pub nodes_before: u64,
-    /// Whether some move has been searched, and whether `busy` names this state.
-    pub begun: bool,
-    pub announced: bool,
+    /// Whether the first move has been searched. Only later moves may be deferred.
+    pub has_searched_a_move: bool,
+    /// Whether this thread has marked the state as busy.
+    pub is_marked_busy: bool,
 }
 
-/// What a state's best move must reach for the state to reach `worth`. The slowest win and the
-/// slowest loss have no distance to count.
+/// The bound on a state, given that on its best move. For an outcome it adds a ply to the distance, except
+/// to the bounds 1 and -1, which stand for a win and a loss at any distance.
 #[inline(always)]
-pub(super) fn before_move(worth: i64) -> i64 {
-    worth + i64::from(worth > 1) - i64::from(worth < 0)
-}
-
-/// The bound on a state, given that on its best move.
-#[inline(always)]
-pub(super) fn after_move<P: Payoff>(best: i64) -> i64 {
-    if P::IS_OUTCOME {
-        best.max(-WIN - 1) - i64::from(best > 1) + i64::from(best < -1)
-    } else {
-        best
+pub(super) fn add_ply(kind: PayoffKind, best: i64) -> i64 {
+    match kind {
+        PayoffKind::Outcome => best.max(-WIN - 1) - i64::from(best > 1) + i64::from(best < -1),
+        PayoffKind::Score { .. } => best,
     }
 }
 
-/// The test of a child that decides whether the move to it reaches `threshold`. The move does if the
-/// child passes and the turn is kept, or if the child fails and it is not.
+/// The threshold for a child that decides whether the move to it lets its parent reach `threshold`. The
+/// move does if the child fails high and the turn is kept, or if it fails low and the turn passes.
 #[inline(always)]
-pub(super) fn child_threshold(threshold: i128, reward: i64, keeps_turn: bool) -> i128 {
-    let (reward, passed) = (i128::from(reward), i128::from(reward) - threshold + 1);
-    if keeps_turn { threshold - reward } else { passed }
+pub(super) fn child_threshold(
+    kind: PayoffKind,
+    threshold: i128,
+    reward: i64,
+    keeps_turn: bool,
+) -> i128 {
+    match kind {
+        PayoffKind::Outcome => {
+            // The inverse of `add_ply`.
+            let needed = threshold as i64 + i64::from(threshold as i64 > 1)
+                - i64::from((threshold as i64) < 0);
+            i128::from(if keeps_turn { needed } else { 1 - needed })
+        }
+        PayoffKind::Score { .. } if keeps_turn => threshold - i128::from(reward),
+        PayoffKind::Score { .. } => i128::from(reward) - threshold + 1,
+    }
 }
 
+/// Whether the bounds already show a fail high or a fail low.
 #[inline(always)]
 pub(super) fn decides<P>(bounds: Bounds<P>, threshold: i128) -> bool {
     let (least, greatest) = (i128::from(bounds.least), i128::from(bounds.greatest));
@@ -65,25 +74,21 @@ pub(super) fn decides<P>(bounds: Bounds<P>, threshold: i128) -> bool {
 impl<P: Payoff> Frame<P> {
     #[inline(always)]
     pub fn threshold_of<G: Game>(&self, child: &Child<G>) -> i128 {
-        let needed =
-            if P::IS_OUTCOME { before_move(self.threshold as i64).into() } else { self.threshold };
-        let threshold = child_threshold(needed, child.reward.points(), child.keeps_turn);
-        if P::IS_OUTCOME { (threshold as i64).into() } else { threshold }
+        child_threshold(P::KIND, self.threshold, child.reward.points(), child.keeps_turn)
     }
 
-    /// Takes in a child whose bounds decide its test, and tells whether that settles this state.
-    /// `None` is an overflow.
+    /// Backs up a child whose bounds decide its test, and tells whether that is a cutoff. `None` is an overflow.
     #[inline(always)]
-    pub fn weigh<G: Game<Payoff = P>>(&mut self, child: &Child<G>) -> Option<bool> {
+    pub fn back_up<G: Game<Payoff = P>>(&mut self, child: &Child<G>) -> Option<bool> {
         let Bounds { least, greatest, .. } = child.bounds;
-        let passed = i128::from(least) >= self.threshold_of(child) && least != i64::MIN;
-        let bound = select_unpredictable(passed, least, greatest);
-        let worth = worth::across::<P>(bound, child.reward, child.keeps_turn)?;
-        if passed == child.keeps_turn {
-            self.bounds.least = self.bounds.least.max(after_move::<P>(worth));
+        let fails_high = i128::from(least) >= self.threshold_of(child) && least != i64::MIN;
+        let bound = select_unpredictable(fails_high, least, greatest);
+        let score = P::KIND.back_up(bound, child.reward.points(), child.keeps_turn)?;
+        if fails_high == child.keeps_turn {
+            self.bounds.least = self.bounds.least.max(add_ply(P::KIND, score));
             return Some(true);
         }
-        self.best = self.best.max(worth);
+        self.best = self.best.max(score);
         Some(false)
     }
 }

@@ -1,4 +1,7 @@
-//! Proving that a sequence of Grundy values repeats for ever.
+//! The periodicity theorem: proving that a sequence of Grundy values repeats for ever.
+//!
+//! Source: Guy and Smith, "The G-values of various games" (1956).
+//! Cost: linear in the heaps, for all periods together.
 //!
 //! Say that no move takes more than `t` counters, and that the values so far have the period `p`
 //! from the heap `n` on.
@@ -27,7 +30,7 @@ impl Period {
 }
 
 /// Tries every period, least first, in linear time: the Z algorithm, run from the end.
-pub(super) fn prove(values: &[u32], most_taken: u64, breaks: bool) -> Option<Period> {
+pub(super) fn prove(values: &[u32], max_taken: u64, breaks: bool) -> Option<Period> {
     let (len, from_end) = (values.len(), |back: usize| values[values.len() - 1 - back]);
     // How many of the last values equal those a period before them.
     let mut matches = vec![0_u32];
@@ -47,6 +50,6 @@ pub(super) fn prove(values: &[u32], most_taken: u64, breaks: bool) -> Option<Per
         }
         let (preperiod, period) = ((len - period - matched) as u64, period as u64);
         let needed = if breaks { 2 * (preperiod.max(1) + period) } else { preperiod + period };
-        (len as u64 > needed.saturating_add(most_taken)).then_some(Period { preperiod, period })
+        (len as u64 > needed.saturating_add(max_taken)).then_some(Period { preperiod, period })
     })
 }

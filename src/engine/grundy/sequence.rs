@@ -1,4 +1,7 @@
-//! The Grundy values of single heaps, in order.
+//! The nim-sequence of an octal game: the Grundy values of single heaps, in order.
+//!
+//! Source: Guy and Smith, "The G-values of various games" (1956).
+//! Cost: linear in the heaps, or quadratic if a move may break a heap, until a period is proven.
 
 use super::period::{self, Period};
 use crate::error::{Error, Stop};
@@ -6,11 +9,11 @@ use crate::game::Removal;
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
 
-/// Options that are weighed between two looks at the limits.
+/// Limits are checked after this many options.
 const POLL_EVERY: u64 = 1 << 18;
-/// A try at a proof costs about as much for each heap as a hundredth of so many options.
+/// A proof is tried after this many options for each heap, so that it takes about a hundredth of the time.
 const OPTIONS_PER_TRY: u64 = 2000;
-const MOST_HEAPS: usize = u32::MAX as usize;
+const MAX_HEAPS: usize = u32::MAX as usize;
 
 pub(super) struct Sequence {
     removals: Vec<Removal>,
@@ -19,9 +22,9 @@ pub(super) struct Sequence {
     bound: usize,
     seen: Vec<bool>,
     period: Option<Period>,
-    /// The heaps at the last try at a proof, and the options that were weighed since.
+    /// The heaps at the last try at a proof, and the options that were evaluated since.
     tried_at: usize,
-    weighed: u64,
+    evaluated: u64,
     look_ups: usize,
 }
 
@@ -34,7 +37,7 @@ impl Sequence {
             seen: Vec::new(),
             period: None,
             tried_at: 0,
-            weighed: 0,
+            evaluated: 0,
             look_ups: 0,
         }
     }
@@ -55,19 +58,16 @@ impl Sequence {
         Ok(self.period)
     }
 
-    fn most_taken(&self) -> u64 {
+    fn max_taken(&self) -> u64 {
         self.removals.iter().map(|removal| removal.take).max().unwrap_or(0)
     }
 
     /// Goes on until there are `heaps` values, or a period.
     fn extend(&mut self, heaps: u64, monitor: &Monitor) -> Result<(), Error> {
-        // No proof is shorter than the longest move.
-        let fewest = heaps.min(self.most_taken()).saturating_sub(self.values.len() as u64);
-        if fewest > MOST_HEAPS as u64 {
-            return Err(Error::TooLarge {
-                reason: Stop::States(MOST_HEAPS as u64),
-                needed: fewest,
-            });
+        // A proof needs at least as many heaps as the largest move takes.
+        let fewest = heaps.min(self.max_taken()).saturating_sub(self.values.len() as u64);
+        if fewest > MAX_HEAPS as u64 {
+            return Err(Error::TooLarge { reason: Stop::States(MAX_HEAPS as u64), needed: fewest });
         }
         while self.period.is_none() && (self.values.len() as u64) < heaps {
             self.advance(heaps, monitor).map_err(|error| match error {
@@ -81,19 +81,19 @@ impl Sequence {
     }
 
     fn advance(&mut self, heaps: u64, monitor: &Monitor) -> Result<(), Error> {
-        let (before, until) = (self.values.len(), self.weighed + POLL_EVERY);
-        let next_try = (2 * self.tried_at).clamp(64, MOST_HEAPS);
-        if before == MOST_HEAPS {
-            return Err(monitor.stopped(Stop::States(MOST_HEAPS as u64)));
+        let (before, until) = (self.values.len(), self.evaluated + POLL_EVERY);
+        let next_try = (2 * self.tried_at).clamp(64, MAX_HEAPS);
+        if before == MAX_HEAPS {
+            return Err(monitor.stopped(Stop::States(MAX_HEAPS as u64)));
         }
-        while self.weighed < until && (self.values.len() as u64) < heaps.min(next_try as u64) {
+        while self.evaluated < until && (self.values.len() as u64) < heaps.min(next_try as u64) {
             let value = if self.bound <= 64 { self.small_mex() } else { self.any_mex() };
             self.bound = self.bound.max((value + 1).next_power_of_two());
             self.values.push(value as u32);
         }
         monitor.found((self.values.len() - before) as u64)?;
         if self.values.len() == next_try
-            || self.weighed >= OPTIONS_PER_TRY * self.values.len() as u64
+            || self.evaluated >= OPTIONS_PER_TRY * self.values.len() as u64
         {
             self.try_to_prove(monitor)?;
         }
@@ -104,21 +104,21 @@ impl Sequence {
         if self.period.is_none() && self.tried_at < self.values.len() {
             monitor.reserve(size_of_val(&self.values[..]) as u64)?;
             let breaks = self.removals.iter().any(|removal| removal.leaves(2));
-            self.period = period::prove(&self.values, self.most_taken(), breaks);
-            (self.tried_at, self.weighed) = (self.values.len(), 0);
+            self.period = period::prove(&self.values, self.max_taken(), breaks);
+            (self.tried_at, self.evaluated) = (self.values.len(), 0);
         }
         Ok(())
     }
 
-    /// The values of the next heap's options, as a set of bits.
+    /// The next heap's value, while all values are below 64 and a set of them fits in a word.
     fn small_mex(&mut self) -> usize {
         let mut seen = 0_u64;
         for (whole, smaller, larger) in options(&self.removals, &self.values) {
             seen |= whole.map_or(0, |value| 1 << value)
-                | if smaller.is_empty() { 0 } else { splits::<u32>(smaller, larger) };
-            self.weighed += smaller.len() as u64;
+                | if smaller.is_empty() { 0 } else { splits(smaller, larger) };
+            self.evaluated += smaller.len() as u64;
         }
-        self.weighed += 1 + self.removals.len() as u64;
+        self.evaluated += 1 + self.removals.len() as u64;
         seen.trailing_ones() as usize
     }
 
@@ -132,9 +132,9 @@ impl Sequence {
                 .iter()
                 .zip(larger.iter().rev())
                 .for_each(|(a, b)| seen[(a ^ b) as usize] = true);
-            self.weighed += smaller.len() as u64;
+            self.evaluated += smaller.len() as u64;
         }
-        self.weighed += 1 + self.removals.len() as u64;
+        self.evaluated += 1 + self.removals.len() as u64;
         seen.iter().take_while(|&&seen| seen).count()
     }
 }
@@ -155,10 +155,8 @@ fn options<'a>(
 }
 
 tuned! {
-    fn splits<T: Small>(smaller: &[T], larger: &[T]) -> u64 {
-        smaller.iter().zip(larger.iter().rev()).fold(0, |seen, (&a, &b)| seen | 1 << ((a.into() ^ b.into()) % 64))
+    /// The values of the splits, as a set of bits.
+    fn splits(smaller: &[u32], larger: &[u32]) -> u64 {
+        smaller.iter().zip(larger.iter().rev()).fold(0, |seen, (&a, &b)| seen | 1 << (u64::from(a ^ b) % 64))
     }
 }
-
-trait Small: Copy + Into<u64> {}
-impl Small for u32 {}

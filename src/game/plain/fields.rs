@@ -1,8 +1,23 @@
 //! What a plain state can do, for integers, `bool` and `Option`.
 
-use super::{Plain, Words};
+use super::words::Words;
 
-/// The workings of [`Plain`]. No function takes `self`, so none can shadow a method of the user's.
+/// A state made of integers and `bool`s, in arrays, vectors, `Option`s and tuples of up to six, and in your
+/// own types by way of [`plain!`](crate::plain!).
+///
+/// It needs no encoding, notation or index of its own: see [`Facts::plain`](crate::Facts::plain) and
+/// [`Facts::ranged`](crate::Facts::ranged). This trait is sealed: only that macro implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a plain state",
+    note = "for your own struct write `perfect_play::plain!(Name {{ field, field }});`, and for an enum `perfect_play::plain!(enum Name {{ Variant, Variant }});`",
+    note = "for any other type, implement `Encoded` and `Notation`"
+)]
+pub trait Plain: Fields {}
+
+/// The width of a state whose size varies.
+pub const NO_CODE: u32 = u32::MAX;
+
+/// The methods behind [`Plain`]. No function takes `self`, so none can shadow a method of the user's.
 ///
 /// A `range` is a least and a greatest value, and holds all whose every field lies between theirs.
 pub trait Fields: Sized {

@@ -5,20 +5,9 @@ mod lists;
 mod records;
 mod words;
 
-pub use self::fields::{Fields, Rank};
+pub(super) use self::fields::NO_CODE;
+pub use self::fields::{Fields, Plain, Rank};
 use self::words::Words;
-
-/// A state made of integers and `bool`s, in arrays, vectors, `Option`s and tuples of up to six, and in your
-/// own types by way of [`plain!`](crate::plain!).
-///
-/// It needs no encoding, notation or index of its own: see [`Facts::plain`](super::Facts::plain) and
-/// [`Facts::ranged`](super::Facts::ranged). This trait is sealed: only that macro implements it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a plain state",
-    note = "for your own struct write `perfect_play::plain!(Name {{ field, field }});`, and for an enum `perfect_play::plain!(enum Name {{ Variant, Variant }});`",
-    note = "for any other type, implement `Encoded` and `Notation`"
-)]
-pub trait Plain: Fields {}
 
 /// What [`plain!`](crate::plain!) expands to. No part of the API.
 pub mod expansion {
@@ -26,9 +15,6 @@ pub mod expansion {
     pub use super::records::{variant_width, width_of};
     pub use super::words::Words;
 }
-
-/// The width of a state whose size varies.
-pub(super) const NO_CODE: u32 = u32::MAX;
 
 /// Fields follow each other from the lowest bit up. Saved tables depend on this layout.
 #[inline]

@@ -147,7 +147,7 @@ pub const fn width_of<S, T: super::Fields>(_: fn(&S) -> &T) -> u32 {
     T::WIDTH
 }
 
-/// The bits that tell so many variants apart: at least 1.
+/// The bits that tell this many variants apart: at least 1.
 pub const fn variant_width(variants: usize) -> u32 {
     ((variants - 1) | 1).ilog2() + 1
 }

@@ -17,8 +17,8 @@ fn is_gap(letter: char) -> bool {
 
 impl<'a> Words<'a> {
     fn skip(&mut self) -> &'a str {
-        let is_idle = |letter| is_gap(letter) || (!self.strict && BRACKETS.contains(&letter));
-        self.rest = self.rest.trim_start_matches(is_idle);
+        let is_skipped = |letter| is_gap(letter) || (!self.strict && BRACKETS.contains(&letter));
+        self.rest = self.rest.trim_start_matches(is_skipped);
         self.rest
     }
 

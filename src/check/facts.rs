@@ -1,0 +1,296 @@
+//! The contracts of the facts, each tried at one state.
+
+use std::collections::{HashMap, HashSet};
+
+use super::contracts::{Checked, StateUnderTest, Violation, attempt, require};
+use crate::game::{AnyMove, AnyState, AnyStep, Encoding};
+
+impl StateUnderTest<'_> {
+    /// The first broken contract of each fact.
+    pub fn violations(&self) -> Vec<Violation> {
+        let facts = self.rules.info.facts;
+        let contracts = [
+            ("Game", true, Self::game as fn(&Self) -> Checked),
+            ("Notation", facts.notation, Self::notation),
+            ("Symmetric", facts.symmetric, Self::symmetric),
+            ("Layered", facts.layered, Self::layered),
+            ("Indexed", facts.indexed, Self::indexed),
+            ("Encoded", facts.encoded, Self::encoded),
+            ("Unmoves", facts.unmoves, Self::unmoves),
+            ("Heaps", facts.heaps, Self::heaps),
+            ("Ordered", facts.ordered, Self::candidates),
+        ];
+        let stated = contracts.into_iter().filter(|&(_, is_stated, _)| is_stated);
+        stated.filter_map(|(fact, _, contract)| attempt(fact, &mut || contract(self))).collect()
+    }
+
+    pub fn notation(&self) -> Checked {
+        let name = self.name(self.state);
+        require!(
+            !name.trim().is_empty() && !name.contains(['\n', '\r']),
+            "Notation",
+            "Write a state on one line, and put a picture of it in `diagram`.",
+            "its name, {name:?}, is empty or has several lines"
+        );
+        let parsed = self.rules.parse_state(&name);
+        require!(
+            parsed.as_ref() == Ok(self.state),
+            "Notation",
+            "Write every field of the state, and let `parse_state` read all that `state_name` writes.",
+            "reading its name gives {parsed:?}, not {:?}",
+            self.state
+        );
+        let mut targets = HashMap::new();
+        for (mv, step) in &self.moves {
+            let name = self.move_name(mv);
+            require!(
+                !name.is_empty() && !name.contains(char::is_whitespace),
+                "Notation",
+                "Write a move as one word.",
+                "a move is named {name:?}"
+            );
+            let first = *targets.entry(name).or_insert(&step.state);
+            require!(
+                *first == step.state,
+                "Notation",
+                "Give each move of a state its own name.",
+                "two moves to different states are both named {}",
+                self.move_name(mv)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn symmetric(&self) -> Checked {
+        const JOINS: &str =
+            "`canonical` joins states that are not alike. Use only symmetries that every rule has.";
+        let (rules, image) = (self.rules, self.rules.canonical(self.state));
+        let again = rules.canonical(&image);
+        require!(
+            again == image,
+            "Symmetric",
+            "Take the least of all the state's images.",
+            "its canonical form is {}, and that of that is {}",
+            self.name(&image),
+            self.name(&again)
+        );
+        let other = StateUnderTest::new(rules, &image);
+        require!(
+            other.payoff == self.payoff,
+            "Symmetric",
+            JOINS,
+            "its payoff is {}, and that of its canonical form, {}, is {}",
+            self.payoff_text(),
+            self.name(&image),
+            other.payoff_text()
+        );
+        require!(
+            rules.layer(&image) == rules.layer(self.state),
+            "Symmetric",
+            "Give all states of a class the same layer.",
+            "its canonical form, {}, is in another layer",
+            self.name(&image)
+        );
+        let classes = |tested: &StateUnderTest<'_>| -> HashSet<_> {
+            tested
+                .steps()
+                .map(|step| (rules.canonical(&step.state), step.reward, step.keeps_turn))
+                .collect()
+        };
+        require!(
+            image == *self.state || classes(self) == classes(&other),
+            "Symmetric",
+            "Either `canonical` joins states that are not alike, or it misses some images: take the least of them all.",
+            "its moves and those of its canonical form, {}, lead to different classes",
+            self.name(&image)
+        );
+        Ok(())
+    }
+
+    pub fn layered(&self) -> Checked {
+        let (rules, layer) = (self.rules, self.rules.layer(self.state));
+        require!(
+            layer < rules.layers(),
+            "Layered",
+            "Override `layers`: by default the start is in the highest.",
+            "it is in layer {layer}, and `layers` is {}",
+            rules.layers()
+        );
+        for (mv, AnyStep { state, .. }) in &self.moves {
+            let lower = rules.layer(state);
+            require!(
+                lower <= layer,
+                "Layered",
+                "Count something that is used up, such as empty squares.",
+                "the move {} raises the layer from {layer} to {lower}",
+                self.move_name(mv)
+            );
+            require!(
+                layer - lower <= rules.reach() || rules.payoff(state).is_some(),
+                "Layered",
+                "Raise `reach`.",
+                "the move {} descends {} layers, and `reach` is {}",
+                self.move_name(mv),
+                layer - lower,
+                rules.reach()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn indexed(&self) -> Checked {
+        let (rules, layer, index) =
+            (self.rules, self.rules.layer(self.state), self.rules.index(self.state));
+        let size = rules.layer_size(layer, false);
+        require!(
+            index < size,
+            "Indexed",
+            "Raise `size`, or number each layer from 0.",
+            "its index is {index}, and layer {layer} has the size {size}"
+        );
+        let found = rules.stored_state(layer, index);
+        require!(
+            found.as_ref() == Some(self.state),
+            "Indexed",
+            "Make `state` the inverse of `index`, and give no two states one index.",
+            "its index, {index}, holds {}",
+            found.map_or("a hole".into(), |found| self.name(&found))
+        );
+        require!(
+            index < rules.size(layer) || rules.canonical(self.state) != *self.state,
+            "Indexed",
+            "Raise `canonical_size`.",
+            "it is canonical, and its index, {index}, is not below {}",
+            rules.size(layer)
+        );
+        Ok(())
+    }
+
+    pub fn encoded(&self) -> Checked {
+        let (code, bits) = (self.code(self.state), self.rules.bits());
+        require!(
+            code[code.len() - 1].leading_zeros() >= bits.next_multiple_of(64) - bits,
+            "Encoded",
+            "Raise `bits`.",
+            "its code, {code:#x?}, has more than {bits} bits"
+        );
+        let decoded = self.rules.decode(&code);
+        require!(
+            decoded == *self.state,
+            "Encoded",
+            "Encode every field, each in bits of its own, and make `decode` the inverse.",
+            "its code decodes to {decoded:?}, not {:?}",
+            self.state
+        );
+        Ok(())
+    }
+
+    pub fn unmoves(&self) -> Checked {
+        let (rules, layer) = (self.rules, self.rules.layer(self.state));
+        let back =
+            |step: &AnyStep, state: &AnyState| AnyStep { state: state.clone(), ..step.clone() };
+        for (mv, step) in self.moves.iter().filter(|(_, step)| rules.layer(&step.state) == layer) {
+            require!(
+                rules.unmoves(&step.state).contains(&back(step, self.state)),
+                "Unmoves",
+                "List every move into a state, with its reward and turn.",
+                "no unmove of {} takes back the move {}",
+                self.name(&step.state),
+                self.move_name(mv)
+            );
+        }
+        for unmove in
+            rules.unmoves(self.state).iter().filter(|unmove| rules.layer(&unmove.state) == layer)
+        {
+            if rules.info.facts.indexed {
+                let index = rules.index(&unmove.state);
+                require!(
+                    index < rules.layer_size(layer, false),
+                    "Unmoves",
+                    "Leave out states that are no part of the game.",
+                    "an unmove leads to {:?}, which is outside the index",
+                    unmove.state
+                );
+                if rules.stored_state(layer, index).is_none() {
+                    continue;
+                }
+            }
+            let origin = StateUnderTest::new(rules, &unmove.state);
+            require!(
+                origin.payoff.is_some()
+                    || origin.steps().any(|step| *step == back(unmove, self.state)),
+                "Unmoves",
+                "List only legal moves, each with its own reward and turn.",
+                "an unmove leads to {}, which has no such move",
+                self.name(&unmove.state)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn heaps(&self) -> Checked {
+        let sorted = |mut heaps: Vec<u64>| {
+            heaps.sort_unstable();
+            heaps
+        };
+        let (heaps, mut allowed) = (self.rules.heaps(self.state), HashSet::new());
+        for (place, removal) in (0..heaps.len()).flat_map(|place| {
+            self.rules.removals().into_iter().map(move |removal| (place, removal))
+        }) {
+            let Some(rest) = heaps[place].checked_sub(removal.take) else { continue };
+            let unbroken = removal.leaves(u8::from(rest > 0)).then_some(0);
+            // One split more than there are moves is enough to show that some are missing.
+            let splits =
+                (1..=rest / 2).take(if removal.leaves(2) { self.moves.len() + 1 } else { 0 });
+            for small in unbroken.into_iter().chain(splits) {
+                let parts =
+                    Vec::from_iter([small, rest - small].into_iter().filter(|&part| part > 0));
+                allowed.insert(sorted([&heaps[..place], &parts, &heaps[place + 1..]].concat()));
+            }
+        }
+        let made: HashSet<_> =
+            self.steps().map(|step| sorted(self.rules.heaps(&step.state))).collect();
+        let stray = allowed.symmetric_difference(&made).min();
+        require!(
+            stray.is_none(),
+            "Heaps",
+            "Let `removals` allow just the moves that `moves` lists.",
+            "its moves and the removals disagree on whether it leads to the heaps {:?}",
+            stray.unwrap_or(&heaps)
+        );
+        let is_normal = self.payoff.is_none_or(|payoff| payoff.points() < 0)
+            && self.steps().all(|step| !step.keeps_turn);
+        require!(
+            is_normal,
+            "Heaps",
+            "State `Heaps` only where turns alternate and whoever cannot move loses.",
+            "it has an extra turn, or ends in other than a loss"
+        );
+        Ok(())
+    }
+
+    /// The game's candidates, of an unfinished state.
+    pub fn candidate_moves(&self) -> Vec<AnyMove> {
+        if self.payoff.is_none() { self.rules.candidates(self.state) } else { Vec::new() }
+    }
+
+    pub fn candidates(&self) -> Checked {
+        let candidates = self.candidate_moves();
+        require!(
+            !candidates.is_empty() || self.moves.is_empty(),
+            "Ordered",
+            "Keep at least one move, even where all lose.",
+            "it has moves, and no candidate"
+        );
+        for mv in candidates {
+            let step = self.rules.play(self.state, &mv);
+            require!(
+                self.steps().any(|legal| *legal == step),
+                "Ordered",
+                "Take candidates from the legal moves.",
+                "the candidate {mv:?} is not legal"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! Checking that a game keeps the contracts of `Game` and of the facts that it states.
+
+mod contracts;
+mod facts;
+mod report;
+mod run;
+mod sample;
+mod values;
+
+pub use report::{Fault, Line, Report};
+pub use run::{Check, check};

@@ -1,0 +1,334 @@
+//! Trying every contract of a game.
+
+use std::collections::HashMap;
+
+use super::contracts::{Checked, StateUnderTest, Violation, attempt, hash, require};
+use super::report::{Fault, Line, Report};
+use super::sample::Sample;
+use super::values;
+use crate::error::Error;
+use crate::game::{AnyGame, AnyRules, Game};
+use crate::runtime::{Limits, Monitor, Workers, chunks};
+use crate::value::AnyEntry;
+
+/// Tries every contract of [`Game`] and of each fact that the game states: on all of its states if
+/// there are up to 200,000, and otherwise on a seeded random sample.
+///
+/// ```
+/// # use perfect_play::petgraph::graph::DiGraph;
+/// # use perfect_play::{GraphEdge, GraphGame, GraphNode, Outcome, Players};
+/// # let graph = DiGraph::<(), ()>::from_edges([(0, 1), (1, 0), (1, 2)])
+/// #     .map(|node, ()| GraphNode::<Outcome>::new(node.index().to_string(), None), |_, ()| GraphEdge::default());
+/// # let game = GraphGame::new(graph, 0.into(), Players::Two).unwrap();
+/// perfect_play::check(&game).assert_ok();
+/// ```
+///
+/// # Panics
+///
+/// If memory runs out. [`Check::run`] returns that as an error.
+pub fn check<G: Game>(game: &G) -> Report {
+    Check::new().run(game).unwrap_or_else(|error| panic!("the check did not finish: {error}"))
+}
+
+/// A [`check`] of another size, or with another seed.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Check {
+    states: usize,
+    seed: u64,
+}
+
+impl Default for Check {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A violation, at a node and perhaps a second.
+type Found = (Violation, usize, Option<usize>);
+
+/// States for one thread at a time.
+const TASK: usize = 256;
+/// Each state is compared with this many earlier ones that have the same moves.
+const MAX_COMPARISONS: usize = 64;
+
+impl Check {
+    /// As [`check`] does it.
+    pub const fn new() -> Self {
+        Self { states: 200_000, seed: 1 }
+    }
+
+    /// Tries all states of a game with up to this many, and about half as many of a larger one.
+    pub const fn max_states(self, limit: u64) -> Self {
+        // Far beyond any memory, and far enough from overflow.
+        const MAX: u64 = usize::MAX as u64 >> 8;
+        Self { states: if limit < MAX { limit } else { MAX } as usize, ..self }
+    }
+
+    /// Draws another sample.
+    pub const fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Checks the game, on all cores.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] if memory runs out.
+    pub fn run<G: Game>(&self, game: &G) -> Result<Report, Error> {
+        self.run_within(game, Limits::default(), None)
+    }
+
+    pub(crate) fn run_within(
+        &self,
+        game: &dyn AnyGame,
+        limits: Limits,
+        threads: Option<usize>,
+    ) -> Result<Report, Error> {
+        let (rules, monitor, workers) =
+            (AnyRules::new(game, false), &Monitor::new(limits), &Workers::new(threads));
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        monitor.begin("exploring", None);
+        let mut sample = Sample::new(rules, monitor);
+        let is_whole = sample.breadth_first(self.states)?;
+        if !is_whole {
+            sample = Sample::new(rules, monitor);
+            sample.breadth_first(self.states / 8)?;
+            sample.random_walks(self.states / 2, &mut random)?;
+        }
+
+        let each_node = |examine: &(dyn Fn(usize) -> Vec<Found> + Sync)| {
+            monitor.begin("checking", Some(sample.nodes.len() as u64));
+            let task = |nodes: std::ops::Range<usize>| {
+                let found = nodes.map(|node| monitor.worked(1).map(|()| examine(node)));
+                Ok(nearest(&sample, found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()))
+            };
+            Ok::<_, Error>(
+                workers.map(chunks(0..sample.nodes.len(), TASK), &task)?.into_iter().flatten(),
+            )
+        };
+        let mut found = Vec::from_iter(
+            attempt("Game", &mut || repeatable(rules)).map(|violation| (violation, 0, None)),
+        );
+        found.extend(each_node(&|node| examine(rules, &sample, node))?);
+        let mut entries = Vec::new();
+        if found.iter().all(|(violation, ..)| violation.fact != "Game") {
+            found.extend(unequal_hashes(rules, &sample));
+            if rules.info.facts.bounded || rules.info.facts.ordered {
+                entries = values::entries(rules, &sample, monitor)?;
+                found.extend(each_node(&|node| examine_values(rules, &sample, &entries, node))?);
+            }
+        }
+
+        let fault = |Violation { fact, problem, cure }, state, line, other_line| Fault {
+            fact,
+            state,
+            problem,
+            cure,
+            line,
+            other_line,
+        };
+        let found = nearest(&sample, found.into_iter()).into_iter();
+        let mut faults: Vec<_> = found
+            .map(|(violation, node, other)| {
+                fault(
+                    violation,
+                    sample.name(node),
+                    sample.line(node),
+                    other.map(|other| sample.line(other)),
+                )
+            })
+            .collect();
+        if rules.info.facts.indexed && faults.is_empty() {
+            for (layer, index) in cells(rules, is_whole, self.states, &mut random) {
+                monitor.poll()?;
+                if let Some(violation) = attempt("Indexed", &mut || {
+                    cell(rules, layer, index, is_whole.then_some(&sample))
+                }) {
+                    let place = format!("index {index} of layer {layer}");
+                    faults.push(fault(
+                        violation,
+                        place.clone(),
+                        Line { from: Some(place), moves: Vec::new() },
+                        None,
+                    ));
+                    break;
+                }
+            }
+        }
+        Ok(Report {
+            states: sample.distinct() as u64,
+            seed: (!is_whole).then_some(self.seed),
+            facts: rules.info.facts.names(),
+            tried: tried(rules, &sample, &entries),
+            faults,
+        })
+    }
+}
+
+/// How many states each contract was tried on. `entries` is empty if values were not examined.
+fn tried(
+    rules: AnyRules<'_>,
+    sample: &Sample<'_>,
+    entries: &[Option<AnyEntry>],
+) -> Vec<(&'static str, u64)> {
+    let unfinished = sample
+        .nodes
+        .iter()
+        .zip(entries)
+        .filter(|(node, _)| node.equal_to.is_none() && rules.payoff(&node.state).is_none());
+    let [examined, settled] = unfinished
+        .fold([0; 2], |[all, settled], (_, entry)| [all + 1, settled + u64::from(entry.is_some())]);
+    let contracts =
+        ["Game"].into_iter().chain(rules.info.facts.names()).flat_map(|fact| match fact {
+            "Bounded" => vec![
+                ("Bounded, against children", examined),
+                ("Bounded, against exact values", settled),
+            ],
+            "Ordered" => vec![
+                ("Ordered, against children", examined),
+                ("Ordered, against exact values", settled),
+            ],
+            // These have no contract that speaks of a state.
+            "Identified" | "Mapped" => Vec::new(),
+            _ => vec![(fact, sample.distinct() as u64)],
+        });
+    contracts.collect()
+}
+
+/// Of each kind of violation, the one with the shortest line.
+fn nearest(sample: &Sample<'_>, found: impl Iterator<Item = Found>) -> Vec<Found> {
+    let mut kinds: Vec<Found> = Vec::new();
+    for next in found {
+        match kinds.iter_mut().find(|kept| (kept.0.fact, kept.0.cure) == (next.0.fact, next.0.cure))
+        {
+            Some(kept) if sample.nodes[next.1].depth < sample.nodes[kept.1].depth => *kept = next,
+            Some(_) => {}
+            None => kinds.push(next),
+        }
+    }
+    kinds
+}
+
+/// The start, the roots and the identity must be the same each time.
+fn repeatable(rules: AnyRules<'_>) -> Checked {
+    const CURE: &str =
+        "Keep randomness, counters and the order of a `HashMap` or `HashSet` out of it.";
+    let roots = || Vec::from_iter(rules.roots().take(1000));
+    require!(
+        roots() == roots(),
+        "Game",
+        CURE,
+        "asked twice, `start` or `roots` gives different states"
+    );
+    let identity = || {
+        let mut text = String::new();
+        rules.write_identity(&mut text);
+        text
+    };
+    require!(
+        identity() == identity(),
+        "Identified",
+        CURE,
+        "asked twice, `identity` gives different texts"
+    );
+    Ok(())
+}
+
+fn examine(rules: AnyRules<'_>, sample: &Sample<'_>, number: usize) -> Vec<Found> {
+    let (node, mut found) = (&sample.nodes[number], Vec::new());
+    let panic = attempt("Game", &mut || {
+        let tested = StateUnderTest::new(rules, &node.state);
+        found.extend(tested.violations().into_iter().map(|violation| (violation, number, None)));
+        found.extend(node.equal_to.and_then(|other| {
+            Some((tested.same_as(&sample.nodes[other].state).err()?, number, Some(other)))
+        }));
+        Ok(())
+    });
+    found.extend(panic.map(|violation| (violation, number, None)));
+    found
+}
+
+fn examine_values(
+    rules: AnyRules<'_>,
+    sample: &Sample<'_>,
+    entries: &[Option<AnyEntry>],
+    number: usize,
+) -> Vec<Found> {
+    let tested = StateUnderTest::new(rules, &sample.nodes[number].state);
+    if tested.payoff.is_some() {
+        return Vec::new();
+    }
+    let children: Vec<_> = match &sample.nodes[number].children {
+        Some(children) => children.iter().map(|&child| entries[child]).collect(),
+        None => vec![None; tested.moves.len()],
+    };
+    let violations = [
+        attempt("Bounded", &mut || match entries[number] {
+            Some(entry) => tested.bounds(entry),
+            None => tested.bounds_agree_with_children(&children),
+        }),
+        attempt("Ordered", &mut || tested.best_is_a_candidate(&children)),
+    ];
+    violations.into_iter().flatten().map(|violation| (violation, number, None)).collect()
+}
+
+/// Looks for equal states whose hashes differ. A hash table would miss them, so states are grouped by their moves.
+fn unequal_hashes(rules: AnyRules<'_>, sample: &Sample<'_>) -> Option<Found> {
+    let mut alike = HashMap::<_, Vec<usize>>::new();
+    sample.nodes.iter().enumerate().find_map(|(number, node)| {
+        let tested = StateUnderTest::new(rules, &node.state);
+        let moves: String = tested.moves.iter().map(|(mv, _)| format!("{mv:?}")).collect();
+        let earlier = alike.entry(hash(&(tested.payoff, moves))).or_default();
+        let mut equal = earlier
+            .iter()
+            .rev()
+            .take(MAX_COMPARISONS)
+            .filter(|&&other| sample.nodes[other].state == node.state);
+        let found = equal.find_map(|&other| {
+            Some((tested.same_as(&sample.nodes[other].state).err()?, number, Some(other)))
+        });
+        earlier.push(number);
+        found
+    })
+}
+
+/// Places in the index: all of a small one, and otherwise random ones.
+fn cells(
+    rules: AnyRules<'_>,
+    is_whole: bool,
+    states: usize,
+    random: &mut fastrand::Rng,
+) -> Vec<(usize, usize)> {
+    let most = if is_whole { 16 * states } else { 0 };
+    let all = (0..rules.layers().min(most + 1))
+        .flat_map(|layer| (0..rules.size(layer)).map(move |index| (layer, index)));
+    let mut cells: Vec<_> = all.take(most + 1).collect();
+    if cells.len() > most || rules.layers() > most {
+        let any = |_| {
+            random
+                .choice(0..rules.layers())
+                .and_then(|layer| Some((layer, random.choice(0..rules.size(layer))?)))
+        };
+        cells = (0..states / 4).filter_map(any).collect();
+    }
+    cells
+}
+
+fn cell(rules: AnyRules<'_>, layer: usize, index: usize, whole: Option<&Sample<'_>>) -> Checked {
+    let Some(state) = rules.stored_state(layer, index) else { return Ok(()) };
+    let (its_layer, its_index) = (rules.layer(&state), rules.index(&state));
+    require!(
+        (its_layer, its_index) == (layer, index),
+        "Indexed",
+        "Return `None` from `state` for an index that stands for no state.",
+        "it holds {state:?}, whose index is {its_index} of layer {its_layer}"
+    );
+    require!(
+        whole.is_none_or(|sample| sample.contains(&state)),
+        "Indexed",
+        "Return `self.states()` from `roots`, or make it a hole.",
+        "it holds {state:?}, which play never reaches"
+    );
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! The bytes of a checkpoint's file: raw little-endian arrays, and a CRC-32.
+//!
+//! They are not compressed, since a solve writes and reads all of its layers this way.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use crc32fast::Hasher;
+
+use crate::error::Error;
+use crate::runtime::Monitor;
+
+/// Bytes that are copied and checksummed together, while they are in the cache.
+const CHUNK: usize = 1 << 18;
+
+/// What a checkpoint can hold.
+pub trait Encode {
+    fn encode(&self, out: &mut Writer) -> io::Result<()>;
+}
+
+pub trait Decode: Sized {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error>;
+}
+
+pub fn damaged() -> Error {
+    Error::Io(io::ErrorKind::InvalidData.into())
+}
+
+pub struct Writer {
+    file: BufWriter<File>,
+    sum: Hasher,
+}
+
+impl Writer {
+    pub(super) fn new(file: File, seed: u32) -> Self {
+        Self { file: BufWriter::new(file), sum: Hasher::new_with_initial(seed) }
+    }
+
+    pub fn write_all(&mut self, parts: &[&dyn Encode]) -> io::Result<()> {
+        parts.iter().try_for_each(|part| part.encode(self))
+    }
+
+    fn integers<T: Pod>(&mut self, integers: &[T]) -> io::Result<()> {
+        for chunk in cast_slice::<T, u8>(integers).chunks(CHUNK) {
+            let mut chunk = std::borrow::Cow::Borrowed(chunk);
+            if cfg!(target_endian = "big") {
+                swap_bytes::<T>(chunk.to_mut());
+            }
+            self.sum.update(&chunk);
+            self.file.write_all(&chunk)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.file.write_all(&self.sum.finalize().to_le_bytes())?;
+        self.file.flush()
+    }
+}
+
+pub struct Reader<'a> {
+    file: BufReader<File>,
+    sum: Hasher,
+    length: u64,
+    monitor: &'a Monitor,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(file: File, seed: u32, monitor: &'a Monitor) -> io::Result<Self> {
+        let length = file.metadata()?.len();
+        Ok(Self {
+            file: BufReader::new(file),
+            sum: Hasher::new_with_initial(seed),
+            length,
+            monitor,
+        })
+    }
+
+    /// The checksum is verified only at the end of the file, so until then the result may be garbage.
+    pub fn read<T: Decode>(&mut self) -> Result<T, Error> {
+        T::decode(self)
+    }
+
+    fn integers<T: Pod>(&mut self, integers: &mut [T]) -> Result<(), Error> {
+        for chunk in cast_slice_mut::<T, u8>(integers).chunks_mut(CHUNK) {
+            self.file.read_exact(chunk)?;
+            self.sum.update(chunk);
+            if cfg!(target_endian = "big") {
+                swap_bytes::<T>(chunk);
+            }
+            if chunk.len() == CHUNK {
+                self.monitor.poll()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<(), Error> {
+        let mut sum = [0; 4];
+        self.file.read_exact(&mut sum)?;
+        if self.sum.finalize().to_le_bytes() == sum { Ok(()) } else { Err(damaged()) }
+    }
+}
+
+fn swap_bytes<T>(bytes: &mut [u8]) {
+    bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+}
+
+impl Encode for u64 {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        out.integers(&[*self])
+    }
+}
+
+impl Decode for u64 {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let mut number = [0];
+        from.integers(&mut number)?;
+        Ok(number[0])
+    }
+}
+
+impl Encode for usize {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        (*self as u64).encode(out)
+    }
+}
+
+impl Decode for usize {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        from.read::<u64>()?.try_into().map_err(|_| damaged())
+    }
+}
+
+impl<T: Pod> Encode for Vec<T> {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        self.len().encode(out)?;
+        out.integers(self)
+    }
+}
+
+impl<T: Pod + Default> Decode for Vec<T> {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let len: usize = from.read()?;
+        if len as u64 > from.length / size_of::<T>() as u64 {
+            return Err(damaged());
+        }
+        let mut integers = from.monitor.zeros(len)?;
+        from.integers(&mut integers)?;
+        Ok(integers)
+    }
+}
+
+impl<A: Decode, B: Decode> Decode for (A, B) {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok((from.read()?, from.read()?))
+    }
+}

@@ -1,0 +1,130 @@
+//! The folder in which a solve keeps its progress.
+//!
+//! Each file is written under a temporary name and then renamed, so a kill leaves none half written.
+//! Files are not synced: one that a power cut has damaged fails its checksum, and its work is done again.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::codec::{Encode, Reader, Writer};
+use super::header::{Header, Kind};
+use crate::error::{Error, FileProblem};
+use crate::game::AnyRules;
+use crate::runtime::Monitor;
+
+const MANIFEST: &str = "perfect-play.checkpoint";
+const MIN_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Checkpoint {
+    folder: PathBuf,
+    /// The initial value of every file's checksum, so that a file from another game's folder fails it.
+    seed: u32,
+    next_snapshot: Mutex<Instant>,
+    /// Locked until the solution is dropped, or the process ends.
+    manifest: File,
+}
+
+impl Checkpoint {
+    pub fn open(folder: &Path, rules: AnyRules<'_>) -> Result<Self, Error> {
+        Header::require_facts(rules, "a checkpoint")?;
+        let ours = Header::new(rules, Kind::Checkpoint).to_bytes();
+        let (manifest, found) = claim(folder, &ours).map_err(|problem| problem.at(folder))?;
+        let (seed, next_snapshot) = (
+            crc32fast::hash(&ours[..Header::BYTES - 4]),
+            Mutex::new(Instant::now() + MIN_INTERVAL),
+        );
+        let checkpoint = Self { folder: folder.into(), seed, next_snapshot, manifest };
+        let header = Header::parse(&found, "checkpoint");
+        header
+            .and_then(|header| header.require_game(rules))
+            .map_err(|problem| problem.at(folder))?;
+        Ok(checkpoint)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.piece"))
+    }
+
+    fn next_snapshot(&self) -> MutexGuard<'_, Instant> {
+        self.next_snapshot.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        Instant::now() >= *self.next_snapshot()
+    }
+
+    pub(super) fn write(&self, name: &str, parts: &[&dyn Encode]) -> Result<(), Error> {
+        let (started, draft) = (Instant::now(), self.path("unfinished"));
+        let written = File::create(&draft).and_then(|file| {
+            let mut out = Writer::new(file, self.seed);
+            out.write_all(parts)?;
+            out.finish()?;
+            fs::rename(&draft, self.path(name))
+        });
+        *self.next_snapshot() = Instant::now() + MIN_INTERVAL.max(10 * started.elapsed());
+        written.map_err(|error| {
+            self.remove("unfinished");
+            FileProblem::Write(error).at(&self.folder)
+        })
+    }
+
+    /// Tells whether the file was there, and sound.
+    pub(super) fn read(
+        &self,
+        name: &str,
+        monitor: &Monitor,
+        parse: &mut dyn FnMut(&mut Reader<'_>) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let mut read = || {
+            let mut from = Reader::new(File::open(self.path(name))?, self.seed, monitor)?;
+            parse(&mut from)?;
+            from.finish()
+        };
+        match read() {
+            Err(Error::Io(error)) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
+                    Ok(false)
+                }
+                _ => Err(FileProblem::Read(error).at(&self.path(name))),
+            },
+            other => other.map(|()| true),
+        }
+    }
+
+    pub(super) fn changed(&self, name: &str) -> Error {
+        FileProblem::Damaged("it changed during the solve. Run the same command again".into())
+            .at(&self.path(name))
+    }
+
+    /// A file that stays only takes room, so a failure is ignored.
+    pub(super) fn remove(&self, name: &str) {
+        let _ = fs::remove_file(self.path(name));
+    }
+}
+
+impl Drop for Checkpoint {
+    /// Closing the file may not release the lock: a child process that is being spawned inherits the descriptor.
+    fn drop(&mut self) {
+        let _ = self.manifest.unlock();
+    }
+}
+
+/// Locks the folder's manifest and returns its bytes. A new manifest is filled with `ours`.
+fn claim(folder: &Path, ours: &[u8]) -> Result<(File, Vec<u8>), FileProblem> {
+    fs::create_dir_all(folder).map_err(FileProblem::Write)?;
+    let manifest = File::options().read(true).append(true).create(true).open(folder.join(MANIFEST));
+    let (mut manifest, mut found) = (manifest.map_err(FileProblem::Write)?, Vec::new());
+    // Some cluster file systems have no locks. The solve then runs without one.
+    if let Err(TryLockError::WouldBlock) = manifest.try_lock() {
+        return Err(FileProblem::InUse);
+    }
+    (&manifest).take(Header::BYTES as u64).read_to_end(&mut found).map_err(FileProblem::Read)?;
+    if found.is_empty() {
+        manifest.write_all(ours).and_then(|()| manifest.sync_all()).map_err(FileProblem::Write)?;
+        found = ours.into();
+    }
+    Ok((manifest, found))
+}

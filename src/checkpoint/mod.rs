@@ -1,0 +1,13 @@
+//! Checkpoints, and the header that they share with saved tables.
+//!
+//! `docs/file-format.md` describes every byte.
+
+mod codec;
+mod folder;
+mod header;
+mod snapshot;
+
+pub(crate) use codec::{Decode, Encode, Reader, Writer, damaged};
+pub(crate) use folder::Checkpoint;
+pub(crate) use header::{Header, Kind};
+pub(crate) use snapshot::Snapshot;

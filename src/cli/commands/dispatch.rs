@@ -1,0 +1,29 @@
+//! From a parsed command to its file.
+
+use std::io::Write;
+
+use super::{analyze, check, export, grundy, play, plot, solve, stats, verify};
+use crate::cli::arguments::Command;
+use crate::cli::failure::Failure;
+use crate::cli::session::Session;
+
+pub fn run(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
+    #[cfg(feature = "cluster")]
+    if let Some(cluster) = session.arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
+        return Ok(session.program.solver.solve_on(cluster, session.begin()).map(drop)?);
+    }
+    match session.arguments.command {
+        Command::Solve { line } => solve::solve(session, line, out),
+        Command::Analyze => analyze::analyze(session, out),
+        Command::Stats => stats::stats(session, out),
+        Command::Export(format) => export::export(session, format, out),
+        Command::Check { seed } => check::check(session, seed, out),
+        Command::Verify => verify::verify(session, out),
+        Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
+        Command::Plot(ref path) => plot::plot(session, path.as_deref(), out),
+        Command::Play { second } => play::play(session, second, out),
+        #[cfg(feature = "explore")]
+        Command::Explore { port } => super::explore::explore(session, port, out),
+        Command::Sweep(_) => unreachable!("a sweep makes a session for each of its rows"),
+    }
+}

@@ -1,0 +1,19 @@
+//! The commands, one to a file.
+
+mod analyze;
+mod check;
+mod dispatch;
+#[cfg(feature = "explore")]
+mod explore;
+mod export;
+mod grundy;
+mod play;
+mod plot;
+mod question;
+mod solve;
+mod stats;
+mod sweep;
+mod verify;
+
+pub(super) use dispatch::run;
+pub(super) use sweep::sweep;

@@ -1,0 +1,262 @@
+//! `play`: a game against perfect play, in the terminal.
+
+use std::collections::HashSet;
+use std::io::{BufRead, Read, Write};
+
+use crate::cli::failure::Failure;
+use crate::cli::input::keyboard;
+use crate::cli::output::columns;
+use crate::cli::played_line::PlayedLine;
+use crate::cli::session::Session;
+use crate::cli::solution_cache::{CancelToken, SolutionCache};
+use crate::erased::Ply;
+use crate::error::Error;
+use crate::game::AnyState;
+use crate::solution::AnySolution;
+use crate::value::AnyEntry;
+
+const HELP: &str = "Type a move, or: hint, values, undo, why, help, quit.";
+const MORE_HELP: &str = "  hint    a best move
+  values  every move, with what it is worth
+  undo    take back your last move
+  why     the moves of yours that lost something
+  quit    leave the game";
+const LISTED: usize = 40;
+const LONGEST_LINE: u64 = 1 << 16;
+
+struct Match<'a, 'b> {
+    session: &'a mut Session<'b>,
+    cache: SolutionCache,
+    line: PlayedLine,
+    /// Whether the person has the turns of the player who is to move at the line's origin.
+    is_first: bool,
+    /// How many moves the options had played.
+    given: usize,
+    out: &'a mut dyn Write,
+}
+
+pub fn play(session: &mut Session<'_>, second: bool, out: &mut dyn Write) -> Result<(), Failure> {
+    if second && session.style.is_single_player {
+        return Err(Failure::input("--second needs a game for two"));
+    }
+    let (mut keys, is_terminal) = keyboard().map_err(Failure::Input)?;
+    let (cache, line) = (session.solution_cache(true)?, session.lines()[0].clone());
+    let (is_first, given) = (line.is_first_players_turn() != second, line.played.len());
+    let mut game = Match { session, cache, line, is_first, given, out };
+    game.say(HELP)?;
+    let mut has_changed = true;
+    while game.reply()? {
+        if has_changed {
+            game.show()?;
+        }
+        write!(game.out, "Your move> ")?;
+        game.out.flush()?;
+        let mut typed = Vec::new();
+        let has_ended = keys.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut typed)? == 0;
+        let typed = String::from_utf8_lossy(&typed);
+        let typed = typed.trim_start_matches('\u{feff}').trim();
+        if has_ended || !is_terminal {
+            game.say(typed)?;
+        }
+        match game.handle_input(typed)? {
+            Some(changed) if !has_ended => has_changed = changed,
+            _ => break,
+        }
+    }
+    Ok(())
+}
+
+impl Match<'_, '_> {
+    fn say(&mut self, text: &str) -> Result<(), Failure> {
+        Ok(self.session.print(self.out, text)?)
+    }
+
+    fn ask<T>(
+        &self,
+        state: &AnyState,
+        question: impl Fn(&AnySolution) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.cache.ask(&self.session.program, state, &CancelToken::default(), question)
+    }
+
+    fn entry(&self, state: &AnyState) -> Result<AnyEntry, Error> {
+        self.session
+            .program
+            .rules()
+            .ending(state)
+            .map_or_else(|| self.ask(state, |solution| solution.entry_at(state)), Ok)
+    }
+
+    /// A best move or, where none leads to an end, the first.
+    fn best(&self, state: &AnyState) -> Result<Option<Ply>, Error> {
+        let best = self.ask(state, |solution| solution.best_ply(state))?;
+        Ok(best.map(|(ply, _)| ply).or_else(|| self.session.program.rules().plies(state).next()))
+    }
+
+    fn is_yours(&self, line: &PlayedLine) -> bool {
+        line.is_first_players_turn() == self.is_first
+    }
+
+    /// The person's total from the origin, given the entry at the end of the line.
+    fn total(&self, line: &PlayedLine, entry: AnyEntry) -> Option<i128> {
+        entry.value.map(|value| line.total(value.points()) * if self.is_first { 1 } else { -1 })
+    }
+
+    fn board(&self) -> String {
+        let (game, state) = (self.session.program.rules(), self.line.state());
+        let board =
+            game.diagram(state).unwrap_or_else(|| format!("Position: {}", game.name_of(state)));
+        format!("\n{}", board.trim_end())
+    }
+
+    fn show(&mut self) -> Result<(), Failure> {
+        let (style, mut text) = (self.session.style, self.board());
+        if self.line.has_rewards() {
+            let so_far = self.line.total(0) * if self.is_first { 1 } else { -1 };
+            text += &format!(
+                "\nYour {} so far: {}",
+                if style.is_single_player { "total" } else { "lead" },
+                style.units.show(so_far)
+            );
+        }
+        let mut names: Vec<_> = self
+            .session
+            .program
+            .rules()
+            .named_moves(self.line.state())
+            .take(LISTED + 1)
+            .map(|(name, _)| name.to_string())
+            .collect();
+        names.iter_mut().skip(LISTED).for_each(|name| *name = "...".into());
+        self.say(&format!("{text}\nMoves: {}", names.join(" ")))
+    }
+
+    /// Makes the solver's moves, and tells whether the game goes on.
+    fn reply(&mut self) -> Result<bool, Failure> {
+        let mut seen = HashSet::new();
+        loop {
+            if let Some(ending) = self.session.program.rules().ending(self.line.state()) {
+                return self.finish(ending).map(|()| false);
+            } else if self.is_yours(&self.line) {
+                return Ok(true);
+            } else if !seen.insert(self.session.program.rules().name_of(self.line.state())) {
+                return self.say("The solver can keep the turn for ever.\nDraw.").map(|()| false);
+            }
+            let Some(ply) = self.best(self.line.state())? else { continue };
+            self.say(&format!("The solver plays {}.", ply.name))?;
+            self.line.advance(ply, &mut self.session.program);
+        }
+    }
+
+    /// Tells whether the position has changed. `None` ends the game.
+    fn handle_input(&mut self, typed: &str) -> Result<Option<bool>, Failure> {
+        let Err(why) = self.line.play(&mut self.session.program, typed) else {
+            return Ok(Some(true));
+        };
+        let (state, style) = (self.line.state(), self.session.style);
+        let answer = match &*typed.to_lowercase() {
+            "" => return Ok(Some(false)),
+            "quit" | "exit" | "q" => return Ok(None),
+            "help" | "?" => Ok(format!("{HELP}\n{MORE_HELP}")),
+            "undo" | "u" => match self.your_turns().pop() {
+                Some(before) => {
+                    self.line = before;
+                    return Ok(Some(true));
+                }
+                None => Ok("You have made no move to take back.".into()),
+            },
+            "hint" | "h" => {
+                self.ask(state, |solution| solution.best_ply(state)).map(|best| match best {
+                    Some((ply, entry)) => format!("Play {}: {}.", ply.name, style.brief(entry)),
+                    None => "No move leads to an end.".into(),
+                })
+            }
+            "values" | "v" => {
+                self.ask(state, |solution| solution.ranked_moves(state)).map(|moves| {
+                    columns(
+                        &Vec::from_iter(
+                            moves
+                                .into_iter()
+                                .map(|(name, entry)| [name.to_string(), style.brief(entry)]),
+                        ),
+                        b"<<",
+                    )
+                })
+            }
+            "why" | "w" => self.mistakes().map(|text| {
+                if text.is_empty() { "You have made no mistake.".into() } else { text }
+            }),
+            _ => Ok(format!(
+                "'{}' is not a legal move: {why}.",
+                typed.replace(char::is_control, "?").chars().take(LISTED).collect::<String>()
+            )),
+        };
+        // A hint that fails, at a limit for instance, must not end the game.
+        self.say(&answer.unwrap_or_else(|error| format!("No answer: {error}.")))
+            .map(|()| Some(false))
+    }
+
+    /// The line as it was before each of the person's moves.
+    fn your_turns(&self) -> Vec<PlayedLine> {
+        (self.given..self.line.played.len())
+            .map(|moves| self.line.after(moves))
+            .filter(|line| self.is_yours(line))
+            .collect()
+    }
+
+    /// A line for each move that lowered the value.
+    fn mistakes(&self) -> Result<String, Error> {
+        let (style, mut text) = (self.session.style, String::new());
+        for before in self.your_turns() {
+            let (number, after) =
+                (before.played.len() + 1, self.line.after(before.played.len() + 1));
+            let (had, has) = (
+                self.total(&before, self.entry(before.state())?),
+                self.total(&after, self.entry(after.state())?),
+            );
+            let Some(had) = had.filter(|&had| Some(had) > has) else { continue };
+            let outcome = |value: i128| ["a loss", "a draw", "a win"][(value + 1) as usize];
+            let harm = match has {
+                None => "left no way to an end".into(),
+                Some(has) if style.outcomes => {
+                    format!("turned {} into {}", outcome(had), outcome(has))
+                }
+                Some(has) => {
+                    format!("cost {}", style.units.show(had - has).trim_start_matches('-'))
+                }
+            };
+            let better = self
+                .best(before.state())?
+                .map_or(String::new(), |best| format!(" {} was right.", best.name));
+            text += &format!("Move {number}, {}, {harm}.{better}\n", after.played[number - 1].name);
+        }
+        Ok(text)
+    }
+
+    fn finish(&mut self, ending: AnyEntry) -> Result<(), Failure> {
+        let (style, total) = (self.session.style, self.total(&self.line, ending));
+        self.say(&self.board())?;
+        let show =
+            |total: Option<i128>| total.map_or("none".into(), |total| style.units.show(total));
+        let (summary, result) = if style.outcomes {
+            (String::new(), total)
+        } else if style.is_single_player {
+            let start = self.line.after(self.given);
+            let best = self.total(&start, self.entry(start.state())?);
+            (
+                format!("Your total is {}, and the best is {}.\n", show(total), show(best)),
+                total.filter(|_| total == best).map(|_| 1),
+            )
+        } else {
+            (format!("Your margin is {}.\n", show(total)), total)
+        };
+        let last = match result {
+            Some(1..) => "You win.",
+            Some(0) => "Draw.",
+            _ => "You lose.",
+        };
+        let mistakes =
+            if style.outcomes && result > Some(0) { String::new() } else { self.mistakes()? };
+        self.say(&format!("{mistakes}{summary}{last}"))
+    }
+}

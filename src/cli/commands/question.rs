@@ -1,0 +1,97 @@
+//! One solved position: what `solve` and `analyze` have in common.
+
+use serde::Serialize;
+
+use crate::cli::answer::AnyAnswer;
+use crate::cli::output::Json;
+use crate::cli::played_line::PlayedLine;
+use crate::cli::session::{Session, Work};
+use crate::erased::Name;
+use crate::error::Error;
+use crate::solution::AnySolution;
+use crate::value::AnyEntry;
+
+#[derive(Serialize)]
+pub struct AnswerJson {
+    pub position: Name,
+    pub value: Json,
+    pub distance: Option<u64>,
+    pub best_move: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<Name>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<MoveJson>>,
+    pub states: u64,
+    pub engine: String,
+    #[serde(flatten)]
+    pub work: Work,
+}
+
+#[derive(Serialize)]
+pub struct MoveJson {
+    pub r#move: Name,
+    pub value: Json,
+    pub distance: Option<u64>,
+}
+
+pub struct Question<'a> {
+    pub session: &'a Session<'a>,
+    pub solution: &'a AnySolution,
+    pub line: &'a PlayedLine,
+    pub entry: AnyEntry,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(
+        session: &'a Session<'a>,
+        solution: &'a AnySolution,
+        line: &'a PlayedLine,
+    ) -> Result<Self, Error> {
+        Ok(Self { session, solution, line, entry: solution.entry_at(line.state())? })
+    }
+
+    /// What the program's own `score` and `summary` are given.
+    pub fn answer(&self) -> Result<AnyAnswer<'a>, Error> {
+        let (position, units) =
+            (self.solution.at(self.line.state().clone())?, self.session.style.units);
+        let total = self.entry.value.map(|value| self.line.total(value.points()));
+        let answer =
+            AnyAnswer { states: self.line.states().collect(), position, total, score: None, units };
+        let score = self.session.program.changes.score.as_ref().and_then(|score| score(&answer));
+        Ok(AnyAnswer { score: score.map(|score| units.show(score)), ..answer })
+    }
+
+    pub fn json(&self, best_move: Option<Name>) -> Result<AnswerJson, Error> {
+        Ok(AnswerJson {
+            position: self.session.program.rules().name_of(self.line.state()),
+            value: self.session.style.json(self.entry.value),
+            distance: self.entry.distance.moves(),
+            best_move,
+            score: match self.session.program.changes.score {
+                Some(_) => Some(self.answer()?.score.map_or(Json::Null, Json::Number)),
+                None => None,
+            },
+            line: None,
+            moves: None,
+            states: self.solution.monitor.states(),
+            engine: self.solution.engine.clone(),
+            work: self.session.work(),
+        })
+    }
+
+    /// The board, and what becomes of it.
+    pub fn heading(&self) -> String {
+        let (game, state) = (self.session.program.rules(), self.line.state());
+        let board = match game.diagram(state) {
+            Some(diagram) if self.session.arguments.positions.is_none() => {
+                format!("{}\n", diagram.trim_end())
+            }
+            _ => format!("Position: {}", game.name_of(state)),
+        };
+        let verdict =
+            self.line.verdict(self.session.style, self.entry, game.ending(state).is_some());
+        format!("{board}\n{verdict}\n")
+    }
+}

@@ -1,0 +1,121 @@
+//! The commands and common options, as clap declares them.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, arg, value_parser};
+
+use super::values::{choose, count, seconds, size};
+use super::variation::Variation;
+use crate::solution::Format;
+
+const FORMATS: &[(&str, Format)] = &[
+    ("csv", Format::Csv),
+    ("jsonl", Format::JsonLines),
+    ("dot", Format::Dot),
+    ("edges", Format::Edges),
+];
+
+pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
+    let line = arg!(--line "Also tell best play, move by move");
+    let format = arg!(--format <FORMAT> "csv and jsonl: the table; dot: the graph; edges: the rules [default: csv]");
+    let command = |name: &'static str, about: &'static str| {
+        clap::Command::new(name).about(about).args(&input)
+    };
+    let commands = [
+        command("solve", "The value of a position, and a best move (the default)").arg(&line),
+        command("analyze", "Every legal move, best first"),
+        command("stats", "The whole game in figures"),
+        command("export", "The whole game as text").arg(one_of(format, FORMATS)),
+        command(
+            "check",
+            "Whether the rules keep the contracts of their traits. --max-states sets the effort",
+        )
+        .arg(
+            arg!(--seed <N> "The seed of the sample, for a large game [default: 1]")
+                .value_parser(value_parser!(u64)),
+        ),
+        command("verify", "Whether the solution, fresh or loaded, is right in every state"),
+        command("grundy", "The Grundy value of an impartial game, and its period where one is proven")
+            .arg(arg!(--sequence "List the values up to this position, as CSV")),
+        command("sweep", "One row of CSV for each set of this game's options").arg(
+            arg!(--vary <VALUES> "NAME=A..B, with B included, or NAME='X Y Z'. May be given several times")
+                .required(true).action(clap::ArgAction::Append).value_parser(Variation::parse),
+        ),
+        command("plot", "A picture of the solution, as SVG")
+            .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
+        command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first")),
+        command("explore", "A page on which to walk through the game, in a browser on this machine").arg(
+            arg!(--port <PORT> "0 takes any that is free [default: 8080, if that is free]").value_parser(value_parser!(u16)),
+        ),
+    ];
+    let groups = [
+        ("Position", vec![
+            arg!(--position <TEXT> "Ask about this position instead of the start").allow_hyphen_values(true),
+            arg!(--after <MOVES> "First play these moves, separated by spaces").allow_hyphen_values(true),
+            arg!(--positions <FILE> "Ask about each line of this file")
+                .value_parser(value_parser!(PathBuf)),
+        ]),
+        ("Solving", vec![
+            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, or one of the game's own [default: auto]"),
+            arg!(--"outcome-only" "Skip the distance, where that is faster"),
+            arg!(--"no-symmetry" "Keep symmetric positions apart"),
+            arg!(--threads <N> "How many threads may work [default: one for each core]")
+                .value_parser(value_parser!(u16).range(1..=1024)),
+        ]),
+        ("Limits", vec![
+            arg!(--"max-states" <N> "Stop past this many states").value_parser(count),
+            arg!(--"max-memory" <SIZE> "Stop short of this much memory, such as 200MB or 4GB [default: what is free]")
+                .value_parser(size),
+            arg!(--timeout <SECONDS> "Stop after this long").value_parser(seconds),
+        ]),
+        ("Files", vec![
+            arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
+            arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)),
+            arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
+        ]),
+        ("Cluster", vec![
+            arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")
+                .value_parser(value_parser!(PathBuf)),
+            arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)),
+            arg!(--listen <ADDRESS> "Listen on this address, such as 0.0.0.0, rather than on this process's line of --hosts"),
+        ]),
+        ("Output", vec![
+            arg!(--json "Answer in JSON"),
+            arg!(--quiet "Print no progress and no timings"),
+        ]),
+    ];
+    let common = groups.into_iter().flat_map(|(heading, options)| {
+        options.into_iter().map(move |option| option.global(true).help_heading(heading))
+    });
+    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let (program, file) = (
+        program.file_stem().unwrap_or_default().display(),
+        if input.is_some() { " [FILE]" } else { "" },
+    );
+    // The game's own option keeps its name, so that a later release's new one breaks no program.
+    let is_taken = |name: &str| own.iter().any(|option| option.get_long() == Some(name));
+    let give_way = |option: Arg| match option.get_long().filter(|name| is_taken(name)) {
+        Some(name) => option.clone().long(format!("solver-{name}")),
+        None => option,
+    };
+    clap::Command::new("game")
+        .disable_help_flag(is_taken("help"))
+        .override_usage(format!("{program} [COMMAND] [OPTIONS]{file}"))
+        .about(about.to_owned())
+        .args_override_self(true)
+        .max_term_width(100)
+        .args(&input)
+        .arg(give_way(line))
+        .args(own)
+        .args(common.map(give_way))
+        .subcommands(commands.map(|command| command.mut_args(give_way)))
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    option: Arg,
+    choices: &'static [(&'static str, T)],
+) -> Arg {
+    let words = PossibleValuesParser::new(choices.iter().map(|&(word, _)| word));
+    option.ignore_case(true).value_parser(words.try_map(move |word| choose(&word, choices)))
+}

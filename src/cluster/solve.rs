@@ -1,0 +1,116 @@
+//! Joining a cluster, and solving a game on it.
+
+use std::sync::Arc;
+
+use super::evaluate::Evaluator;
+use super::hosts::Cluster;
+use super::network::Network;
+use super::retrograde::NAME;
+use super::table::{self, ClusterTable};
+use crate::checkpoint::Header;
+use crate::collections::Scrambler;
+use crate::engine::sorted::driver;
+use crate::engine::sorted::kernels::Kernels;
+use crate::engine::sorted::key_map::KeyMap;
+use crate::engine::sorted::partition::Partition;
+use crate::engine::{AnyJob, Need, Request, Settings, if_applicable, require};
+use crate::error::Error;
+use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules};
+use crate::solution::{AnySolution, Solution};
+
+/// Each layer takes a few rounds among all processes.
+const MAX_LAYERS: usize = 1 << 17;
+
+impl<G: Game> Request<G> {
+    /// Solves the whole of a game for two together with the cluster's other processes, each of which
+    /// makes the same call. The game must be [identified](crate::Facts::identified), and indexed or encoded.
+    ///
+    /// Process 0 gets the solution. The others answer its questions until it is dropped, and then get
+    /// `None`. Each look-up crosses the network, so [save](Solution::save) the table for work on many states.
+    /// Memory and threads are each process's own, and so is a folder within the checkpoint's.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Peer`] if another process is absent, lost or failed, or solves another game.
+    /// [`Error::Unsupported`] for a single player, or for scores with cycles.
+    pub fn solve_on(self, cluster: &Cluster, game: G) -> Result<Option<Solution<G>>, Error> {
+        let (positions, settings) = self.into_parts();
+        Ok(solve::<G>(cluster, Arc::new(game), positions, settings)?.map(AnySolution::typed))
+    }
+}
+
+impl<G: Game> Solution<G> {
+    /// How many states each process holds, if a cluster solved the game.
+    pub fn states_per_process(&self) -> Option<&[u64]> {
+        self.erased.table.states_per_process()
+    }
+}
+
+pub(crate) fn solve<G: Game>(
+    cluster: &Cluster,
+    game: Arc<dyn AnyGame>,
+    positions: Vec<AnyState>,
+    settings: Settings,
+) -> Result<Option<AnySolution>, Error> {
+    let job = job(cluster, game, positions, settings)?;
+    if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } {
+        run(cluster, &job, &job.typed::<G>())
+    } else {
+        unreachable!("`job` refuses a game that has no keys")
+    }
+}
+
+fn job(
+    cluster: &Cluster,
+    game: Arc<dyn AnyGame>,
+    positions: Vec<AnyState>,
+    mut settings: Settings,
+) -> Result<AnyJob, Error> {
+    Header::require_facts(AnyRules::new(&*game, false), "a cluster")?;
+    settings.need = Need::Table;
+    if let Some(folder) = &mut settings.checkpoint {
+        folder.push(format!("process-{}-of-{}", cluster.process, cluster.hosts.len()));
+    }
+    let job = AnyJob::new(game, positions, settings)?;
+    let rules = job.rules();
+    require(
+        !rules.info.is_single_player,
+        NAME,
+        "needs two players. Solve this game on one machine",
+    )?;
+    require(
+        !rules.info.facts.indexed || rules.layers() <= MAX_LAYERS,
+        NAME,
+        "takes at most 131,072 layers. Solve this game on one machine",
+    )?;
+    Ok(job)
+}
+
+fn run(
+    cluster: &Cluster,
+    job: &AnyJob,
+    kernels: &dyn Kernels,
+) -> Result<Option<AnySolution>, Error> {
+    let keys = KeyMap {
+        scrambler: Scrambler::new(job.rules().bits()),
+        uses_index: job.rules().info.facts.indexed,
+    };
+    let partition = Partition { me: cluster.process, processes: cluster.hosts.len(), keys };
+    let mut network = Network::open(cluster, job)?;
+    let solved = if_applicable(driver::solve(
+        job,
+        kernels,
+        &mut Evaluator { job, kernels, partition, network: &mut network },
+    ));
+    let solved = solved
+        .inspect_err(|error| network.abort(error))?
+        .expect("a cluster solves moves within a layer");
+    if cluster.leads() {
+        let table = ClusterTable::new(job.rules().info.kind, partition, solved, network);
+        return job.clone().into_solution(NAME, Arc::new(table)).map(Some);
+    }
+    job.monitor.begin("answering process 0", None);
+    table::serve(job.rules().info.kind, &solved.shards, &mut network)
+        .inspect_err(|error| network.abort(error))?;
+    Ok(None)
+}

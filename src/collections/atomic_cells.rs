@@ -1,0 +1,106 @@
+//! Packed cells that several threads change at once.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
+
+use super::Packed;
+use super::packed::each_width;
+use crate::runtime::cpu::prefetch;
+
+/// A view of a [`Packed`] whose cells are already wide enough for all that will be stored.
+///
+/// Cells are nearly always bytes. `bytes` is empty for wider ones, so its bounds check doubles as the
+/// check of the width.
+#[derive(Clone, Copy)]
+pub struct AtomicCells<'a> {
+    bytes: &'a [AtomicU8],
+    wide: Wide<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Wide<'a> {
+    U16(&'a [AtomicU16]),
+    U32(&'a [AtomicU32]),
+    U64(&'a [AtomicU64]),
+}
+
+/// Evaluates `$body` with the cell at `$index`, if there is one.
+macro_rules! with_cell {
+    ($view:expr, $index:expr, $cell:ident => $body:expr) => {
+        match $view.bytes.get($index) {
+            Some($cell) => Some($body),
+            None => {
+                std::hint::cold_path();
+                match $view.wide {
+                    Wide::U16(cells) => cells.get($index).map(|$cell| $body),
+                    Wide::U32(cells) => cells.get($index).map(|$cell| $body),
+                    Wide::U64(cells) => cells.get($index).map(|$cell| $body),
+                }
+            }
+        }
+    };
+}
+
+// The widest arms convert a `u64` to itself.
+#[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
+impl<'a> AtomicCells<'a> {
+    pub fn new(packed: &'a mut Packed) -> Self {
+        macro_rules! atomic {
+            ($cells:expr) => {{
+                // SAFETY: an atomic integer has the size and the values of the plain one, the borrow
+                // is exclusive for as long as the view lives, and `align_to_mut` checks alignment.
+                let (unaligned, cells, _) = unsafe { $cells.align_to_mut() };
+                assert!(unaligned.is_empty(), "allocations are aligned for atomics");
+                cells
+            }};
+        }
+        let (bytes, wide): (&[_], _) = match packed {
+            Packed::Same { .. } => (&[], Wide::U16(&[])),
+            Packed::U8(cells) => (atomic!(cells), Wide::U16(&[])),
+            Packed::U16(cells) => (&[], Wide::U16(atomic!(cells))),
+            Packed::U32(cells) => (&[], Wide::U32(atomic!(cells))),
+            Packed::U64(cells) => (&[], Wide::U64(atomic!(cells))),
+        };
+        Self { bytes, wide }
+    }
+
+    /// `None` past the end.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<u64> {
+        with_cell!(self, index, cell => cell.load(Relaxed).into())
+    }
+
+    #[inline(always)]
+    pub fn set(&self, index: usize, number: u64) {
+        with_cell!(self, index, cell => cell.store(number as _, Relaxed));
+    }
+
+    /// Sets the cell only if it still holds `old`.
+    #[inline(always)]
+    pub fn replace(&self, index: usize, old: u64, new: u64) {
+        with_cell!(self, index, cell => cell.compare_exchange(old as _, new as _, Relaxed, Relaxed).is_ok());
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        with_cell!(self, index, cell => prefetch(std::slice::from_ref(cell), 0));
+    }
+}
+
+impl Packed {
+    /// A bit for each of up to 64 cells, set if the cell holds `number`, which must fit a cell.
+    #[inline]
+    #[allow(clippy::unnecessary_cast, reason = "the widest cells are `u64`")]
+    pub fn select(&self, indices: Range<usize>, number: u64) -> u64 {
+        let mut hits = [0_u8; 64];
+        each_width!(self, Packed::Same { .. } => {}, cells => equal_cells(&cells[indices], number as _, &mut hits));
+        // The product gathers the low bit of each byte into the top byte.
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        hits.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight))
+    }
+}
+
+fn equal_cells<T: Eq>(cells: &[T], wanted: T, hits: &mut [u8]) {
+    hits.iter_mut().zip(cells).for_each(|(hit, cell)| *hit = u8::from(*cell == wanted));
+}

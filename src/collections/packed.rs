@@ -1,0 +1,251 @@
+//! An array of numbers in the fewest bytes that hold them.
+
+use std::io;
+
+use crate::checkpoint::{Decode, Encode, Reader, Writer, damaged};
+use crate::error::Error;
+use crate::runtime::{Monitor, cpu};
+
+/// Unsigned numbers in cells of 0, 1, 2, 4 or 8 bytes. Cells widen when a number does not fit.
+#[derive(Clone, Debug)]
+pub enum Packed {
+    /// Every cell holds the same number.
+    Same {
+        number: u64,
+        len: usize,
+    },
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    U32(Vec<u32>),
+    U64(Vec<u64>),
+}
+
+/// Matches a `Packed`, with one arm for `Same` and one for cells of any width.
+macro_rules! each_width {
+    ($packed:expr, $same:pat => $if_same:expr, $cells:ident => $if_cells:expr $(,)?) => {
+        match $packed {
+            $same => $if_same,
+            Packed::U8($cells) => $if_cells,
+            Packed::U16($cells) => $if_cells,
+            Packed::U32($cells) => $if_cells,
+            Packed::U64($cells) => $if_cells,
+        }
+    };
+}
+
+pub(super) use each_width;
+
+impl Default for Packed {
+    fn default() -> Self {
+        Self::zeros(0)
+    }
+}
+
+// The widest arm of `each_width` converts a `u64` to itself.
+#[allow(clippy::useless_conversion, clippy::unnecessary_cast, irrefutable_let_patterns)]
+impl Packed {
+    pub fn zeros(len: usize) -> Self {
+        Self::Same { number: 0, len }
+    }
+
+    /// Zeros, in cells that can hold `max`.
+    pub fn with_room(len: usize, max: u64, monitor: &Monitor) -> Result<Self, Error> {
+        Ok(match max {
+            0..=0xff => Self::U8(monitor.zeros(len)?),
+            0x100..=0xffff => Self::U16(monitor.zeros(len)?),
+            0x1_0000..=0xffff_ffff => Self::U32(monitor.zeros(len)?),
+            _ => Self::U64(monitor.zeros(len)?),
+        })
+    }
+
+    #[inline(always)]
+    pub fn from_fn<T>(
+        items: &[T],
+        number: impl Fn(&T) -> u64,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let (mut any, mut all) = (0, !0);
+        for item in items {
+            (any, all) = (any | number(item), all & number(item));
+        }
+        if any == all {
+            return Ok(Self::Same { number: any, len: items.len() });
+        }
+        let mut packed = Self::with_room(items.len(), any, monitor)?;
+        each_width!(&mut packed, Self::Same { .. } => {}, cells => {
+            for (cell, item) in cells.iter_mut().zip(items) {
+                *cell = number(item) as _;
+            }
+        });
+        Ok(packed)
+    }
+
+    pub fn concat(parts: &[Self], monitor: &Monitor) -> Result<Self, Error> {
+        let (len, max) =
+            (parts.iter().map(Self::len).sum(), parts.iter().map(Self::room).max().unwrap_or(0));
+        if parts.iter().all(|part| matches!(part, Self::Same { number, .. } if *number == max)) {
+            return Ok(Self::Same { number: max, len });
+        }
+        let (mut whole, mut at) = (Self::with_room(len, max, monitor)?, 0);
+        for part in parts {
+            whole.copy_in(at, part);
+            at += part.len();
+        }
+        Ok(whole)
+    }
+
+    /// `self` must have allocated cells that are wide enough.
+    fn copy_in(&mut self, at: usize, source: &Self) {
+        each_width!(self, Self::Same { .. } => {}, cells => {
+            each_width!(source, Self::Same { number, len } => cells[at..][..*len].fill(*number as _), from => {
+                cells[at..].iter_mut().zip(from).for_each(|(cell, &number)| *cell = number as _);
+            })
+        });
+    }
+
+    /// The greatest number that a cell can hold without a change of width.
+    fn room(&self) -> u64 {
+        match self {
+            Self::Same { number, .. } => *number,
+            Self::U8(_) => u8::MAX.into(),
+            Self::U16(_) => u16::MAX.into(),
+            Self::U32(_) => u32::MAX.into(),
+            Self::U64(_) => u64::MAX,
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        each_width!(self, Self::Same { len, .. } => *len, cells => cells.len())
+    }
+
+    pub fn bytes(&self) -> usize {
+        each_width!(self, Self::Same { .. } => 0, cells => size_of_val(&cells[..]))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> u64 {
+        each_width!(self, Self::Same { number, .. } => *number, cells => cells[index].into())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        each_width!(self, Self::Same { .. } => {}, cells => cpu::prefetch(cells, index));
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, number: u64, monitor: &Monitor) -> Result<(), Error> {
+        if !self.try_set(index, number) {
+            self.widen(number, monitor)?;
+            self.try_set(index, number);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_set(&mut self, index: usize, new: u64) -> bool {
+        each_width!(self, Self::Same { number, .. } => *number == new, cells => {
+            new.try_into().map(|new| cells[index] = new).is_ok()
+        })
+    }
+
+    #[inline]
+    pub fn push(&mut self, number: u64, monitor: &Monitor) -> Result<(), Error> {
+        let index = self.len();
+        if index == 0 {
+            *self = Self::Same { number, len: 0 };
+        }
+        self.grow(index + 1, monitor)?;
+        self.set(index, number, monitor)
+    }
+
+    /// Lengthens the array with zeros, or with the number that all its cells share.
+    #[inline]
+    pub fn grow(&mut self, new_len: usize, monitor: &Monitor) -> Result<(), Error> {
+        each_width!(self, Self::Same { len, .. } => *len = new_len, cells => {
+            monitor.make_room(cells, new_len - cells.len())?;
+            cells.resize(new_len, 0);
+        });
+        Ok(())
+    }
+
+    /// Allocates cells if there are none, and widens them to hold `max`.
+    #[cold]
+    pub fn widen(&mut self, max: u64, monitor: &Monitor) -> Result<(), Error> {
+        if max <= self.room() && !matches!(self, Self::Same { .. }) {
+            return Ok(());
+        }
+        let mut wider = Self::with_room(self.len(), max.max(self.room()), monitor)?;
+        if self.room() != 0 {
+            wider.copy_in(0, self);
+        }
+        *self = wider;
+        Ok(())
+    }
+
+    /// Reports numbers with how many cells hold them. A number may come many times.
+    pub fn tally(&self, mut count: impl FnMut(u64, u64)) {
+        match self {
+            Self::Same { number, len } => count(*number, *len as u64),
+            Self::U8(cells) => {
+                // Four counters for each number break the dependency chain in a run of equal cells.
+                let mut counts = [[0; 4]; 256];
+                let (fours, rest) = cells.as_chunks::<4>();
+                for four in fours {
+                    (0..4).for_each(|lane| counts[usize::from(four[lane])][lane] += 1);
+                }
+                rest.iter().for_each(|&cell| counts[usize::from(cell)][0] += 1);
+                (0..).zip(counts).for_each(|(number, lanes)| count(number, lanes.iter().sum()));
+            }
+            _ => (0..self.len()).for_each(|index| count(self.get(index), 1)),
+        }
+    }
+}
+
+/// The width of a cell in bytes, and then the cells.
+impl Encode for Packed {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        match self {
+            Self::Same { number, len } => out.write_all(&[&0_u64, number, len]),
+            Self::U8(cells) => out.write_all(&[&1_u64, cells]),
+            Self::U16(cells) => out.write_all(&[&2_u64, cells]),
+            Self::U32(cells) => out.write_all(&[&4_u64, cells]),
+            Self::U64(cells) => out.write_all(&[&8_u64, cells]),
+        }
+    }
+}
+
+impl Decode for Packed {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(match from.read::<u64>()? {
+            0 => Self::Same { number: from.read()?, len: from.read()? },
+            1 => Self::U8(from.read()?),
+            2 => Self::U16(from.read()?),
+            4 => Self::U32(from.read()?),
+            8 => Self::U64(from.read()?),
+            _ => return Err(damaged()),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::Limits;
+
+    #[test]
+    fn cells_widen_and_lose_nothing() {
+        let monitor = Monitor::new(Limits::default());
+        let numbers = [7, 7, 0, 255, 256, 65_535, 65_536, 1 << 32, u64::MAX];
+        let mut packed = Packed::default();
+        for (count, &number) in (1..).zip(&numbers) {
+            packed.push(number, &monitor).unwrap();
+            let at_once = Packed::from_fn(&numbers[..count], |&number| number, &monitor).unwrap();
+            for packed in [&packed, &at_once] {
+                assert!(
+                    (0..packed.len()).map(|i| packed.get(i)).eq(numbers[..count].iter().copied())
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A transposition table of one word an entry, for codes of up to 64 bits. It needs no locks.
+//!
+//! ```text
+//!   slot:  [ the rest of the key: 40 | effort: 4 | least: 10 | greatest: 10 ]
+//! ```
+//!
+//! A key is a code, scrambled one to one. Its leading bits choose the bucket and the others are
+//! stored, so an entry belongs to exactly one state. A slot is written whole, so a race between
+//! threads can lose an entry and never mix two.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::error::Error;
+use crate::runtime::Monitor;
+use crate::runtime::cpu::prefetch;
+use crate::value::{Bounds, Payoff, WIN};
+
+const REST_BITS: u32 = 40;
+const PAYLOAD: u64 = u64::MAX >> REST_BITS;
+const TOP: u64 = 1023;
+const MIDDLE: i64 = 512;
+
+/// Half a cache line. An empty slot is 0, which no real upper bound is.
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket([AtomicU64; 4]);
+
+pub(super) struct CompactTable {
+    buckets: Vec<Bucket>,
+    bucket_bits: u32,
+}
+
+impl CompactTable {
+    pub const BUCKET_BYTES: u64 = size_of::<Bucket>() as u64;
+
+    /// The fewest bucket bits that leave at most `REST_BITS` of a key to store in a slot.
+    pub fn min_bits(code_bits: u32) -> u32 {
+        code_bits.saturating_sub(REST_BITS).max(1)
+    }
+
+    pub fn new(bucket_bits: u32, monitor: &Monitor) -> Result<Self, Error> {
+        monitor.reserve(Self::BUCKET_BYTES << bucket_bits)?;
+        let mut buckets = Vec::new();
+        monitor.make_room(&mut buckets, 1 << bucket_bits)?;
+        while buckets.len() < 1 << bucket_bits {
+            buckets.resize_with((buckets.len() + (1 << 20)).min(1 << bucket_bits), Bucket::default);
+            monitor.poll()?;
+        }
+        Ok(Self { buckets, bucket_bits })
+    }
+
+    /// Copies the entries to a larger table. Each bucket splits, so none is lost.
+    pub fn copy_to(&self, larger: &Self) {
+        for (number, bucket) in (0_u64..).zip(&self.buckets) {
+            for slot in bucket.0.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
+                let key = number << (64 - self.bucket_bits) | (slot & !PAYLOAD) >> self.bucket_bits;
+                let free = larger.bucket(key).0.iter().find(|slot| slot.load(Relaxed) == 0);
+                free.inspect(|free| {
+                    free.store(key << larger.bucket_bits | slot & PAYLOAD, Relaxed)
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[(key >> (64 - self.bucket_bits)) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.buckets, (key >> (64 - self.bucket_bits)) as usize);
+    }
+
+    #[inline(always)]
+    pub fn get<P: Payoff>(&self, key: u64) -> Bounds<P> {
+        let rest = key << self.bucket_bits;
+        let mut found = 0;
+        for slot in &self.bucket(key).0 {
+            let slot = slot.load(Relaxed);
+            found = found.max(if slot ^ rest <= PAYLOAD { slot } else { 0 });
+        }
+        if found == 0 {
+            Bounds::ANY
+        } else {
+            Bounds::of_scores(decode::<P>(found >> 10 & TOP), decode::<P>(found & TOP))
+        }
+    }
+
+    /// Overwrites the state's own slot, or else the one with the lowest effort.
+    /// Tells whether the
+    /// bounds were small enough to store.
+    #[inline(always)]
+    pub fn put<P: Payoff>(&self, key: u64, bounds: Bounds<P>, effort: u8) -> bool {
+        let (Some(least), Some(greatest)) =
+            (encode::<P>(bounds.least), encode::<P>(bounds.greatest))
+        else {
+            return false;
+        };
+        let (rest, slots) = (key << self.bucket_bits, &self.bucket(key).0);
+        let (mut cheapest, mut effort) = (u64::MAX, u64::from(effort));
+        for (place, slot) in (0..).zip(slots) {
+            let slot = slot.load(Relaxed);
+            let (is_own, its_effort) = (slot ^ rest <= PAYLOAD, slot >> 20 & 15);
+            effort = effort.max(if is_own { its_effort } else { 0 });
+            cheapest = cheapest.min(if is_own { place } else { 4 + 4 * its_effort + place });
+        }
+        slots[cheapest as usize % 4].store(rest | effort << 20 | least << 10 | greatest, Relaxed);
+        true
+    }
+}
+
+/// A bound in ten bits. 0 and `TOP` mean no bound. A score is offset by `MIDDLE`. A loss counts its
+/// distance up from the bottom of the range, and a win down from the top.
+#[inline(always)]
+fn encode<P: Payoff>(bound: i64) -> Option<u64> {
+    let (code, fits) = if !P::KIND.is_outcome() {
+        (
+            bound.clamp(-MIDDLE, MIDDLE - 1),
+            bound.unsigned_abs() < MIDDLE as u64 - 1 || bound == i64::MIN || bound == i64::MAX,
+        )
+    } else {
+        let near = bound.abs() - (WIN - (MIDDLE - 1));
+        if bound.abs() <= 1 { (bound, true) } else { (bound.signum() * near, near > 1) }
+    };
+    fits.then_some((code + MIDDLE) as u64)
+}
+
+#[inline(always)]
+fn decode<P: Payoff>(code: u64) -> i64 {
+    let bound = code as i64 - MIDDLE;
+    match code {
+        _ if P::KIND.is_outcome() => {
+            bound + if bound.abs() > 1 { bound.signum() * (WIN - (MIDDLE - 1)) } else { 0 }
+        }
+        0 => i64::MIN,
+        TOP => i64::MAX,
+        _ => bound,
+    }
+}

@@ -1,0 +1,159 @@
+//! The alpha-beta engine, and its lazy table, which searches for each entry when it is asked.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashMap;
+
+use super::parallel::{NullWindowSearch, ParallelSearch};
+use super::{frame, mtd};
+use crate::engine::{AnyJob, Engine, Job, Need, Solved, require};
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState, AnyStep, Game};
+use crate::table::{AnyTable, Table};
+use crate::value::{AnyEntry, Bounds, Distance, Entry};
+
+/// Exact alpha-beta search: one position of a large game for two, with outcomes or scores.
+///
+/// It visits only what the proof needs, and remembers bounds in a transposition table of limited
+/// size, in which a state stands for itself and never a hash for it. Other positions are searched
+/// when they are asked about. It is fastest on a game that is [encoded](crate::Encoded) in up to 64
+/// bits, [bounded](crate::Bounded) and [ordered](crate::Ordered).
+///
+/// It refuses a cycle that it meets, with [`Error::Cycle`]. If it is stopped, the error holds the
+/// bounds that it had proven.
+#[derive(Clone, Copy, Debug)]
+pub struct AlphaBeta {
+    table_bytes: u64,
+}
+
+impl AlphaBeta {
+    pub(crate) const NAME: &str = "alpha-beta";
+
+    /// With a table that grows with the work, up to 2 GB or half of the memory that is allowed.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { table_bytes: 1 << 31 }
+    }
+
+    /// Lets the table grow to `bytes` instead. Any size gives the same answers.
+    #[must_use]
+    pub const fn table_bytes(self, bytes: u64) -> Self {
+        Self { table_bytes: bytes }
+    }
+
+    pub(crate) fn search<G: Game>(self, job: &AnyJob) -> Solved {
+        require(
+            !job.rules().info.is_single_player,
+            Self::NAME,
+            "needs two players. Use the path engine",
+        )?;
+        require(
+            job.need < Need::Table,
+            Self::NAME,
+            "answers single positions, and builds no whole table",
+        )?;
+        job.monitor.restart("searching", None);
+        lazy_table(job, Box::new(ParallelSearch::<G>::new(job, self.table_bytes)?))
+    }
+}
+
+impl Default for AlphaBeta {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> Engine<G> for AlphaBeta {
+    fn name(&self) -> &str {
+        Self::NAME
+    }
+
+    fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
+        job.solve_by(|job| self.search::<G>(job))
+    }
+}
+
+/// Searches the first position at once, so that a cycle shows while another engine can still be chosen.
+fn lazy_table(job: &AnyJob, search: Box<dyn NullWindowSearch>) -> Solved {
+    let (rules, work) = (job.rules(), Mutex::new(Work { search, answers: HashMap::new() }));
+    let table = LazyTable { job: job.clone(), work };
+    if rules.payoff(&job.positions[0]).is_none() {
+        table.get(rules, &rules.canonical(&job.positions[0]))?;
+    }
+    Ok(Arc::new(table))
+}
+
+struct LazyTable {
+    job: AnyJob,
+    work: Mutex<Work>,
+}
+
+struct Work {
+    search: Box<dyn NullWindowSearch>,
+    /// The transposition table may forget, and a caller often asks twice.
+    answers: HashMap<AnyState, AnyEntry>,
+}
+
+impl LazyTable {
+    fn work(&self) -> MutexGuard<'_, Work> {
+        self.work.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl AnyTable for LazyTable {
+    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        let (kind, mut work) = (rules.info.kind, self.work());
+        if let Some(&entry) = work.answers.get(state) {
+            return Ok(Some(entry));
+        }
+        let skips_distance = kind.is_outcome() && self.job.outcome_only;
+        let test = |threshold| work.search.test(&self.job, state, threshold);
+        let bounds = mtd::converge(kind, rules.bounds(state), skips_distance, test)?;
+        if bounds.least > bounds.greatest {
+            let fact = if rules.info.facts.bounded { "Bounded" } else { "Game" };
+            return Err(rules.broken(
+                fact,
+                state,
+                "the search proves bounds that contradict each other",
+            ));
+        }
+        let score = kind.in_range(bounds.least).ok_or_else(|| rules.overflow(state))?;
+        let entry = if skips_distance {
+            Entry::of(kind.payoff(score), Distance::Unknown)
+        } else {
+            kind.entry(score)
+        };
+        work.answers.insert(state.clone(), entry);
+        Ok(Some(entry))
+    }
+
+    fn is_lazy(&self) -> bool {
+        true
+    }
+
+    /// One null-window search, where the child's exact value would take several.
+    fn is_best(
+        &self,
+        rules: AnyRules<'_>,
+        step: &AnyStep,
+        entry: AnyEntry,
+    ) -> Result<Option<bool>, Error> {
+        let (kind, state, mut work) = (rules.info.kind, rules.canonical(&step.state), self.work());
+        let threshold = frame::child_threshold(
+            kind,
+            Bounds::of_entry(entry).least.into(),
+            step.reward,
+            step.keeps_turn,
+        );
+        let fails_high =
+            i128::from(work.search.test(&self.job, &state, threshold)?.least) >= threshold;
+        if fails_high == step.keeps_turn {
+            // No move is better than its state's value, so the child's is now known exactly.
+            work.answers.extend(
+                kind.entry_of_child(entry, step.reward, step.keeps_turn)
+                    .map(|child| (state, child)),
+            );
+        }
+        Ok(Some(fails_high == step.keeps_turn))
+    }
+}

@@ -1,0 +1,104 @@
+//! Simplified ABDADA: several threads on one null-window search.
+//!
+//! Source: Weill, "The ABDADA distributed minimax search algorithm" (1996), with Kerrigan's table of busy states.
+//! Cost: a little more work in all than one thread does.
+//!
+//! All threads search the same state and share the transposition table. They spread out because each
+//! defers a move that another is busy with, and the first to finish has the answer. Every proof gives
+//! the same result, so threads change nothing but the time.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::negamax::{Ended, Searcher, Shared};
+use super::transposition_table::TranspositionTable;
+use crate::engine::AnyJob;
+use crate::error::Error;
+use crate::game::{AnyState, Game};
+use crate::value::{AnyPayoff, Bounds};
+
+/// One thread searches this many states before the others are woken.
+const SERIAL_NODES: u64 = 2000;
+const BUSY_SLOTS: usize = 1 << 12;
+
+/// A [`ParallelSearch`] of any game.
+pub(super) trait NullWindowSearch: Send {
+    /// Bounds that show whether the score of a canonical, unfinished state is at least `threshold`.
+    fn test(
+        &mut self,
+        job: &AnyJob,
+        state: &AnyState,
+        threshold: i128,
+    ) -> Result<Bounds<AnyPayoff>, Error>;
+}
+
+pub(super) struct ParallelSearch<G: Game> {
+    table: TranspositionTable<G>,
+    /// One for each thread.
+    searchers: Vec<Mutex<Searcher<G>>>,
+    busy: Vec<AtomicU64>,
+    entries: AtomicU64,
+}
+
+impl<G: Game> ParallelSearch<G> {
+    pub fn new(job: &AnyJob, table_bytes: u64) -> Result<Self, Error> {
+        let mut searchers = Vec::new();
+        while searchers.len() < job.workers.count() {
+            searchers.push(Mutex::new(Searcher::new()));
+        }
+        let table = TranspositionTable::new(job.typed(), table_bytes, &job.monitor)?;
+        Ok(Self { table, searchers, busy: busy_slots(), entries: AtomicU64::new(0) })
+    }
+}
+
+fn busy_slots() -> Vec<AtomicU64> {
+    (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect()
+}
+
+impl<G: Game> NullWindowSearch for ParallelSearch<G> {
+    fn test(
+        &mut self,
+        job: &AnyJob,
+        state: &AnyState,
+        threshold: i128,
+    ) -> Result<Bounds<AnyPayoff>, Error> {
+        let (rules, state, mut threads) = (job.typed(), state.get(), 1);
+        loop {
+            let shared = Shared {
+                table: &self.table,
+                monitor: &job.monitor,
+                busy: if threads > 1 { &self.busy } else { &[] },
+                over: &AtomicBool::new(false),
+                entries: &self.entries,
+                budget: if threads < self.searchers.len() { SERIAL_NODES } else { u64::MAX },
+            };
+            let search = |thread: usize| {
+                let mut searcher =
+                    self.searchers[thread].lock().unwrap_or_else(PoisonError::into_inner);
+                let ended = searcher.test(rules, &shared, state, threshold);
+                shared.over.store(true, Relaxed);
+                ended
+            };
+            // The table keeps what an unfinished search has found, so starting again costs little.
+            match on_threads(job, threads, &search)? {
+                Ended::Proved(bounds) => return Ok(bounds),
+                Ended::BoundTooLarge => self.table.generalise(&job.monitor)?,
+                Ended::TableFull => self.table.grow(rules, &job.monitor)?,
+                Ended::Interrupted => threads = self.searchers.len(),
+            }
+        }
+    }
+}
+
+fn on_threads(
+    job: &AnyJob,
+    threads: usize,
+    search: &(dyn Fn(usize) -> Result<Ended, Error> + Sync),
+) -> Result<Ended, Error> {
+    Ok(job
+        .workers
+        .map(0..threads, search)?
+        .into_iter()
+        .max_by_key(Ended::priority)
+        .unwrap_or(Ended::Interrupted))
+}

@@ -1,0 +1,9 @@
+//! Dynamic programming over dense layers: a layered, indexed game without cycles, in flat arrays.
+
+mod kernels;
+mod plan;
+mod replay;
+mod ring;
+mod sweep;
+
+pub(super) use sweep::solve;

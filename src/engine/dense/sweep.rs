@@ -1,0 +1,55 @@
+//! The dense sweep: bottom-up dynamic programming, one layer after another in order of index.
+//!
+//! Source: Bellman, "Dynamic Programming" (1957).
+//! Cost: linear in the moves. Memory is the layers within a move's reach, and a byte or two for each
+//! state that the question needs.
+
+use super::kernels::Cell;
+use super::plan::Plan;
+use super::replay::Replay;
+use super::ring::{NewRing, Ring};
+use crate::engine::layer_store::LayerStore;
+use crate::engine::{AnyJob, Attempt, Halt, Need};
+use crate::game::Game;
+
+pub fn solve<G: Game>(job: &AnyJob) -> Attempt {
+    if !job.is_indexed() {
+        return Err(Halt::NotApplicable);
+    }
+    let rules = job.typed::<G>();
+    let plan = Plan::new(job, &|layers| {
+        let (mut widest, mut total) = (0, 0);
+        for layer in layers {
+            (widest, total) = (widest.max(rules.size(layer)), total + rules.size(layer) as u128);
+        }
+        (widest, total)
+    })?;
+    sweep(job, plan, size_of::<Cell<G>>(), Ring::<G>::boxed)
+}
+
+fn sweep(job: &AnyJob, plan: Plan, cell_bytes: usize, new_ring: NewRing) -> Attempt {
+    let replay = (job.need == Need::Line).then(|| Replay::new(plan)).flatten();
+    let keeps_all = job.need >= Need::Line && replay.is_none() && !job.has_checkpoint();
+    let ring_bytes = (plan.ring_cells() as u64).saturating_mul(cell_bytes as u64);
+    job.monitor
+        .admit(plan.cells, ring_bytes.saturating_add(if keeps_all { plan.cells } else { 0 }))?;
+    job.monitor.restart("sweeping", Some(plan.cells));
+
+    let mut ring = new_ring(job, plan)?;
+    let mut store = LayerStore::resume(job, "sweep", &mut |run| ring.unpack(&run))?;
+    for batch in plan.batches(store.next_layer()..plan.layers) {
+        job.monitor.found(ring.sweep(batch.clone())?)?;
+        if job.has_checkpoint() {
+            store.save(&ring.pack(batch)?)?;
+        } else if replay
+            .as_ref()
+            .map_or_else(|| store.needed.any_of(batch.clone()), |replay| replay.keeps(&batch))
+        {
+            store.kept.0.push(ring.pack(batch)?);
+        }
+    }
+    Ok(match replay {
+        Some(replay) => replay.into_table(job, new_ring, store.kept),
+        None => store.into_table(),
+    })
+}

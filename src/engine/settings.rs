@@ -1,0 +1,43 @@
+//! The part of a request that is the same for any game.
+
+use std::path::PathBuf;
+
+use crate::runtime::Limits;
+
+/// How much a solution must be able to answer. Each includes those before it, and the less is
+/// needed, the less an engine must compute and keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Need {
+    /// The value and distance of the position.
+    Value,
+    /// Also those of its moves.
+    Moves,
+    /// Also best play to the end, and any other state that the position leads to.
+    Line,
+    /// Every state of the whole game.
+    Table,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub need: Need,
+    pub symmetry: bool,
+    pub outcome_only: bool,
+    pub threads: Option<usize>,
+    pub limits: Limits,
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn new(need: Need) -> Self {
+        Self {
+            need,
+            symmetry: true,
+            outcome_only: false,
+            threads: None,
+            limits: Limits::default(),
+            checkpoint: None,
+        }
+    }
+}

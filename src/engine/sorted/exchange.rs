@@ -1,0 +1,54 @@
+//! How the processes of a solve talk to each other. On one machine there is just one.
+
+use crate::error::Error;
+
+/// Numbers about one layer, to or from one process.
+#[cfg_attr(not(feature = "cluster"), allow(dead_code, reason = "one machine sends none"))]
+pub struct Message {
+    pub peer: usize,
+    pub layer: usize,
+    /// Comes back with the reply.
+    pub id: usize,
+    pub words: Vec<u64>,
+}
+
+/// Numbers for each process.
+pub struct Outboxes(pub Vec<Vec<u64>>);
+
+impl Outboxes {
+    /// With room for this many numbers in each.
+    pub fn new(processes: usize, room: usize) -> Self {
+        Self((0..processes).map(|_| Vec::with_capacity(room)).collect())
+    }
+
+    pub fn into_messages(self, layer: usize, id: usize) -> impl Iterator<Item = Message> {
+        let filled = self.0.into_iter().enumerate().filter(|(_, words)| !words.is_empty());
+        filled.map(move |(peer, words)| Message { peer, layer, id, words })
+    }
+}
+
+/// Bulk-synchronous rounds: every process sends, and then receives what the others sent in that round.
+pub trait Exchange {
+    /// Starts a round, with a number that goes to every process. Starting the next round before this
+    /// one is received spares a process the wait for a slower one.
+    fn send(&mut self, messages: Vec<Message>, number: u64);
+
+    /// Ends the oldest round. Gives the messages that came, and each process's number.
+    fn receive(&mut self) -> Result<(Vec<Message>, Vec<u64>), Error>;
+
+    /// Each process's `number`.
+    fn all_gather(&mut self, number: u64) -> Result<Vec<u64>, Error> {
+        self.send(Vec::new(), number);
+        Ok(self.receive()?.1)
+    }
+
+    /// The least of the processes' numbers.
+    fn min(&mut self, number: usize) -> Result<usize, Error> {
+        Ok(self.all_gather(number as u64)?.into_iter().fold(u64::MAX, u64::min) as usize)
+    }
+
+    /// The greatest of the processes' numbers.
+    fn max(&mut self, number: usize) -> Result<usize, Error> {
+        Ok(self.all_gather(number as u64)?.into_iter().fold(0, u64::max) as usize)
+    }
+}

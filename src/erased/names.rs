@@ -1,0 +1,162 @@
+//! A name for each legal move that no other move of its state has.
+//!
+//! Where a game gives several moves one name, the later ones become `name#2`, `name#3` and so on.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+use serde::{Serialize, Serializer};
+
+use crate::escape::{printable, unescape};
+use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Picture};
+
+/// Naming a move means naming all those before it, so later moves than this keep the game's own names.
+const MAX_NUMBERED: usize = 4096;
+const MAX_LISTED: usize = 40;
+
+/// The name of a state or a move. It is displayed with its control characters escaped.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Name(pub String);
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.0))
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+/// A move that has been made.
+#[derive(Clone)]
+pub struct Ply {
+    pub name: Name,
+    pub step: AnyStep,
+}
+
+/// Makes the names of one state's moves unique. They must come in the order of the legal moves.
+#[derive(Default)]
+struct UniqueNames {
+    /// Each name that is taken, with the last number that was put after it.
+    taken: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    fn next(&mut self, own: String) -> Name {
+        if self.taken.len() == MAX_NUMBERED {
+            return Name(own);
+        }
+        let (mut name, mut number) = (own.clone(), self.taken.get(&own).copied().unwrap_or(1));
+        while self.taken.contains_key(&name) {
+            number += 1;
+            name = format!("{own}#{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        self.taken.insert(own, number);
+        Name(name)
+    }
+}
+
+impl<'a> AnyRules<'a> {
+    pub fn name_of(self, state: &AnyState) -> Name {
+        Name(self.state_name(state))
+    }
+
+    pub fn named_moves(self, state: &'a AnyState) -> impl Iterator<Item = (Name, AnyMove)> {
+        let mut names = UniqueNames::default();
+        self.legal_moves(state).map(move |mv| (names.next(self.move_name(state, &mv)), mv))
+    }
+
+    pub fn plies(self, state: &'a AnyState) -> impl Iterator<Item = Ply> {
+        self.named_moves(state).map(move |(name, mv)| Ply { name, step: self.play(state, &mv) })
+    }
+
+    /// The name of `mv`, which has this place among the legal moves.
+    pub fn name_of_move(self, state: &'a AnyState, place: usize, mv: &AnyMove) -> Name {
+        let own = self.move_name(state, mv);
+        let is_repeated =
+            || self.moves(state).take(place).any(|earlier| self.move_name(state, &earlier) == own);
+        let needs_number =
+            (1..MAX_NUMBERED).contains(&place) && (own.contains('#') || is_repeated());
+        needs_number
+            .then(|| self.named_moves(state).nth(place))
+            .flatten()
+            .map_or(Name(own), |(name, _)| name)
+    }
+
+    /// The legal move that `text` names. Letter case counts only where it tells moves apart.
+    pub fn parse_move(self, state: &'a AnyState, text: &str) -> Result<Ply, String> {
+        if self.payoff(state).is_some() {
+            return Err("the game is over".into());
+        }
+        let (moves, unescaped) = (|| self.named_moves(state).take(Self::MAX_MOVES), unescape(text));
+        let first =
+            |wanted: &dyn Fn(&Name, &AnyMove) -> bool| moves().find(|(name, mv)| wanted(name, mv));
+        let in_any_case = || {
+            let mut found = moves().filter(|(name, _)| name.0.eq_ignore_ascii_case(text));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let found = first(&|name, _| name.0 == text)
+            .or_else(|| (unescaped != text).then(|| first(&|name, _| name.0 == unescaped))?)
+            .or_else(in_any_case)
+            .or_else(|| {
+                first(&|_, mv| self.move_aliases(state, mv).iter().any(|alias| alias == text))
+            });
+        found.map(|(name, mv)| Ply { name, step: self.play(state, &mv) }).ok_or_else(|| {
+            let listed = Vec::from_iter(moves().take(MAX_LISTED).map(|(name, _)| name.to_string()))
+                .join(" ");
+            match self.legal_moves(state).take(Self::MAX_MOVES).count() {
+                0 => "there is no legal move".into(),
+                1..=MAX_LISTED => format!("the legal moves are {listed}"),
+                count => format!("the legal moves are {listed} and {} more", count - MAX_LISTED),
+            }
+        })
+    }
+
+    /// Reads a state. Outer blanks count only if a state has just that name. An escaped name is read too.
+    pub fn parse_name(self, text: &str) -> Result<AnyState, String> {
+        let named = |name: &str| {
+            (name != text.trim())
+                .then(|| self.parse_state(name).ok())?
+                .filter(|state| self.state_name(state) == name)
+        };
+        named(text).map_or_else(
+            || self.parse_state(text.trim()).or_else(|why| named(&unescape(text)).ok_or(why)),
+            Ok,
+        )
+    }
+
+    /// The game's picture of a state, with each move as its name.
+    #[cfg_attr(
+        not(feature = "explore"),
+        allow(dead_code, reason = "only the explorer shows pictures")
+    )]
+    pub fn named_picture(self, state: &'a AnyState) -> Option<Picture<Name>> {
+        let Picture { columns, tiles, clicks, labels } = self.picture(state)?;
+        let plies: Vec<_> = self.plies(state).take(MAX_NUMBERED).collect();
+        // Moves cannot be compared, so a click is matched to its move by its name and its result.
+        let name = |mv: &AnyMove| {
+            let (own, step) = (self.move_name(state, mv), self.play(state, mv));
+            let has_name = |ply: &Ply| {
+                ply.name
+                    .0
+                    .strip_prefix(&own)
+                    .is_some_and(|number| number.is_empty() || number.starts_with('#'))
+            };
+            plies
+                .iter()
+                .find(|ply| has_name(ply) && ply.step == step)
+                .map_or(Name(own.clone()), |ply| ply.name.clone())
+        };
+        let legal = clicks.into_iter().filter(|_| self.payoff(state).is_none());
+        Some(Picture {
+            columns,
+            tiles,
+            clicks: legal.map(|(mv, from, to)| (name(&mv), from, to)).collect(),
+            labels,
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! A game together with its engines.
+
+use std::sync::Arc;
+
+use crate::engine::grundy::{self, AnyGrundy};
+use crate::engine::{AlphaBeta, AnyJob, Engine, Settings, Solved, plugin, select};
+use crate::error::Error;
+use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
+use crate::runtime::Monitor;
+use crate::solution::AnySolution;
+
+#[derive(Clone)]
+pub struct NamedEngine {
+    pub name: String,
+    solve: Arc<dyn Fn(&AnyJob) -> Solved + Send + Sync>,
+}
+
+impl NamedEngine {
+    pub fn new<G: Game>(engine: impl Engine<G> + Send + Sync + 'static) -> Self {
+        Self { name: engine.name().into(), solve: Arc::new(move |job| plugin::run(&engine, job)) }
+    }
+}
+
+type BuiltIn = (&'static str, fn(&AnyJob) -> Solved);
+#[cfg(feature = "cluster")]
+type OnCluster = fn(
+    &crate::Cluster,
+    Arc<dyn AnyGame>,
+    Vec<AnyState>,
+    Settings,
+) -> Result<Option<AnySolution>, Error>;
+
+#[derive(Clone)]
+pub struct AnySolver {
+    /// It may be replaced by another game of the same type.
+    pub game: Arc<dyn AnyGame>,
+    /// The user's own come first, so that no later release can take one's name away.
+    pub engines: Vec<NamedEngine>,
+    automatic: fn(AnyJob) -> Result<AnySolution, Error>,
+    grundy: Option<fn(SharedGame, Arc<Monitor>) -> AnyGrundy>,
+    #[cfg(feature = "cluster")]
+    on_cluster: OnCluster,
+}
+
+fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 4]) -> Vec<NamedEngine> {
+    engines.extend(
+        built_in.map(|(name, solve)| NamedEngine { name: name.into(), solve: Arc::new(solve) }),
+    );
+    engines
+}
+
+impl AnySolver {
+    pub fn new<G: Game>(game: Arc<G>, own_engines: Vec<NamedEngine>) -> Self {
+        let built_in: [BuiltIn; 4] = [
+            (select::MINIMAX, select::minimax::<G>),
+            (AlphaBeta::NAME, |job| AlphaBeta::new().search::<G>(job)),
+            (select::RETROGRADE, select::retrograde::<G>),
+            (select::PATH, select::best_path::<G>),
+        ];
+        Self {
+            game,
+            engines: with_built_in(own_engines, built_in),
+            automatic: select::automatic::<G>,
+            grundy: if const { Rules::<G>::OUTCOMES } { Some(AnyGrundy::new::<G>) } else { None },
+            #[cfg(feature = "cluster")]
+            on_cluster: crate::cluster::solve::<G>,
+        }
+    }
+
+    pub fn rules(&self) -> AnyRules<'_> {
+        AnyRules::new(&*self.game, true)
+    }
+
+    /// Without the name of an engine, the choice is automatic.
+    pub fn solve(
+        &self,
+        positions: Vec<AnyState>,
+        settings: Settings,
+        engine: Option<&str>,
+    ) -> Result<AnySolution, Error> {
+        let job = AnyJob::new(Arc::clone(&self.game), positions, settings)?;
+        let Some(NamedEngine { name, solve }) =
+            self.engines.iter().find(|known| Some(&*known.name) == engine)
+        else {
+            return (self.automatic)(job);
+        };
+        let table = solve(&job)?;
+        job.into_solution(name, table)
+    }
+
+    /// Only process 0 gets a solution.
+    #[cfg(feature = "cluster")]
+    pub fn solve_on(
+        &self,
+        cluster: &crate::Cluster,
+        settings: Settings,
+    ) -> Result<Option<AnySolution>, Error> {
+        (self.on_cluster)(cluster, Arc::clone(&self.game), Vec::new(), settings)
+    }
+
+    pub fn grundy(&self, settings: Settings) -> Result<AnyGrundy, Error> {
+        let new = self.grundy.ok_or_else(grundy::needs_outcomes)?;
+        Ok(new(
+            SharedGame::new(Arc::clone(&self.game), settings.symmetry),
+            Arc::new(Monitor::new(settings.limits)),
+        ))
+    }
+}

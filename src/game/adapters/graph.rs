@@ -1,0 +1,233 @@
+//! Any directed graph as a game.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use smallvec::SmallVec;
+
+use crate::error::Error;
+use crate::game::{Facts, Game, Indexed, Notation, Players, Step};
+use crate::value::{Payoff, Points};
+
+/// A state of a [`GraphGame`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct GraphNode<P> {
+    /// The state's name. A move is named after its target.
+    pub name: String,
+    /// `Some` where the game is over, for the player whose turn it would be.
+    pub payoff: Option<P>,
+}
+
+impl<P> GraphNode<P> {
+    /// A state, which ends the game if it has a payoff.
+    pub fn new(name: impl Into<String>, payoff: Option<P>) -> Self {
+        Self { name: name.into(), payoff }
+    }
+}
+
+/// A move of a [`GraphGame`]. The default earns nothing and passes the turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GraphEdge<P: Payoff> {
+    /// What the move earns for the player who makes it.
+    pub reward: P::Reward,
+    /// Whether the same player moves again.
+    pub keeps_turn: bool,
+}
+
+impl<P: Payoff> GraphEdge<P> {
+    /// A move with a reward, which is `()` in a game of outcomes.
+    pub fn new(reward: P::Reward, keeps_turn: bool) -> Self {
+        Self { reward, keeps_turn }
+    }
+}
+
+impl<P: Payoff> Default for GraphEdge<P> {
+    fn default() -> Self {
+        Self::new(P::Reward::default(), false)
+    }
+}
+
+/// A [`petgraph`] graph as a game: nodes are states, and edges are moves, in the order in which
+/// they were added. Every node is part of the game, whether or not the start reaches it.
+///
+/// [`Graph::map`](petgraph::Graph::map) turns a graph with any other weights into one of these.
+///
+/// ```
+/// use perfect_play::petgraph::graph::DiGraph;
+/// use perfect_play::{GraphEdge, GraphGame, GraphNode, Outcome, Players};
+///
+/// let plain = DiGraph::<(), ()>::from_edges([(0, 1), (1, 0), (1, 2)]);
+/// let graph = plain.map(
+///     |node, ()| GraphNode::<Outcome>::new(node.index().to_string(), None),
+///     |_, ()| GraphEdge::default(),
+/// );
+/// let game = GraphGame::new(graph, 0.into(), Players::Two)?;
+/// assert_eq!(perfect_play::solve(game)?.entry().to_string(), "loss in 2");
+/// # Ok::<(), perfect_play::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GraphGame<P: Payoff> {
+    graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
+    start: NodeIndex,
+    players: Players,
+    by_name: OnceLock<HashMap<String, NodeIndex>>,
+    /// The moves whose names need a number.
+    numbered: OnceLock<HashMap<EdgeIndex, String>>,
+}
+
+impl<P: Payoff> GraphGame<P> {
+    /// The game that begins at `start`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the graph has no such node.
+    pub fn new(
+        graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
+        start: NodeIndex,
+        players: Players,
+    ) -> Result<Self, Error> {
+        if graph.node_weight(start).is_none() {
+            let problem = format!("the graph has no node {} to start at", start.index());
+            return Err(Error::Invalid { problem });
+        }
+        Ok(Self { graph, start, players, by_name: OnceLock::new(), numbered: OnceLock::new() })
+    }
+
+    /// The graph that the game is played on.
+    pub fn graph(&self) -> &DiGraph<GraphNode<P>, GraphEdge<P>> {
+        &self.graph
+    }
+
+    fn target(&self, edge: EdgeIndex) -> NodeIndex {
+        self.graph.raw_edges()[edge.index()].target()
+    }
+
+    fn word(&self, edge: EdgeIndex) -> String {
+        self.graph[self.target(edge)].name.replace(char::is_whitespace, "_")
+    }
+
+    /// Names all moves that share their word with a better or earlier move of the same state.
+    fn number_namesakes(&self) -> HashMap<EdgeIndex, String> {
+        let mut names = HashMap::new();
+        for node in
+            self.graph.node_indices().filter(|&node| self.graph.edges(node).nth(1).is_some())
+        {
+            let mut moves: SmallVec<[_; 8]> = self
+                .graph
+                .edges(node)
+                .map(|edge| {
+                    (self.word(edge.id()), Reverse(edge.weight().reward.points()), edge.id())
+                })
+                .collect();
+            moves.sort_unstable();
+            let is_taken =
+                |name: &String| moves.binary_search_by(|(word, ..)| word.cmp(name)).is_ok();
+            for namesakes in moves.chunk_by(|a, b| a.0 == b.0) {
+                let (word, _, first) = &namesakes[0];
+                // Only a solution can tell whether keeping the turn is better than passing it, so
+                // the best move of either kind keeps the target's name.
+                let counterpart = namesakes.iter().map(|mv| mv.2).find(|&edge| {
+                    self.target(edge) == self.target(*first)
+                        && self.graph[edge].keeps_turn != self.graph[*first].keeps_turn
+                });
+                let others =
+                    namesakes[1..].iter().map(|mv| mv.2).filter(|&edge| Some(edge) != counterpart);
+                let numbered = (2_u64..)
+                    .map(|number| format!("{word}#{number}"))
+                    .filter(|name| !is_taken(name));
+                names.extend(others.zip(numbered));
+            }
+        }
+        names
+    }
+}
+
+impl<P: Payoff> Game for GraphGame<P> {
+    type State = NodeIndex;
+    type Move = EdgeIndex;
+    type Payoff = P;
+
+    const FACTS: Facts<Self> = Facts::new().notation().indexed().identified(Self::identity);
+
+    fn start(&self) -> NodeIndex {
+        self.start
+    }
+
+    fn payoff(&self, &node: &NodeIndex) -> Option<P> {
+        self.graph[node].payoff
+    }
+
+    fn moves(&self, &node: &NodeIndex) -> impl IntoIterator<Item = EdgeIndex> {
+        // petgraph lists the newest edge first.
+        let edges: SmallVec<[_; 8]> = self.graph.edges(node).map(|edge| edge.id()).collect();
+        edges.into_iter().rev()
+    }
+
+    fn play(&self, _: &NodeIndex, &edge: &EdgeIndex) -> Step<Self> {
+        let GraphEdge { reward, keeps_turn } = self.graph[edge];
+        Step::to(self.target(edge)).scoring(reward).keeping_turn(keeps_turn)
+    }
+
+    fn players(&self) -> Players {
+        self.players
+    }
+
+    fn roots(&self) -> impl IntoIterator<Item = NodeIndex> {
+        self.graph.node_indices()
+    }
+}
+
+impl<P: Payoff> Indexed for GraphGame<P> {
+    fn size(&self, _: usize) -> usize {
+        self.graph.node_count()
+    }
+
+    fn index(&self, node: &NodeIndex) -> usize {
+        node.index()
+    }
+
+    fn state(&self, _: usize, index: usize) -> Option<NodeIndex> {
+        Some(NodeIndex::new(index))
+    }
+}
+
+impl<P: Payoff> GraphGame<P> {
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "graph of {} states:", self.graph.node_count())?;
+        for node in self.graph.node_weights() {
+            let payoff = node.payoff.map_or(String::new(), |payoff| format!("={payoff}"));
+            write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
+        }
+        self.graph.raw_edges().iter().try_for_each(|edge| {
+            let (from, to, GraphEdge { reward, keeps_turn }) =
+                (edge.source().index(), edge.target().index(), edge.weight);
+            write!(f, " {from} {to} {} {keeps_turn};", reward.points())
+        })
+    }
+}
+
+impl<P: Payoff> Notation for GraphGame<P> {
+    fn state_name(&self, &node: &NodeIndex) -> String {
+        self.graph[node].name.clone()
+    }
+
+    fn parse_state(&self, text: &str) -> Result<NodeIndex, String> {
+        let named = |node| (self.state_name(&node), node);
+        let by_name =
+            self.by_name.get_or_init(|| self.graph.node_indices().rev().map(named).collect());
+        by_name.get(text).copied().ok_or_else(|| "no state has that name".into())
+    }
+
+    /// The target's name, with `_` for a space. Where moves would share a name, the one with the highest
+    /// reward keeps it, and the others get `#2`, `#3` and so on.
+    fn move_name(&self, _: &NodeIndex, &edge: &EdgeIndex) -> String {
+        let numbered = self.numbered.get_or_init(|| self.number_namesakes());
+        numbered.get(&edge).cloned().unwrap_or_else(|| self.word(edge))
+    }
+}

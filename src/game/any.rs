@@ -1,0 +1,388 @@
+//! A game without its type.
+//!
+//! Whatever is generic over the game is compiled again each time a user edits their rules. So only
+//! the hot loops are, and all else calls the rules through the small methods of [`AnyGame`].
+
+use std::any::Any;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::any_state::{AnyMove, AnyState, AnyStep};
+use super::facts::{Axes, Encoding, FactSet, Removal};
+use super::rules::Rules;
+use super::{Game, Picture};
+use crate::error::Error;
+use crate::value::{AnyPayoff, Bounds, PayoffKind};
+
+/// What holds throughout a game.
+#[derive(Clone, Copy)]
+pub struct GameInfo {
+    pub kind: PayoffKind,
+    pub is_single_player: bool,
+    pub facts: FactSet,
+}
+
+/// A move's result, with all that a pass over a whole table asks about it.
+pub struct Child {
+    /// Its state is canonical.
+    pub step: AnyStep,
+    pub payoff: Option<AnyPayoff>,
+    /// The layer and the index, of an unfinished state.
+    pub place: (usize, usize),
+}
+
+/// The methods of [`Game`] and of [`Rules`], on states of any type.
+#[cfg_attr(
+    not(feature = "explore"),
+    allow(dead_code, reason = "only the explorer uses every method")
+)]
+pub trait AnyGame: Any + Send + Sync {
+    fn info(&self) -> GameInfo;
+    fn type_name(&self) -> &'static str;
+    fn start(&self) -> AnyState;
+    /// Those besides the start.
+    fn other_roots(&self) -> Box<dyn Iterator<Item = AnyState> + '_>;
+    fn payoff(&self, state: &AnyState) -> Option<AnyPayoff>;
+    /// The moves of an unfinished state.
+    fn moves<'a>(&'a self, state: &'a AnyState) -> Box<dyn Iterator<Item = AnyMove> + 'a>;
+    fn play(&self, state: &AnyState, mv: &AnyMove) -> AnyStep;
+    /// Makes every move of an unfinished state, in one call.
+    fn for_each_child(&self, state: &AnyState, symmetry: bool, visit: &mut dyn FnMut(Child));
+
+    fn canonical_form(&self, state: &AnyState) -> AnyState;
+    fn layer(&self, state: &AnyState) -> usize;
+    fn reach(&self) -> usize;
+    fn layers(&self) -> usize;
+    fn layer_size(&self, layer: usize, symmetry: bool) -> usize;
+    fn index(&self, state: &AnyState) -> usize;
+    fn stored_state(&self, layer: usize, index: usize) -> Option<AnyState>;
+    fn place_of(&self, state: &AnyState, symmetry: bool) -> Option<(usize, usize)>;
+    fn unmoves(&self, state: &AnyState) -> Vec<AnyStep>;
+    fn bits(&self) -> u32;
+    fn write_code(&self, state: &AnyState, code: &mut [u64]);
+    fn read_code(&self, code: &[u64]) -> AnyState;
+    /// The bounds of an unfinished state.
+    fn bounds(&self, state: &AnyState) -> Bounds<AnyPayoff>;
+    fn candidates(&self, state: &AnyState) -> Vec<AnyMove>;
+    fn removals(&self) -> Vec<Removal>;
+    fn heaps(&self, state: &AnyState) -> Vec<u64>;
+    fn write_identity(&self, out: &mut dyn fmt::Write);
+
+    fn axes(&self) -> Option<Axes>;
+    fn point(&self, state: &AnyState) -> Option<[i64; 2]>;
+    fn label(&self, state: &AnyState) -> Option<i64>;
+    fn state_name(&self, state: &AnyState) -> String;
+    fn parse_state(&self, text: &str) -> Result<AnyState, String>;
+    fn move_name(&self, state: &AnyState, mv: &AnyMove) -> String;
+    fn move_aliases(&self, state: &AnyState, mv: &AnyMove) -> Vec<String>;
+    fn diagram(&self, state: &AnyState) -> Option<String>;
+    fn picture(&self, state: &AnyState) -> Option<Picture<AnyMove>>;
+}
+
+fn rules<G: Game>(game: &G) -> Rules<'_, G> {
+    Rules::new(game, true)
+}
+
+/// `$body`, compiled only for a game that states the fact.
+macro_rules! if_stated {
+    ($fact:ident, $body:expr) => {
+        if const { G::FACTS.stated().$fact } { $body } else { Default::default() }
+    };
+}
+
+impl<G: Game> AnyGame for G {
+    fn info(&self) -> GameInfo {
+        GameInfo {
+            kind: Rules::<G>::KIND,
+            is_single_player: rules(self).is_single_player(),
+            facts: const { G::FACTS.stated() },
+        }
+    }
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<G>()
+    }
+    fn start(&self) -> AnyState {
+        AnyState::new(Game::start(self))
+    }
+    fn other_roots(&self) -> Box<dyn Iterator<Item = AnyState> + '_> {
+        let mut roots = rules(self).other_roots();
+        Box::new(std::iter::from_fn(move || roots.next().map(AnyState::new)))
+    }
+    fn payoff(&self, state: &AnyState) -> Option<AnyPayoff> {
+        Game::payoff(self, state.get()).map(Into::into)
+    }
+    fn moves<'a>(&'a self, state: &'a AnyState) -> Box<dyn Iterator<Item = AnyMove> + 'a> {
+        let mut moves = Game::moves(self, state.get()).into_iter();
+        Box::new(std::iter::from_fn(move || moves.next().map(AnyMove::new)))
+    }
+    fn play(&self, state: &AnyState, mv: &AnyMove) -> AnyStep {
+        AnyStep::new(rules(self).play(state.get(), mv.get()))
+    }
+    fn for_each_child(&self, state: &AnyState, symmetry: bool, visit: &mut dyn FnMut(Child)) {
+        let (rules, state) = (Rules::new(self, symmetry), state.get());
+        for mv in Game::moves(self, state) {
+            let mut step = rules.play(state, &mv);
+            let payoff = Game::payoff(self, &step.state).map(Into::into);
+            step.state = rules.canonical(step.state);
+            let place = if payoff.is_none() {
+                (rules.layer(&step.state), rules.index(&step.state))
+            } else {
+                (0, 0)
+            };
+            visit(Child { step: AnyStep::new(step), payoff, place });
+        }
+    }
+
+    fn canonical_form(&self, state: &AnyState) -> AnyState {
+        AnyState::new(rules(self).canonical(state.get::<G::State>().clone()))
+    }
+    fn layer(&self, state: &AnyState) -> usize {
+        rules(self).layer(state.get())
+    }
+    fn reach(&self) -> usize {
+        rules(self).reach()
+    }
+    fn layers(&self) -> usize {
+        rules(self).layers()
+    }
+    fn layer_size(&self, layer: usize, symmetry: bool) -> usize {
+        Rules::new(self, symmetry).size(layer)
+    }
+    fn index(&self, state: &AnyState) -> usize {
+        rules(self).index(state.get())
+    }
+    fn stored_state(&self, layer: usize, index: usize) -> Option<AnyState> {
+        if_stated!(indexed, rules(self).stored_state(layer, index).map(AnyState::new))
+    }
+    fn place_of(&self, state: &AnyState, symmetry: bool) -> Option<(usize, usize)> {
+        if_stated!(indexed, Rules::new(self, symmetry).locate(state.get()))
+    }
+    fn unmoves(&self, state: &AnyState) -> Vec<AnyStep> {
+        if_stated!(
+            unmoves,
+            rules(self).unmoves(state.get()).into_iter().map(AnyStep::new).collect()
+        )
+    }
+    fn bits(&self) -> u32 {
+        rules(self).bits()
+    }
+    fn write_code(&self, state: &AnyState, code: &mut [u64]) {
+        rules(self).encode(state.get(), code);
+    }
+    fn read_code(&self, code: &[u64]) -> AnyState {
+        AnyState::new(rules(self).decode(code))
+    }
+    fn bounds(&self, state: &AnyState) -> Bounds<AnyPayoff> {
+        rules(self).bounds(state.get()).erased()
+    }
+    fn candidates(&self, state: &AnyState) -> Vec<AnyMove> {
+        if_stated!(ordered, {
+            let mut candidates = Vec::new();
+            rules(self).push_candidates(state.get(), &mut candidates);
+            candidates.into_iter().map(|(mv, _)| AnyMove::new(mv)).collect()
+        })
+    }
+    fn removals(&self) -> Vec<Removal> {
+        if_stated!(heaps, rules(self).removals())
+    }
+    fn heaps(&self, state: &AnyState) -> Vec<u64> {
+        if_stated!(heaps, rules(self).heaps(state.get()))
+    }
+    fn write_identity(&self, out: &mut dyn fmt::Write) {
+        if_stated!(identified, rules(self).write_identity(out));
+    }
+
+    fn axes(&self) -> Option<Axes> {
+        if_stated!(mapped, rules(self).axes())
+    }
+    fn point(&self, state: &AnyState) -> Option<[i64; 2]> {
+        if_stated!(mapped, rules(self).point(state.get()))
+    }
+    fn label(&self, state: &AnyState) -> Option<i64> {
+        if_stated!(mapped, rules(self).label(state.get()))
+    }
+    fn state_name(&self, state: &AnyState) -> String {
+        rules(self).state_name(state.get())
+    }
+    fn parse_state(&self, text: &str) -> Result<AnyState, String> {
+        rules(self).parse_state(text).map(AnyState::new)
+    }
+    fn move_name(&self, state: &AnyState, mv: &AnyMove) -> String {
+        rules(self).move_name(state.get(), mv.get())
+    }
+    fn move_aliases(&self, state: &AnyState, mv: &AnyMove) -> Vec<String> {
+        if_stated!(notation, rules(self).move_aliases(state.get(), mv.get()))
+    }
+    fn diagram(&self, state: &AnyState) -> Option<String> {
+        if_stated!(notation, rules(self).diagram(state.get()))
+    }
+    fn picture(&self, state: &AnyState) -> Option<Picture<AnyMove>> {
+        if const { !(G::FACTS.stated().notation && cfg!(feature = "explore")) } {
+            return None;
+        }
+        let Picture { columns, tiles, clicks, labels } = rules(self).picture(state.get())?;
+        let clicks =
+            clicks.into_iter().map(|(mv, from, to)| (AnyMove::new(mv), from, to)).collect();
+        Some(Picture { columns, tiles, clicks, labels })
+    }
+}
+
+/// A game that a job or a solution keeps, with symmetry on or off.
+#[derive(Clone)]
+pub struct SharedGame {
+    pub game: Arc<dyn AnyGame>,
+    info: GameInfo,
+    symmetry: bool,
+}
+
+impl SharedGame {
+    pub fn new(game: Arc<dyn AnyGame>, symmetry: bool) -> Self {
+        let AnyRules { info, symmetry, .. } = AnyRules::new(&*game, symmetry);
+        Self { game, info, symmetry }
+    }
+
+    #[inline]
+    pub fn rules(&self) -> AnyRules<'_> {
+        AnyRules { game: &*self.game, info: self.info, symmetry: self.symmetry }
+    }
+
+    pub fn typed<G: Game>(&self) -> Rules<'_, G> {
+        let game = (&*self.game as &dyn Any)
+            .downcast_ref()
+            .expect("a game goes back only to its own type");
+        Rules::new(game, self.symmetry)
+    }
+}
+
+/// [`Rules`] for a game of any type.
+#[derive(Clone, Copy)]
+pub struct AnyRules<'a> {
+    pub game: &'a dyn AnyGame,
+    pub info: GameInfo,
+    /// Whether the game states a symmetry, and that is in use.
+    pub symmetry: bool,
+}
+
+impl<'a, G: Game> Rules<'a, G> {
+    pub fn erased(self) -> AnyRules<'a> {
+        AnyRules::new(self.game, self.symmetry)
+    }
+}
+
+impl Deref for AnyRules<'_> {
+    type Target = dyn AnyGame;
+
+    fn deref(&self) -> &Self::Target {
+        self.game
+    }
+}
+
+impl<'a> AnyRules<'a> {
+    /// The most moves of one state that are ever listed together.
+    pub const MAX_MOVES: usize = 1 << 24;
+
+    pub fn new(game: &'a dyn AnyGame, symmetry: bool) -> Self {
+        let info = game.info();
+        Self { game, info, symmetry: symmetry && info.facts.symmetric }
+    }
+
+    pub fn has_outcomes(self) -> bool {
+        self.info.kind.is_outcome()
+    }
+
+    /// Whether a single player plays for a score. Only then can a state have no value.
+    pub fn is_path_problem(self) -> bool {
+        self.info.is_single_player && !self.has_outcomes()
+    }
+
+    /// The start, and then the other roots.
+    pub fn roots(self) -> impl Iterator<Item = AnyState> {
+        std::iter::once(self.game.start()).chain(self.game.other_roots())
+    }
+
+    /// The moves of any state: none once the game is over.
+    pub fn legal_moves(self, state: &'a AnyState) -> impl Iterator<Item = AnyMove> {
+        self.game.payoff(state).is_none().then(|| self.game.moves(state)).into_iter().flatten()
+    }
+
+    /// Refuses a state whose moves are too many to list.
+    pub fn require_listable(self, state: &AnyState) -> Result<(), Error> {
+        match self.legal_moves(state).nth(Self::MAX_MOVES) {
+            Some(_) => Err(Error::TooManyMoves {
+                state: self.state_name(state),
+                limit: Self::MAX_MOVES as u64,
+            }),
+            None => Ok(()),
+        }
+    }
+
+    /// The state under which `state` is stored.
+    pub fn canonical(self, state: &AnyState) -> AnyState {
+        if self.symmetry { self.canonical_form(state) } else { state.clone() }
+    }
+
+    /// How many cells a table needs for the layer.
+    pub fn size(self, layer: usize) -> usize {
+        self.layer_size(layer, self.symmetry)
+    }
+
+    /// The layer and index of a canonical state, if the index holds it.
+    pub fn locate(self, state: &AnyState) -> Option<(usize, usize)> {
+        self.place_of(state, self.symmetry)
+    }
+
+    /// The words of a code.
+    pub fn words(self) -> usize {
+        self.bits().div_ceil(64) as usize
+    }
+
+    /// A short name for people: that of the identity, or else of the type.
+    #[cfg(feature = "plot")]
+    pub fn name(self) -> String {
+        let path = self.type_name().split('<').next().unwrap_or_default();
+        let name = if self.info.facts.identified {
+            self.title(72)
+        } else {
+            path.rsplit("::").next().unwrap_or(path).into()
+        };
+        name.split(':').next().unwrap_or_default().into()
+    }
+
+    /// The beginning of the identity, in at most `bytes`.
+    pub fn title(self, bytes: usize) -> String {
+        let mut truncated = Truncated { text: String::new(), bytes };
+        self.write_identity(&mut truncated);
+        truncated.text.replace(char::is_control, " ")
+    }
+}
+
+impl Encoding for AnyRules<'_> {
+    type State = AnyState;
+
+    fn encode(self, state: &AnyState, code: &mut [u64]) {
+        self.write_code(state, code);
+    }
+
+    fn decode(self, code: &[u64]) -> AnyState {
+        self.read_code(code)
+    }
+}
+
+/// A writer that keeps its first bytes, and then fails.
+struct Truncated {
+    text: String,
+    bytes: usize,
+}
+
+impl fmt::Write for Truncated {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        self.text.push_str(&more[..more.ceil_char_boundary(self.bytes + 1)]);
+        if self.text.len() <= self.bytes {
+            return Ok(());
+        }
+        self.text.truncate(self.text.floor_char_boundary(self.bytes - 3));
+        self.text.push_str("...");
+        Err(fmt::Error)
+    }
+}

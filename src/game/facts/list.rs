@@ -1,0 +1,312 @@
+//! How a game tells the engines which optional traits it implements.
+
+use std::fmt::{self, Formatter};
+use std::ops::RangeInclusive;
+
+use super::bounded::BoundsFn;
+use super::encoded::CodeFns;
+use super::heaps::HeapFns;
+use super::identified::IdentityFn;
+use super::indexed::IndexFns;
+use super::layered::LayerFns;
+use super::mapped::MapFns;
+use super::notation::NotationFns;
+use super::ordered::{CandidatesFn, push_candidates};
+use super::parts::PartsFn;
+use super::ranged::RangeFns;
+use super::unmoves::UnmoveFns;
+use crate::game::{
+    Bounded, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain, Symmetric,
+    Unmoves,
+};
+
+type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
+
+/// What a game states about itself: its [`Game::FACTS`].
+///
+/// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once.
+/// [`plain`](Self::plain), [`ranged`](Self::ranged) and [`identified`](Self::identified) need no trait.
+/// A fact changes speed and never an answer; only symmetry and ranges change the count of states.
+///
+/// ```
+/// # use perfect_play::{Facts, Game, Layered, Outcome, Step};
+/// struct Matches(u8);
+///
+/// impl Game for Matches {
+///     const FACTS: Facts<Self> = Facts::new()
+///         .layered()
+///         .plain()
+///         .ranged(|_, layer| layer as u8..=layer as u8)
+///         .identified(|game: &Self, f| write!(f, "{} matches", game.0));
+///     // The rules follow.
+/// #   type State = u8;
+/// #   type Move = u8;
+/// #   type Payoff = Outcome;
+/// #   fn start(&self) -> u8 { self.0 }
+/// #   fn payoff(&self, _: &u8) -> Option<Outcome> { None }
+/// #   fn moves(&self, &left: &u8) -> impl IntoIterator<Item = u8> { 1..=left.min(2) }
+/// #   fn play(&self, left: &u8, taken: &u8) -> Step<Self> { Step::to(left - taken) }
+/// }
+///
+/// impl Layered for Matches {
+///     fn layer(&self, &left: &u8) -> usize {
+///         left.into()
+///     }
+///     fn reach(&self) -> usize {
+///         2
+///     }
+/// }
+///
+/// perfect_play::check(&Matches(21)).assert_ok();
+/// ```
+// Each field holds the trait's methods as function pointers. They are constants, so the optimiser
+// inlines them as it would direct calls, and an engine can use any mix of facts with no bounds.
+pub struct Facts<G: Game> {
+    pub(crate) notation: Option<NotationFns<G>>,
+    pub(crate) canonical: Option<Canonical<G>>,
+    pub(crate) layers: Option<LayerFns<G>>,
+    pub(crate) index: Option<IndexFns<G>>,
+    pub(crate) range: Option<RangeFns<G>>,
+    pub(crate) unmoves: Option<UnmoveFns<G>>,
+    pub(crate) code: Option<CodeFns<G>>,
+    pub(crate) bounds: Option<BoundsFn<G>>,
+    pub(crate) candidates: Option<CandidatesFn<G>>,
+    pub(crate) identity: Option<IdentityFn<G>>,
+    pub(crate) heaps: Option<HeapFns<G>>,
+    pub(crate) parts: Option<PartsFn<G>>,
+    pub(crate) map: Option<MapFns<G>>,
+}
+
+impl<G: Game> Facts<G> {
+    /// No facts.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            notation: None,
+            canonical: None,
+            layers: None,
+            index: None,
+            range: None,
+            unmoves: None,
+            code: None,
+            bounds: None,
+            candidates: None,
+            identity: None,
+            heaps: None,
+            parts: None,
+            map: None,
+        }
+    }
+
+    /// Adds that the game has a [`Notation`].
+    #[must_use]
+    pub const fn notation(self) -> Self
+    where
+        G: Notation,
+    {
+        Self { notation: Some(NotationFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Symmetric`].
+    #[must_use]
+    pub const fn symmetric(self) -> Self
+    where
+        G: Symmetric,
+    {
+        Self { canonical: Some(G::canonical), ..self }
+    }
+
+    /// Adds that the game is [`Layered`].
+    #[must_use]
+    pub const fn layered(self) -> Self
+    where
+        G: Layered,
+    {
+        Self { layers: Some(LayerFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Indexed`].
+    #[must_use]
+    pub const fn indexed(self) -> Self
+    where
+        G: Indexed,
+    {
+        Self { index: Some(IndexFns::STATED), range: None, ..self }
+    }
+
+    /// Gives a game with a [`Plain`] state an [index](Indexed), and makes every state in it a
+    /// [root](Game::roots).
+    ///
+    /// For each [layer](Layered), or else for 0, `range` gives a least and a greatest state. The game
+    /// holds all of that layer whose every field lies between theirs, so the rules must accept those.
+    /// A typed position outside the ranges is refused.
+    #[must_use]
+    pub const fn ranged(self, range: fn(&G, usize) -> RangeInclusive<G::State>) -> Self
+    where
+        G::State: Plain,
+    {
+        Self { index: Some(IndexFns::RANGED), range: Some(RangeFns::new(range)), ..self }
+    }
+
+    /// Adds that the game has [`Unmoves`].
+    #[must_use]
+    pub const fn unmoves(self) -> Self
+    where
+        G: Unmoves,
+    {
+        Self { unmoves: Some(UnmoveFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Encoded`].
+    #[must_use]
+    pub const fn encoded(self) -> Self
+    where
+        G: Encoded,
+    {
+        Self { code: Some(CodeFns::STATED), ..self }
+    }
+
+    /// Gives a game with a [`Plain`] state an encoding and a notation, unless it states its own.
+    /// A state that holds a vector gets no encoding.
+    ///
+    /// A state is then written like `([3,4],true)`, and any values of its fields are read as one. Where the
+    /// rules cannot take them all, state [ranges](Self::ranged) or write a [`Notation`] that refuses the others.
+    #[must_use]
+    pub const fn plain(self) -> Self
+    where
+        G::State: Plain,
+    {
+        Self {
+            code: if self.code.is_some() { self.code } else { CodeFns::PLAIN },
+            notation: if self.notation.is_some() {
+                self.notation
+            } else {
+                Some(NotationFns::PLAIN)
+            },
+            ..self
+        }
+    }
+
+    /// Says which game this is, so that a saved table, a checkpoint or another machine is never taken
+    /// for another's. Those also need an [index](Indexed) or an [encoding](Encoded).
+    ///
+    /// `identity` writes the game's name with its parameters, and after a colon any input. Only its
+    /// beginning and a digest are kept, so it may be long. What stands before the colon is the title of
+    /// pictures and pages.
+    ///
+    /// # Contract
+    ///
+    /// Games that differ in their rules, parameters or input, or in how states are indexed or encoded,
+    /// differ in this text. It is the same on every run.
+    #[must_use]
+    pub const fn identified(self, identity: fn(&G, &mut Formatter<'_>) -> fmt::Result) -> Self {
+        Self { identity: Some(identity), ..self }
+    }
+
+    /// Adds that the game is played on [`Heaps`].
+    #[must_use]
+    pub const fn heaps(self) -> Self
+    where
+        G: Heaps,
+    {
+        Self { heaps: Some(HeapFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Mapped`].
+    #[must_use]
+    pub const fn mapped(self) -> Self
+    where
+        G: Mapped,
+    {
+        Self { map: Some(MapFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Bounded`].
+    #[must_use]
+    pub const fn bounded(self) -> Self
+    where
+        G: Bounded,
+    {
+        Self { bounds: Some(G::bounds), ..self }
+    }
+
+    /// Adds that the game is [`Ordered`].
+    #[must_use]
+    pub const fn ordered(self) -> Self
+    where
+        G: Ordered,
+    {
+        Self { candidates: Some(push_candidates), ..self }
+    }
+}
+
+impl<G: Game> Default for Facts<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> fmt::Debug for Facts<G> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.stated().fmt(f)
+    }
+}
+
+impl fmt::Debug for FactSet {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names()).finish()
+    }
+}
+
+/// Which facts a game states.
+#[derive(Clone, Copy)]
+pub(crate) struct FactSet {
+    pub notation: bool,
+    pub symmetric: bool,
+    pub layered: bool,
+    pub indexed: bool,
+    pub unmoves: bool,
+    pub encoded: bool,
+    pub identified: bool,
+    pub heaps: bool,
+    pub mapped: bool,
+    pub bounded: bool,
+    pub ordered: bool,
+}
+
+impl<G: Game> Facts<G> {
+    pub(crate) const fn stated(&self) -> FactSet {
+        FactSet {
+            notation: self.notation.is_some(),
+            symmetric: self.canonical.is_some(),
+            layered: self.layers.is_some(),
+            indexed: self.index.is_some(),
+            unmoves: self.unmoves.is_some(),
+            encoded: self.code.is_some(),
+            identified: self.identity.is_some(),
+            heaps: self.heaps.is_some(),
+            mapped: self.map.is_some(),
+            bounded: self.bounds.is_some(),
+            ordered: self.candidates.is_some(),
+        }
+    }
+}
+
+impl FactSet {
+    pub fn names(self) -> Vec<&'static str> {
+        let facts = [
+            ("Notation", self.notation),
+            ("Symmetric", self.symmetric),
+            ("Layered", self.layered),
+            ("Indexed", self.indexed),
+            ("Unmoves", self.unmoves),
+            ("Encoded", self.encoded),
+            ("Identified", self.identified),
+            ("Heaps", self.heaps),
+            ("Mapped", self.mapped),
+            ("Bounded", self.bounded),
+            ("Ordered", self.ordered),
+        ];
+        facts.iter().filter(|fact| fact.1).map(|fact| fact.0).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! The optional facts about a game, one to a file.
+//!
+//! Each file has the public trait, the function pointers that [`Facts`] keeps for it, and the methods
+//! by which engines call those. A game that does not state the fact gets a neutral default.
+
+mod bounded;
+pub(super) mod encoded;
+mod heaps;
+mod identified;
+pub(super) mod indexed;
+pub(super) mod layered;
+mod list;
+pub(super) mod mapped;
+pub(super) mod notation;
+mod ordered;
+mod parts;
+mod ranged;
+mod symmetric;
+pub(super) mod unmoves;
+
+pub use bounded::Bounded;
+pub use encoded::Encoded;
+pub(crate) use encoded::Encoding;
+pub use heaps::{Heaps, Removal};
+pub use indexed::Indexed;
+pub use layered::Layered;
+pub(crate) use list::FactSet;
+pub use list::Facts;
+pub use mapped::{Axes, Mapped};
+pub use notation::Notation;
+pub use ordered::Ordered;
+pub use symmetric::Symmetric;
+pub(crate) use unmoves::Predecessor;
+pub use unmoves::Unmoves;

@@ -1,0 +1,78 @@
+//! A solved game, without its type.
+
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState, SharedGame};
+use crate::runtime::{Monitor, Workers};
+use crate::table::AnyTable;
+use crate::value::AnyEntry;
+
+pub struct AnySolution {
+    pub game: SharedGame,
+    pub table: Arc<dyn AnyTable>,
+    pub engine: String,
+    /// Whether the table holds every state of the game.
+    pub is_whole: bool,
+    pub monitor: Arc<Monitor>,
+    pub workers: Arc<Workers>,
+    /// The position that was asked about.
+    pub state: AnyState,
+    pub entry: AnyEntry,
+}
+
+#[derive(Clone)]
+pub struct AnyPosition<'a> {
+    pub solution: &'a AnySolution,
+    pub state: AnyState,
+    pub entry: AnyEntry,
+}
+
+impl AnySolution {
+    #[inline]
+    pub fn rules(&self) -> AnyRules<'_> {
+        self.game.rules()
+    }
+
+    pub fn position(&self) -> AnyPosition<'_> {
+        AnyPosition { solution: self, state: self.state.clone(), entry: self.entry }
+    }
+
+    pub fn at(&self, state: AnyState) -> Result<AnyPosition<'_>, Error> {
+        Ok(AnyPosition { solution: self, entry: self.entry_at(&state)?, state })
+    }
+
+    pub fn entry_at(&self, state: &AnyState) -> Result<AnyEntry, Error> {
+        let rules = self.rules();
+        if let Some(payoff) = rules.payoff(state) {
+            rules.info.kind.terminal_score(payoff.points()).ok_or_else(|| rules.overflow(state))?;
+            return Ok(AnyEntry::terminal(payoff));
+        }
+        let canonical = rules.symmetry.then(|| rules.canonical(state));
+        match self.table.get(rules, canonical.as_ref().unwrap_or(state))? {
+            Some(entry) => Ok(entry),
+            None if self.is_whole => Err(rules.unreachable(state)),
+            // Play from some other position may well reach it.
+            None => Err(Error::NotKept),
+        }
+    }
+
+    pub fn whole_table(&self) -> Result<&(dyn AnyTable + 'static), Error> {
+        self.is_whole.then_some(&*self.table).ok_or(Error::NotKept)
+    }
+
+    pub fn for_each_state<'a>(
+        &'a self,
+        visit: &mut dyn FnMut(AnyPosition<'a>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (rules, mut visited) = (self.rules(), 0_u64);
+        self.whole_table()?.scan(rules, None, &mut |state, entry| {
+            visited += 1;
+            if visited.is_multiple_of(4096) {
+                self.monitor.worked(4096)?;
+            }
+            let entry = rules.payoff(&state).map_or(entry, AnyEntry::terminal);
+            visit(AnyPosition { solution: self, state, entry })
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! The moves of one state, and the principal variation: the line of best play from it.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+
+use super::any::AnyPosition;
+use crate::error::Error;
+use crate::game::{AnyMove, AnyState, AnyStep};
+use crate::value::{AnyEntry, AnyPayoff, Bounds, Distance};
+
+pub struct AnyChoice {
+    pub mv: AnyMove,
+    pub step: AnyStep,
+    /// For the player who makes the move, counting the move itself.
+    pub entry: AnyEntry,
+    /// The move's place among the legal moves, from 0.
+    pub place: usize,
+}
+
+impl AnyPosition<'_> {
+    pub fn best_move(&self) -> Result<Option<AnyChoice>, Error> {
+        Ok(self.best_move_and_child()?.map(|(choice, _)| choice))
+    }
+
+    /// Also gives the child's entry, if that had to be looked up.
+    fn best_move_and_child(&self) -> Result<Option<(AnyChoice, Option<AnyEntry>)>, Error> {
+        if self.entry.value.is_none() {
+            return Ok(None);
+        }
+        let (rules, table, mut can_move) = (self.solution.rules(), &self.solution.table, false);
+        for (place, mv) in rules.legal_moves(&self.state).enumerate() {
+            self.solution.monitor.poll_at(place)?;
+            can_move = true;
+            let step = rules.play(&self.state, &mv);
+            if table.is_lazy() && rules.payoff(&step.state).is_none() {
+                match table
+                    .is_best(rules, &step, self.entry)
+                    .map_err(|error| self.with_own_bounds(error))?
+                {
+                    Some(true) => {
+                        return Ok(Some((AnyChoice { mv, step, entry: self.entry, place }, None)));
+                    }
+                    Some(false) => continue,
+                    None => {}
+                }
+            }
+            let (entry, child) = self.entries_of(&step)?;
+            if self.rank(entry) == self.rank(self.entry) {
+                return Ok(Some((AnyChoice { mv, step, entry, place }, Some(child))));
+            }
+        }
+        if can_move {
+            let problem = format!("no move attains its value, {}. Is every fact true?", self.entry);
+            return Err(rules.broken("Game", &self.state, &problem));
+        }
+        Ok(None)
+    }
+
+    /// Best first.
+    pub fn moves(&self) -> Result<Vec<AnyChoice>, Error> {
+        let (rules, monitor, mut choices) =
+            (self.solution.rules(), &self.solution.monitor, Vec::new());
+        rules.require_listable(&self.state)?;
+        for (place, mv) in rules.legal_moves(&self.state).enumerate() {
+            monitor.poll_at(place)?;
+            monitor.make_room(&mut choices, 1)?;
+            let step = rules.play(&self.state, &mv);
+            choices.push(AnyChoice { mv, entry: self.entries_of(&step)?.0, step, place });
+        }
+        choices.sort_unstable_by_key(|choice| (Reverse(self.rank(choice.entry)), choice.place));
+        Ok(choices)
+    }
+
+    /// Passes each move of the line to `visit`, with the state that it is made in. Tells whether the line ends the game.
+    pub fn follow_line(&self, visit: &mut dyn FnMut(&AnyState, AnyChoice)) -> Result<bool, Error> {
+        // A known distance falls with every move, so then no state can repeat.
+        let mut seen = self.entry.distance.moves().is_none().then(HashMap::new);
+        let mut here = self.clone();
+        for length in 1.. {
+            let best = here.best_move_and_child().map_err(|error| self.with_own_bounds(error))?;
+            let Some((choice, child)) = best else { break };
+            let state = choice.step.state.clone();
+            let entry = child
+                .map_or_else(|| self.solution.entry_at(&state), Ok)
+                .map_err(|error| self.with_own_bounds(error))?;
+            visit(&here.state, choice);
+            if let Some(seen) = &mut seen {
+                seen.insert(here.state, length);
+                match seen.get(&state) {
+                    Some(_) if entry.value.is_some_and(|value| value.points() == 0) => {
+                        return Ok(false);
+                    }
+                    Some(&first) => return Err(self.cycle(seen, first)),
+                    None => {}
+                }
+            }
+            here = Self { state, entry, ..*self };
+            self.solution.monitor.poll_at(length)?;
+        }
+        Ok(self.entry.value.is_some())
+    }
+
+    /// The value promises an end, but the table has no distances and best play repeats a state.
+    fn cycle(&self, seen: &HashMap<AnyState, usize>, first: usize) -> Error {
+        let mut states: Vec<_> = seen.iter().filter(|&(_, &length)| length >= first).collect();
+        states.sort_unstable_by_key(|&(_, length)| length);
+        self.solution
+            .rules()
+            .cycle(&Vec::from_iter(states.into_iter().map(|(state, _)| state.clone())))
+    }
+
+    /// The entry of a move, and that of the state that it leads to.
+    fn entries_of(&self, step: &AnyStep) -> Result<(AnyEntry, AnyEntry), Error> {
+        let rules = self.solution.rules();
+        let child =
+            self.solution.entry_at(&step.state).map_err(|error| self.with_own_bounds(error))?;
+        let entry = rules.info.kind.entry_of_move(child, step.reward, step.keeps_turn);
+        Ok((entry.ok_or_else(|| rules.overflow(&self.state))?, child))
+    }
+
+    /// A stopped search reports bounds on the child that it was in. The caller asked about this position.
+    fn with_own_bounds(&self, error: Error) -> Error {
+        error.proving(Bounds::of_entry(self.entry))
+    }
+
+    /// Orders moves by value, and then by distance where that is known: a winner or a single player
+    /// prefers the shorter line, and a loser the longer.
+    fn rank(&self, entry: AnyEntry) -> (Option<AnyPayoff>, i128) {
+        let rules = self.solution.rules();
+        let uses_distance = match self.entry.distance {
+            Distance::Moves(_) => true,
+            Distance::None => rules.has_outcomes(),
+            Distance::Unknown => false,
+        };
+        let moves = entry.distance.moves().filter(|_| uses_distance).map_or(0, i128::from);
+        let hurries =
+            rules.is_path_problem() || entry.value.is_some_and(|value| value.points() > 0);
+        (entry.value, if hurries { -moves } else { moves })
+    }
+}

@@ -1,0 +1,84 @@
+//! A table as a sequence of segments, each a column of entries and the states that they belong to.
+//!
+//! Scans, statistics and saving are written once, over segments, for every kind of table.
+
+use std::sync::Arc;
+
+use super::entries::Entries;
+use crate::collections::{KeySet, Scrambler};
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState};
+use crate::value::AnyEntry;
+
+pub struct Segment<'a> {
+    pub keys: SegmentKeys<'a>,
+    pub entries: &'a Entries,
+}
+
+pub type SegmentVisitor<'a> = dyn FnMut(Segment<'_>) -> Result<(), Error> + 'a;
+
+/// Which state each entry of a segment belongs to.
+pub enum SegmentKeys<'a> {
+    /// Consecutive indices from `index` of `layer`. After `stride` indices they go on in the next layer.
+    Indices { layer: usize, index: usize, stride: usize },
+    /// A whole layer's keys. They are loaded only if they are needed.
+    Set { layer: usize, load: &'a dyn Fn() -> Result<Arc<KeySet>, Error> },
+    /// Sorted keys of one layer.
+    #[cfg_attr(not(feature = "store"), allow(dead_code, reason = "only saved tables have these"))]
+    List { layer: usize, keys: &'a [u64] },
+    /// States in no order that a file could use.
+    States(&'a dyn Fn(usize) -> AnyState),
+}
+
+impl Segment<'_> {
+    /// Visits the states that have the `wanted` entry, or all. A state is `None` where the table has an
+    /// entry and the game has no state.
+    pub fn scan(
+        &self,
+        rules: AnyRules<'_>,
+        wanted: Option<AnyEntry>,
+        visit: &mut dyn FnMut(Option<AnyState>, AnyEntry) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut found =
+            self.entries.select(rules.info.kind, 0..self.entries.len(), wanted).peekable();
+        let scrambler = Scrambler::new(rules.bits());
+        let decode = |keys: &[u64], place: usize| {
+            scrambler.state(rules, &keys[place * scrambler.words..][..scrambler.words])
+        };
+        match self.keys {
+            SegmentKeys::Indices { layer, index, stride } => {
+                let layers = rules.layers();
+                let state = |cell: usize| {
+                    let at = index.checked_add(cell)?;
+                    let layer = layer
+                        .checked_add(at.checked_div(stride)?)
+                        .filter(|&layer| layer < layers)?;
+                    rules.stored_state(
+                        layer,
+                        Some(at % stride).filter(|&index| index < rules.size(layer))?,
+                    )
+                };
+                found.try_for_each(|(cell, entry)| visit(state(cell), entry))
+            }
+            SegmentKeys::Set { .. } if found.peek().is_none() => Ok(()),
+            SegmentKeys::Set { load, .. } => {
+                let (set, mut keys) = (load()?, Vec::new());
+                for buckets in set.parts(4096) {
+                    let ranks = set.ranks(buckets.clone());
+                    set.read(buckets, &mut keys);
+                    while let Some((rank, entry)) = found.next_if(|(rank, _)| ranks.contains(rank))
+                    {
+                        visit(Some(decode(&keys, rank - ranks.start)), entry)?;
+                    }
+                }
+                Ok(())
+            }
+            SegmentKeys::List { keys, .. } => {
+                found.try_for_each(|(cell, entry)| visit(Some(decode(keys, cell)), entry))
+            }
+            SegmentKeys::States(state) => {
+                found.try_for_each(|(cell, entry)| visit(Some(state(cell)), entry))
+            }
+        }
+    }
+}

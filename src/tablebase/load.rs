@@ -1,0 +1,55 @@
+//! Opening a saved table as a solution.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::reader::TableFile;
+use crate::checkpoint::Header;
+use crate::engine::{AnyJob, Need, Request, Settings};
+use crate::error::Error;
+use crate::game::{AnyGame, AnyRules, AnyState, Game};
+use crate::solution::{AnySolution, Solution};
+
+/// Opens a table that [`Solution::save`] wrote for this game.
+///
+/// # Errors
+///
+/// As for [`Request::load`].
+pub fn load<G: Game>(path: impl AsRef<Path>, game: G) -> Result<Solution<G>, Error> {
+    Request::new(Need::Line).load(path, game)
+}
+
+impl<G: Game> Request<G> {
+    /// Answers from a saved table, of which only the parts that a question needs are read. The
+    /// solution holds the whole game, and uses symmetry if the table does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`], here or from a later question that meets a damaged part.
+    pub fn load(self, path: impl AsRef<Path>, game: G) -> Result<Solution<G>, Error> {
+        let (positions, settings) = self.into_parts();
+        open(path.as_ref(), Arc::new(game), positions, settings).map(AnySolution::typed)
+    }
+}
+
+pub(crate) fn open(
+    path: &Path,
+    game: Arc<dyn AnyGame>,
+    positions: Vec<AnyState>,
+    settings: Settings,
+) -> Result<AnySolution, Error> {
+    Header::require_facts(AnyRules::new(&*game, false), "loading a table")?;
+    let file = TableFile::open(path)?;
+    // Symmetry changes counts, so a question about all states must get the table it asked for.
+    let symmetry = file.header.symmetry && (settings.symmetry || settings.need < Need::Table);
+    file.header
+        .require_game(AnyRules::new(&*game, symmetry))
+        .map_err(|problem| problem.at(path))?;
+    let job = AnyJob::new(
+        game,
+        positions,
+        Settings { symmetry, need: Need::Table, checkpoint: None, ..settings },
+    )?;
+    let table = file.into_table(job.rules(), &job.monitor)?;
+    job.into_solution("saved", table)
+}

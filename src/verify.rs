@@ -1,0 +1,343 @@
+//! An independent check of a whole table, from the forward rules alone.
+//!
+//! On purpose this shares no arithmetic with the engines. If every entry follows from those of its
+//! moves, and play that should end cannot go round for ever, then every entry is right.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState, Child, Game};
+use crate::solution::{AnySolution, Solution};
+use crate::table::AnyTable;
+use crate::value::AnyEntry;
+
+/// States for one thread at a time, and for all threads together.
+const TASK: usize = 512;
+const ROUND: usize = 128 * TASK;
+
+impl<G: Game> Solution<G> {
+    /// Checks every state's value and distance against the rules, and that best play makes progress.
+    /// Gives the number of states.
+    ///
+    /// With symmetry it sees one state of each class, so it trusts [`Symmetric`](crate::Symmetric),
+    /// which [`check`](crate::check) tries. It trusts no other fact.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Wrong`] names the first wrong state. [`Error::NotKept`] unless the whole game was solved.
+    pub fn verify(&self) -> Result<u64, Error> {
+        verify(&self.erased)
+    }
+}
+
+pub(crate) fn verify(solution: &AnySolution) -> Result<u64, Error> {
+    let (rules, table) = (solution.rules(), solution.whole_table()?);
+    let verifier = Verifier { solution, rules, table };
+    solution.monitor.begin("verifying", Some(solution.monitor.states()));
+    let (mut states, mut risk, mut round) = (0, CycleRisk::default(), Vec::new());
+    let mut finish_round = |round: &mut Vec<_>| {
+        states += round.len() as u64;
+        risk = verifier.round(round)?.into_iter().fold(risk, CycleRisk::and);
+        round.clear();
+        Ok(())
+    };
+    table.scan(rules, None, &mut |state, entry| {
+        round.push((state, entry));
+        if round.len() == ROUND { finish_round(&mut round) } else { Ok(()) }
+    })?;
+    finish_round(&mut round)?;
+    verifier.roots()?;
+
+    // Endless play has no score if moves earn rewards, so a game for two with rewards must be acyclic.
+    let any_move = risk.has_rewards && !rules.info.is_single_player;
+    if risk.in_best_play || (any_move && risk.in_any_play) {
+        verifier.refuse_cycles(any_move)?;
+    }
+    Ok(states)
+}
+
+/// An entry in plain numbers. An outcome is -1, 0 or 1.
+#[derive(Clone, Copy, PartialEq)]
+struct Claim {
+    value: Option<i128>,
+    moves: Option<u64>,
+}
+
+/// A move, with its value for the player who makes it.
+struct Successor {
+    /// Canonical.
+    state: AnyState,
+    claim: Claim,
+    reward: i128,
+    /// The layer and the index. `None` if the move ends the game.
+    place: Option<(usize, usize)>,
+}
+
+/// Entries can all agree with their moves and still be wrong on a cycle. This says where one may be.
+#[derive(Clone, Copy, Default)]
+struct CycleRisk {
+    has_rewards: bool,
+    /// Some move does not lower the layer or the index.
+    in_any_play: bool,
+    /// Such a move is best in a state whose entry says that play ends, but stores no distance.
+    in_best_play: bool,
+}
+
+impl CycleRisk {
+    fn and(self, other: Self) -> Self {
+        Self {
+            has_rewards: self.has_rewards | other.has_rewards,
+            in_any_play: self.in_any_play | other.in_any_play,
+            in_best_play: self.in_best_play | other.in_best_play,
+        }
+    }
+}
+
+struct Verifier<'a> {
+    solution: &'a AnySolution,
+    rules: AnyRules<'a>,
+    table: &'a dyn AnyTable,
+}
+
+fn claim_of(entry: AnyEntry) -> Claim {
+    Claim { value: entry.value.map(|value| value.points().into()), moves: entry.distance.moves() }
+}
+
+impl Verifier<'_> {
+    fn wrong(&self, state: &AnyState, problem: String) -> Error {
+        Error::Wrong { state: self.rules.state_name(state), problem }
+    }
+
+    fn describe(&self, claim: Claim) -> String {
+        let value = match claim.value {
+            None => "no path".into(),
+            Some(value) if self.rules.has_outcomes() => {
+                ["a loss", "a draw", "a win"][(value + 1) as usize].into()
+            }
+            Some(score) => score.to_string(),
+        };
+        claim.moves.map_or(value.clone(), |moves| format!("{value} in {moves}"))
+    }
+
+    /// What the table says of a canonical state.
+    fn listed(&self, state: &AnyState) -> Result<Claim, Error> {
+        self.table
+            .get(self.rules, state)?
+            .map(claim_of)
+            .ok_or_else(|| self.wrong(state, "the table has no entry for it".into()))
+    }
+
+    /// Whether an entry says that the game ends, and not when. Between two players, endless play is worth 0.
+    fn lacks_distance(&self, Claim { value, moves }: Claim) -> bool {
+        moves.is_none() && value.is_some_and(|value| value != 0 || self.rules.is_path_problem())
+    }
+
+    /// The moves of an unfinished state, valued by the table or, for one child, by `instead`.
+    fn successors(
+        &self,
+        state: &AnyState,
+        instead: Option<(&AnyState, Claim)>,
+    ) -> Result<Vec<Successor>, Error> {
+        let (mut successors, mut failure) = (Vec::with_capacity(8), None);
+        self.rules.for_each_child(
+            state,
+            self.rules.symmetry,
+            &mut |Child { step, payoff, place }| {
+                let child = match (payoff, instead) {
+                    (Some(payoff), _) => Ok(claim_of(AnyEntry::terminal(payoff))),
+                    (_, Some((other, claim))) if step.state == *other => Ok(claim),
+                    _ => self.listed(&step.state),
+                };
+                let Ok(child) = child.map_err(|error| _ = failure.get_or_insert(error)) else {
+                    return;
+                };
+                let (reward, sign) =
+                    (i128::from(step.reward), if step.keeps_turn { 1 } else { -1 });
+                let claim = Claim {
+                    value: child.value.map(|value| reward + sign * value),
+                    moves: child.moves.map(|moves| moves.saturating_add(1)),
+                };
+                successors.push(Successor {
+                    state: step.state,
+                    claim,
+                    reward,
+                    place: payoff.is_none().then_some(place),
+                });
+            },
+        );
+        failure.map_or(Ok(successors), Err)
+    }
+
+    /// What follows from the moves. A distance follows only where the table claims to know one.
+    fn follows(&self, successors: &[Successor], listed: Claim) -> Claim {
+        let Some(value) = successors.iter().map(|next| next.claim.value).max() else {
+            return Claim {
+                value: self.rules.has_outcomes().then_some(-1),
+                moves: listed.moves.and(self.rules.has_outcomes().then_some(0)),
+            };
+        };
+        let lengths =
+            successors.iter().filter(|next| next.claim.value == value).map(|next| next.claim.moves);
+        let moves = if listed.moves.is_none()
+            || value.is_none()
+            || (self.rules.has_outcomes() && value == Some(0))
+        {
+            None
+        } else if value > Some(0) || self.rules.is_path_problem() {
+            lengths.flatten().min()
+        } else {
+            lengths.collect::<Option<Vec<_>>>().and_then(|lengths| lengths.into_iter().max())
+        };
+        Claim { value, moves }
+    }
+
+    fn round(&self, states: &[(AnyState, AnyEntry)]) -> Result<Vec<CycleRisk>, Error> {
+        self.solution.workers.map(states.chunks(TASK), &|states| {
+            self.solution.monitor.worked(states.len() as u64)?;
+            states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
+                Ok(risk.and(self.state(state, claim_of(*entry))?))
+            })
+        })
+    }
+
+    fn state(&self, state: &AnyState, listed: Claim) -> Result<CycleRisk, Error> {
+        let says = |other: &str, claim| {
+            format!(
+                "the table says {}, and {other} {}",
+                self.describe(listed),
+                self.describe(claim)
+            )
+        };
+        if let Some(payoff) = self.rules.payoff(state) {
+            let end = claim_of(AnyEntry::terminal(payoff));
+            let is_right = listed.value == end.value && listed.moves.is_none_or(|moves| moves == 0);
+            return if is_right {
+                Ok(CycleRisk::default())
+            } else {
+                Err(self.wrong(state, says("the game ends there with", end)))
+            };
+        }
+        let (successors, looked_up) =
+            (self.successors(state, None)?, self.listed(&self.rules.canonical(state))?);
+        if looked_up != listed {
+            return Err(self.wrong(state, says("a look-up gives", looked_up)));
+        } else if successors.is_empty()
+            && !self.rules.has_outcomes()
+            && !self.rules.info.is_single_player
+        {
+            return Err(self.rules.stuck(state));
+        } else if self.follows(&successors, listed) != listed {
+            return Err(self.blame(self.rules.canonical(state)).unwrap_or_else(|error| error));
+        }
+        // Any order that every move lowers rules out a cycle, whether or not the facts are true.
+        let (here, lacks_distance) =
+            ((self.rules.layer(state), self.rules.index(state)), self.lacks_distance(listed));
+        let risks = successors.iter().map(|next| {
+            let may_cycle = next.place >= Some(here);
+            CycleRisk {
+                has_rewards: next.reward != 0,
+                in_any_play: may_cycle,
+                in_best_play: lacks_distance && may_cycle && next.claim.value == listed.value,
+            }
+        });
+        Ok(risks.fold(CycleRisk::default(), CycleRisk::and))
+    }
+
+    /// A wrong entry makes its parents look wrong too. To name the cause, this descends to a wrong child
+    /// for as long as correcting that child would make the parent right.
+    fn blame(&self, mut state: AnyState) -> Result<Error, Error> {
+        let mut seen = HashSet::new();
+        'descent: loop {
+            seen.insert(state.clone());
+            let (listed, successors) = (self.listed(&state)?, self.successors(&state, None)?);
+            for next in successors.iter().filter(|next| next.place.is_some()) {
+                let (child, its_own) = (next.state.clone(), self.listed(&next.state)?);
+                let its_successors = self.successors(&child, None)?;
+                let corrected = self.follows(
+                    &its_successors,
+                    Claim { moves: listed.moves.or(its_own.moves), ..its_own },
+                );
+                if self.follows(&its_successors, its_own) != its_own
+                    && !seen.contains(&child)
+                    && self.follows(&self.successors(&state, Some((&child, corrected)))?, listed)
+                        == listed
+                {
+                    state = child;
+                    continue 'descent;
+                }
+            }
+            let follows = self.follows(
+                &successors,
+                Claim { moves: listed.moves.or(self.rules.has_outcomes().then_some(0)), ..listed },
+            );
+            return Ok(self.wrong(
+                &state,
+                format!(
+                    "the table says {}, and its moves give {}",
+                    self.describe(listed),
+                    self.describe(follows)
+                ),
+            ));
+        }
+    }
+
+    /// Every child has an entry, so the table is whole if the roots have.
+    fn roots(&self) -> Result<(), Error> {
+        let (rules, mut roots) = (self.rules, self.rules.roots().peekable());
+        while roots.peek().is_some() {
+            let round: Vec<_> = roots.by_ref().take(ROUND).collect();
+            self.solution.workers.map(round.chunks(TASK), &|roots| {
+                self.solution.monitor.poll()?;
+                roots
+                    .iter()
+                    .filter(|root| rules.payoff(root).is_none())
+                    .try_for_each(|root| self.listed(&rules.canonical(root)).map(drop))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Searches depth first for a cycle: along all moves, or else along the best moves of entries that lack a distance.
+    fn refuse_cycles(&self, any_move: bool) -> Result<(), Error> {
+        let onward = |state: &AnyState| -> Result<Vec<AnyState>, Error> {
+            let listed = self.listed(state)?;
+            let is_followed = |next: &Successor| {
+                next.place.is_some()
+                    && (any_move
+                        || (self.lacks_distance(listed) && next.claim.value == listed.value))
+            };
+            Ok(self
+                .successors(state, None)?
+                .into_iter()
+                .filter(is_followed)
+                .map(|next| next.state)
+                .collect())
+        };
+        let (monitor, mut is_on_path) = (&self.solution.monitor, HashMap::new());
+        monitor.begin("following best play", Some(monitor.states()));
+        self.table.scan(self.rules, None, &mut |root, _| {
+            let mut path = vec![(None, Vec::from_iter(self.rules.payoff(&root).is_none().then_some(root)))];
+            while let Some((_, waiting)) = path.last_mut() {
+                let Some(state) = waiting.pop() else {
+                    is_on_path.extend(path.pop().and_then(|(state, _)| Some((state?, false))));
+                    continue;
+                };
+                match is_on_path.get(&state) {
+                    Some(true) => {
+                        let why = if any_move { "moves earn rewards" } else { "the table gives no distance" };
+                        return Err(self.wrong(&state, format!("play can come back to it and {why}, so it shows no progress to an end")));
+                    }
+                    Some(false) => continue,
+                    None if is_on_path.len() == is_on_path.capacity() => monitor.reserve((3 * is_on_path.len() * size_of::<(AnyState, bool)>()) as u64)?,
+                    None => {}
+                }
+                is_on_path.insert(state.clone(), true);
+                path.push((Some(state.clone()), onward(&state)?));
+                if is_on_path.len().is_multiple_of(TASK) {
+                    monitor.worked(TASK as u64)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
