@@ -11,7 +11,7 @@ use crate::saved::{FIXTURES, with_command};
 
 /// One game for each algorithm. Each run is given longer, until one finishes.
 #[test]
-fn every_form_resumes_after_a_limit() {
+fn every_algorithm_resumes_after_a_limit() {
     let games = [
         "connect_four --width 4 --height 5",
         "connect_four --width 4 --height 4 --engine retrograde",
