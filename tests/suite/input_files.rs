@@ -59,6 +59,16 @@ fn coins() {
 }
 
 #[test]
+fn a_long_line_of_coins_reads_as_a_column_does() {
+    let coins = Vec::from_iter((0..1200).map(|coin| (coin * 7919 % 2001 - 1000).to_string()));
+    let score = json("coin_line --no-count", &coins.join("\n"))["score"].as_f64().unwrap();
+    let lines = [coins.join(" "), coins.join(", ") + "\n", format!("1200\n{}\n", coins.join(","))];
+    scores("coin_line", &lines.each_ref().map(String::as_str), score);
+    refused("coin_line", &format!("1199\n{}", lines[0]), 2, &["line 1", "1199"]);
+    refused("coin_line", &format!("{} ten", lines[0]), 2, &["line 1", "ten"]);
+}
+
+#[test]
 fn grids() {
     let forms = [
         "1.5 -2\n3 4\n",

@@ -66,6 +66,25 @@ impl Body {
         self.numbers.push(text, notation, line)
     }
 
+    /// Takes a whole number of up to 18 digits with no leading zero. `None` for any other cell.
+    #[inline]
+    pub fn push_plain(&mut self, cell: &[u8], line: usize) -> Option<()> {
+        let (sign, digits) = cell.strip_prefix(b"-").map_or((1, cell), |digits| (-1, digits));
+        if !(1..=18).contains(&digits.len())
+            || matches!(digits, [b'0', _, ..])
+            || self.numbers.len() > MAX_LIST
+        {
+            return None;
+        }
+        let size = digits.iter().try_fold(0, |size, byte| {
+            byte.is_ascii_digit().then(|| 10 * size + i64::from(byte - b'0'))
+        })?;
+        self.is_first_plain |= self.numbers.len() == 0 && sign > 0;
+        self.current = Extent { line, len: self.current.len + 1 };
+        self.numbers.push_whole(sign * size);
+        Some(())
+    }
+
     fn too_long(line: usize) -> Problem {
         Problem::new(line, format!("there are more than {MAX_LIST} numbers")).made_final()
     }

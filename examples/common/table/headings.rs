@@ -23,6 +23,7 @@ const INDEX_NAMES: [&str; 11] = [
 ];
 
 /// Where a table's data is.
+#[derive(Default)]
 pub struct Headings {
     /// How many of the first rows are titles and column names.
     pub rows_above: usize,

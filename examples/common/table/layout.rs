@@ -1,13 +1,15 @@
 //! Reading a list or a grid in one dialect.
 
 use super::body::Body;
-use super::dialect::{Dialect, Reading};
+use super::dialect::{Dialect, Given, Reading};
 use super::headings::{self, Headings, is_label, is_total};
 use super::records::{Blanks, Records, Row};
 use super::{Format, Problem, Shape, Table, quoted};
 
 /// Titles and headers are sought among this many rows.
 const HEAD_ROWS: usize = 32;
+/// In bytes.
+const LONG_LINE: usize = 1 << 12;
 
 pub fn read(text: &str, dialect: Dialect, format: &Format) -> Result<Reading, Problem> {
     let mut records = Records::new(text, dialect.separator, dialect.blanks, true);
@@ -83,6 +85,35 @@ pub fn read(text: &str, dialect: Dialect, format: &Format) -> Result<Reading, Pr
     let has_columns =
         headings.has_header && rows[0].cells.len() > 1 && dialect.blanks == Blanks::None;
     Ok(Reading { has_columns, ..reading })
+}
+
+/// A list of whole numbers on one long line, perhaps after its count. It has no other reading, and holding
+/// all of its cells as a row would take longer than reading them. `None` for any other file.
+pub fn read_long_line(text: &str, format: &Format) -> Option<Reading> {
+    let Given { separator: None, decimal: None, thousands: None, digits: false } = format.dialect
+    else {
+        return None;
+    };
+    let (count, numbers) = text.trim_end().split_once('\n').unwrap_or(("", text.trim_end()));
+    let has_headings =
+        format.header == Some(true) || format.row_labels == Some(true) || format.column.is_some();
+    if format.shape != Shape::List
+        || has_headings
+        || numbers.len() < LONG_LINE
+        || numbers.contains('\n')
+    {
+        return None;
+    }
+    let (mut body, separator) =
+        (Body::new(Shape::List), if numbers.contains(',') { b',' } else { b' ' });
+    let lines = [count, numbers].into_iter().filter(|line| !line.is_empty());
+    for (line, cells) in (1..).zip(lines) {
+        for cell in cells.as_bytes().split(|&byte| byte == separator) {
+            body.push_plain(cell.trim_ascii(), line)?;
+        }
+        body.end_row().ok()?;
+    }
+    finish_list(body, &Headings::default(), format).ok()
 }
 
 /// Which of the last row and the last column is the sum of the others, whatever its name. In a small

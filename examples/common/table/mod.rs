@@ -133,6 +133,8 @@ impl Format {
     pub fn read(&self, text: &str) -> Result<Reading, Problem> {
         if let Some(list) = lists::find(text) {
             return lists::read(list, self.shape);
+        } else if let Some(reading) = layout::read_long_line(text, self) {
+            return Ok(reading);
         }
         let read = |dialect: Dialect| layout::read(text, dialect, self);
         dialect::choose(&self.dialect.candidates(text), &read)

@@ -148,6 +148,11 @@ impl Numbers {
         Ok(())
     }
 
+    #[inline]
+    pub fn push_whole(&mut self, whole: i64) {
+        self.digits.push(whole);
+    }
+
     /// The number at `place`, if it is whole.
     pub fn whole(&self, place: usize) -> Option<i64> {
         self.digits
