@@ -269,7 +269,6 @@ pub enum PeerProblem {
     Failed(String),
 }
 
-#[cfg(feature = "cluster")]
 impl PeerProblem {
     pub(crate) fn of(self, process: usize, host: &str) -> Error {
         Error::Peer { process, host: host.into(), problem: self }

@@ -39,13 +39,11 @@ fn leading_escape(text: &str) -> Option<(char, &str)> {
 }
 
 /// A name, for a terminal.
-#[cfg(feature = "cli")]
 pub fn printable(name: &str) -> Cow<'_, str> {
     escape(name, &[])
 }
 
 /// A message that may hold names, for a terminal.
-#[cfg(feature = "cli")]
 pub fn printable_lines(message: &str) -> String {
     let escaped = |letter: char| match letter != '\n' && is_unprintable(letter) {
         true => letter.escape_unicode().to_string(),

@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// Some helpers serve only one feature. The build with all features shows what is really unused.
+#![cfg_attr(not(all(feature = "cluster", feature = "explore")), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it. `docs/architecture.md` is the map.
 mod escape;
@@ -30,7 +32,6 @@ mod plot;
 mod tablebase;
 mod verify;
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only front ends use it"))]
 mod erased;
 
 #[cfg(feature = "cli")]

@@ -94,7 +94,6 @@ impl KeySet {
     }
 
     /// The buckets that hold the keys whose first `bits` bits are `prefix`.
-    #[cfg(feature = "cluster")]
     pub fn buckets_of(&self, prefix: u64, bits: u32) -> Range<usize> {
         let first = (prefix << self.bucket_bits >> bits) as usize;
         first..first + (1 << self.bucket_bits.saturating_sub(bits))

@@ -130,10 +130,6 @@ impl<'a> AnyRules<'a> {
     }
 
     /// The game's picture of a state, with each move as its name.
-    #[cfg_attr(
-        not(feature = "explore"),
-        allow(dead_code, reason = "only the explorer shows pictures")
-    )]
     pub fn named_picture(self, state: &'a AnyState) -> Option<Picture<Name>> {
         let Picture { columns, tiles, clicks, labels } = self.picture(state)?;
         let plies: Vec<_> = self.plies(state).take(MAX_NUMBERED).collect();

@@ -33,10 +33,6 @@ pub struct Child {
 }
 
 /// The methods of [`Game`] and of [`Rules`], on states of any type.
-#[cfg_attr(
-    not(feature = "explore"),
-    allow(dead_code, reason = "only the explorer uses every method")
-)]
 pub trait AnyGame: Any + Send + Sync {
     fn info(&self) -> GameInfo;
     fn type_name(&self) -> &'static str;
@@ -338,7 +334,6 @@ impl<'a> AnyRules<'a> {
     }
 
     /// A short name for people: that of the identity, or else of the type.
-    #[cfg(feature = "plot")]
     pub fn name(self) -> String {
         let path = self.type_name().split('<').next().unwrap_or_default();
         let name = if self.info.facts.identified {

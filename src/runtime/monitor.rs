@@ -22,7 +22,6 @@ impl Cancel {
         self.0.store(true, Relaxed);
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn reset(&self) {
         self.0.store(false, Relaxed);
     }
@@ -86,7 +85,6 @@ impl Heartbeat {
 
     /// A number that changes every few milliseconds while limits are being checked. `None` once the
     /// work has seen a limit and is stopping.
-    #[cfg(feature = "cli")]
     pub fn read(&self) -> Option<u64> {
         Some(self.0.load(Relaxed)).filter(|&beat| beat != Self::STOPPING)
     }

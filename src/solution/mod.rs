@@ -12,7 +12,6 @@ mod stats;
 mod typed;
 
 pub(crate) use any::{AnyPosition, AnySolution};
-#[cfg(feature = "cli")]
 pub(crate) use csv::Csv;
 pub use export::Format;
 pub(crate) use export::ShowScore;

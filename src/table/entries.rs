@@ -99,7 +99,6 @@ impl Entries {
     }
 
     /// From what [`encode`] gives.
-    #[cfg(feature = "store")]
     pub fn of_columns(marks: Packed, scores: Packed) -> Self {
         Self { marks, scores, per_move: 0 }
     }
@@ -187,7 +186,6 @@ impl Entries {
     }
 
     /// What [`encode`] gives for a cell's entry, or an absent mark.
-    #[cfg(feature = "store")]
     #[inline(always)]
     pub fn encoded(&self, kind: PayoffKind, cell: usize) -> (u64, u64) {
         match (kind, self.marks.get(cell)) {
@@ -265,7 +263,6 @@ impl Entries {
     }
 
     /// The inverse of [`encode`].
-    #[cfg(feature = "cluster")]
     pub fn decode_one(kind: PayoffKind, mark: u64, score: u64) -> AnyEntry {
         let [marks, scores] = [mark, score].map(|number| Packed::Same { number, len: 1 });
         Self { marks, scores, per_move: 0 }.get(kind, 0).unwrap_or(Entry::NO_PATH)

@@ -10,7 +10,6 @@ mod typed;
 
 pub(crate) use any::{AnyTable, AnyVisitor};
 pub(crate) use dense::{DenseLayers, DenseRuns, DenseTable};
-#[cfg(any(feature = "store", feature = "cluster"))]
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
 pub(crate) use numbered::{Codes, NumberedTable, Numbering};

@@ -24,7 +24,6 @@ pub enum SegmentKeys<'a> {
     /// A whole layer's keys. They are loaded only if they are needed.
     Set { layer: usize, load: &'a dyn Fn() -> Result<Arc<KeySet>, Error> },
     /// Sorted keys of one layer.
-    #[cfg_attr(not(feature = "store"), allow(dead_code, reason = "only saved tables have these"))]
     List { layer: usize, keys: &'a [u64] },
     /// States in no order that a file could use.
     States(&'a dyn Fn(usize) -> AnyState),

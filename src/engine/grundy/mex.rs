@@ -48,7 +48,6 @@ impl MexSearch {
         self.known_numbers().map(move |(part, value)| (&parts[part as usize], value))
     }
 
-    #[cfg(feature = "cli")]
     pub fn known_states(&self) -> impl Iterator<Item = (AnyState, u64)> {
         self.known_numbers().map(|(part, value)| (self.parts.state(part), value))
     }

@@ -23,7 +23,6 @@ pub struct SolvedShards {
     pub layers: Vec<usize>,
     /// Those that are still in memory.
     pub shards: Shards,
-    #[cfg_attr(not(feature = "cluster"), allow(dead_code, reason = "only a cluster reports it"))]
     pub states_per_process: Vec<u64>,
 }
 

@@ -3,7 +3,6 @@
 use crate::error::Error;
 
 /// Numbers about one layer, to or from one process.
-#[cfg_attr(not(feature = "cluster"), allow(dead_code, reason = "one machine sends none"))]
 pub struct Message {
     pub peer: usize,
     pub layer: usize,

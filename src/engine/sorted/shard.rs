@@ -50,7 +50,6 @@ impl Shard {
         )
     }
 
-    #[cfg(feature = "cluster")]
     pub fn cells_of(&self, part: &Range<usize>) -> Range<usize> {
         self.keys.as_ref().map_or(part.clone(), |keys| keys.ranks(part.clone()))
     }
