@@ -66,7 +66,7 @@ test("a bad position gives a message, and a narrow screen needs no scrolling sid
   await settled(page, 0);
   await page.fill("#position", "xxx/xxx/xxx");
   await page.keyboard.press("Enter");
-  await page.locator("#message:visible", { hasText: "x moves first" }).waitFor();
+  await page.locator("#message:visible", { hasText: "the players take turns" }).waitFor();
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
 
