@@ -7,7 +7,7 @@
 use super::contracts::{Checked, StateUnderTest, Violation, require};
 use super::sample::Sample;
 use crate::engine::retrograde::graph::{Edge, ForwardGraph, Graph, Node};
-use crate::engine::retrograde::{bellman_ford, counters};
+use crate::engine::retrograde::solve_graph;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyStep};
 use crate::runtime::Monitor;
@@ -21,18 +21,9 @@ pub(super) fn entries(
     monitor: &Monitor,
 ) -> Result<Vec<Option<AnyEntry>>, Error> {
     let (kind, graph) = (rules.info.kind, closed_graph(rules, sample, monitor)?);
-    let acyclic = in_topological_order(&graph, kind, monitor)?;
-    let solved = match acyclic {
-        Some(entries) => Ok(entries),
-        None if rules.is_path_problem() => bellman_ford::solve(
-            &graph,
-            rules,
-            &|node| sample.nodes[node as usize].state.clone(),
-            monitor,
-        ),
-        None if graph.has_rewards() => Err(Error::RewardsWithCycle { cycle: Vec::new() }),
-        None => counters::solve(graph, kind, monitor),
-    };
+    let state = |node| sample.nodes[node as usize].state.clone();
+    let solved = in_topological_order(&graph, kind, monitor)?
+        .map_or_else(|| solve_graph(graph, rules, Vec::new(), &state, monitor), Ok);
     let entries = match solved {
         Err(stop @ Error::Stopped { .. }) => return Err(stop),
         // A game that has no values has no bounds to get wrong.

@@ -8,12 +8,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Edge, ForwardGraph, Node};
+use super::graph::{Edge, ForwardGraph, Graph, Node};
 use super::{bellman_ford, counters};
 use crate::checkpoint::{Encode, Snapshot};
 use crate::engine::{AnyJob, Attempt, Halt};
 use crate::error::Error;
-use crate::game::{AnyState, Game, Rules};
+use crate::game::{AnyRules, AnyState, Game, Rules};
 use crate::runtime::{Monitor, chunks};
 use crate::table::{Codes, Entries, NumberedTable, Numbering};
 use crate::value::{Best, NO_PATH};
@@ -60,8 +60,8 @@ pub fn on_stored_graph<G: Game>(job: &AnyJob, max_states: u64, cycle: Vec<String
             snapshot.save(&[&numbering.codes(rules) as &dyn Encode, &graph])?;
         }
     }
-    let entries =
-        solve(job, graph, cycle, &|number| AnyState::new(numbering.state(rules, number)))?;
+    let state = |number| AnyState::new(numbering.state(rules, number));
+    let entries = solve(graph.transpose(monitor)?, job.rules(), cycle, &state, monitor)?;
     Ok(Arc::new(NumberedTable { game: job.game.clone(), numbering, entries }))
 }
 
@@ -134,18 +134,19 @@ fn expand<G: Game>(
     Ok(Expansion { nodes, edges })
 }
 
-fn solve(
-    job: &AnyJob,
-    graph: ForwardGraph,
+/// Solves a graph that has cycles. `state` gives the states that errors name.
+pub fn solve(
+    graph: Graph,
+    rules: AnyRules<'_>,
     cycle: Vec<String>,
     state: &dyn Fn(u32) -> AnyState,
+    monitor: &Monitor,
 ) -> Result<Entries, Error> {
-    let (rules, graph) = (job.rules(), graph.transpose(&job.monitor)?);
     if rules.is_path_problem() {
-        bellman_ford::solve(&graph, rules, state, &job.monitor)
+        bellman_ford::solve(&graph, rules, state, monitor)
     } else if graph.has_rewards() {
         Err(Error::RewardsWithCycle { cycle })
     } else {
-        counters::solve(graph, rules.info.kind, &job.monitor)
+        counters::solve(graph, rules.info.kind, monitor)
     }
 }
