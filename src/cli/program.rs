@@ -26,7 +26,6 @@ pub(super) struct Changes {
     pub outcome_only: bool,
     pub score: Hook<Option<i128>>,
     pub summary: Hook<Result<String, Error>>,
-    extend: Option<AnyExtend>,
 }
 
 /// A game, with changes to how the command line treats it. Return it to [`App::run`](super::App::run)
@@ -110,12 +109,7 @@ impl<G: Game> Program<G> {
         mut self,
         extend: impl Fn(&G, &G::State) -> Option<G> + Send + Sync + 'static,
     ) -> Self {
-        let extend = Arc::new(extend);
-        let erased = Arc::clone(&extend);
-        self.changes.extend = Some(Arc::new(move |game, state| {
-            Some(Arc::new(erased(game.downcast_ref()?, state.get())?))
-        }));
-        self.extend = Some(Box::new(move |game, state| extend(game, state)));
+        self.extend = Some(Box::new(extend));
         self
     }
 }
@@ -147,6 +141,7 @@ impl<G: Game> fmt::Debug for Program<G> {
 pub struct AnyProgram {
     pub(super) solver: AnySolver,
     pub(super) changes: Changes,
+    extend: Option<AnyExtend>,
 }
 
 impl AnyProgram {
@@ -167,11 +162,15 @@ impl AnyProgram {
     /// A copy that can be extended apart from this one.
     #[cfg(feature = "explore")]
     pub(super) fn fork(&self) -> Self {
-        Self { solver: self.solver.clone(), changes: self.changes.clone() }
+        Self {
+            solver: self.solver.clone(),
+            changes: self.changes.clone(),
+            extend: self.extend.clone(),
+        }
     }
 
     fn larger(&self, game: &dyn AnyGame, state: &AnyState) -> Option<Arc<dyn AnyGame>> {
-        self.changes.extend.as_ref()?(game, state)
+        self.extend.as_ref()?(game, state)
     }
 
     /// See [`Program::extend`].
@@ -188,8 +187,11 @@ impl AnyProgram {
 }
 
 impl<G: Game> From<Program<G>> for AnyProgram {
-    fn from(Program { game, changes, engines, .. }: Program<G>) -> Self {
-        Self { solver: AnySolver::new(game, engines), changes }
+    fn from(Program { game, changes, engines, extend }: Program<G>) -> Self {
+        let extend = extend.map(|extend| -> AnyExtend {
+            Arc::new(move |game, state| Some(Arc::new(extend(game.downcast_ref()?, state.get())?)))
+        });
+        Self { solver: AnySolver::new(game, engines), changes, extend }
     }
 }
 

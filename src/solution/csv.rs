@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::error::Error;
 use crate::escape::csv_cell;
 
-/// [`csv_cell`] does the quoting, since it also quotes for a spreadsheet that splits at semicolons.
+/// [`csv_cell`] does the quoting, since it also quotes outer blanks and a leading `#`.
 pub(crate) struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> Csv<'a> {
