@@ -13,9 +13,9 @@ mod runtime;
 
 mod game;
 
-mod checkpoint;
-
 mod collections;
+
+mod checkpoint;
 
 mod table;
 

@@ -3,11 +3,13 @@
 //! `docs/file-format.md` describes every byte.
 
 mod codec;
+mod collections;
 mod folder;
 mod header;
 mod snapshot;
 
-pub(crate) use codec::{Decode, Encode, Reader, Writer, damaged};
+pub(crate) use codec::{Decode, Encode, Reader, Writer};
+pub(crate) use collections::SavedKeys;
 pub(crate) use folder::Checkpoint;
 pub(crate) use header::{Header, Kind};
 pub(crate) use snapshot::Snapshot;

@@ -2,12 +2,10 @@
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
-use std::io;
 use std::ops::Range;
 
 use super::packed::each_width;
 use super::{Packed, Scrambler};
-use crate::checkpoint::{Decode, Encode, Reader, Writer};
 use crate::error::{Error, Stop};
 use crate::runtime::cpu::{prefetch, tuned};
 use crate::runtime::{Monitor, Workers};
@@ -81,6 +79,21 @@ impl KeySet {
             });
         }
         Ok(set)
+    }
+
+    /// All that the set holds but its scrambler.
+    pub fn arrays(&self) -> (&Vec<u32>, &Packed, &Vec<u64>) {
+        (&self.starts, &self.rests, &self.tails)
+    }
+
+    /// The inverse of [`arrays`](Self::arrays).
+    pub fn from_arrays(
+        scrambler: Scrambler,
+        starts: Vec<u32>,
+        rests: Packed,
+        tails: Vec<u64>,
+    ) -> Self {
+        Self { scrambler, bucket_bits: starts.len().max(1).ilog2(), starts, rests, tails }
     }
 
     pub fn len(&self) -> usize {
@@ -166,28 +179,6 @@ impl KeySet {
     /// `len` words, begins with a key. The rank of one that is absent is `u32::MAX`.
     pub fn find_all(&self, records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
         each_width!(&self.rests, Packed::Same { .. } => {}, rests => find_all(self, rests, records, len, ranks));
-    }
-}
-
-impl Encode for KeySet {
-    fn encode(&self, out: &mut Writer) -> io::Result<()> {
-        out.write_all(&[&self.starts, &self.rests, &self.tails])
-    }
-}
-
-/// A [`KeySet`] from a checkpoint, which does not record the scrambler.
-pub struct SavedKeys(Vec<u32>, Packed, Vec<u64>);
-
-impl Decode for SavedKeys {
-    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self(from.read()?, from.read()?, from.read()?))
-    }
-}
-
-impl SavedKeys {
-    pub fn into_set(self, scrambler: Scrambler) -> KeySet {
-        let Self(starts, rests, tails) = self;
-        KeySet { scrambler, bucket_bits: starts.len().max(1).ilog2(), starts, rests, tails }
     }
 }
 

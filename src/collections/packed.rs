@@ -1,8 +1,5 @@
 //! An array of numbers in the fewest bytes that hold them.
 
-use std::io;
-
-use crate::checkpoint::{Decode, Encode, Reader, Writer, damaged};
 use crate::error::Error;
 use crate::runtime::{Monitor, cpu};
 
@@ -199,32 +196,6 @@ impl Packed {
             }
             _ => (0..self.len()).for_each(|index| count(self.get(index), 1)),
         }
-    }
-}
-
-/// The width of a cell in bytes, and then the cells.
-impl Encode for Packed {
-    fn encode(&self, out: &mut Writer) -> io::Result<()> {
-        match self {
-            Self::Same { number, len } => out.write_all(&[&0_u64, number, len]),
-            Self::U8(cells) => out.write_all(&[&1_u64, cells]),
-            Self::U16(cells) => out.write_all(&[&2_u64, cells]),
-            Self::U32(cells) => out.write_all(&[&4_u64, cells]),
-            Self::U64(cells) => out.write_all(&[&8_u64, cells]),
-        }
-    }
-}
-
-impl Decode for Packed {
-    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(match from.read::<u64>()? {
-            0 => Self::Same { number: from.read()?, len: from.read()? },
-            1 => Self::U8(from.read()?),
-            2 => Self::U16(from.read()?),
-            4 => Self::U32(from.read()?),
-            8 => Self::U64(from.read()?),
-            _ => return Err(damaged()),
-        })
     }
 }
 
