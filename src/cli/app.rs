@@ -1,6 +1,5 @@
 //! A game's own options, and the way in to the command line.
 
-use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -107,20 +106,16 @@ impl App {
     }
 
     fn run_process(self, build: Build<'_>) -> ExitCode {
-        self.run_words(&Vec::from_iter(std::env::args_os()), build, &mut io::stdout().lock())
-            .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+        self.run_command(build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
-    fn run_words(
-        self,
-        words: &[OsString],
-        build: Build<'_>,
-        out: &mut dyn Write,
-    ) -> Result<(), Failure> {
-        let (arguments, matches) = Arguments::parse(words, &self.about, &self.options, self.input)?;
+    fn run_command(self, build: Build<'_>) -> Result<(), Failure> {
+        let words = Vec::from_iter(std::env::args_os());
+        let (arguments, matches) =
+            Arguments::parse(&words, &self.about, &self.options, self.input)?;
         let watchdog = Watchdog::start(&arguments.settings.limits);
         let options = Options::new(&self.options, &matches, &arguments);
-        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         if let Command::Sweep(variations) = &arguments.command {
             return commands::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
         }
@@ -152,112 +147,4 @@ fn named(name: &str, help: &str) -> Arg {
 
 fn valued(name: &str, help: &str) -> Arg {
     named(name, help).value_name(name.to_uppercase()).allow_negative_numbers(true)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashMap;
-
-    use petgraph::graph::{DiGraph, NodeIndex};
-
-    use super::*;
-    use crate::{
-        Distance, Engine, Entry, Error, Facts, GraphEdge, GraphGame, GraphNode, Job, Players, Step,
-        Table,
-    };
-
-    fn printed<P: Into<AnyProgram>>(app: App, line: &str, build: impl Fn(&Options) -> P) -> String {
-        let words =
-            Vec::from_iter(["game", "--quiet"].into_iter().chain(line.split(' ')).map(Into::into));
-        let mut out = Vec::new();
-        match app.run_words(&words, &|options| Ok(build(options).into()), &mut out) {
-            Ok(()) => String::from_utf8(out).unwrap(),
-            Err(Failure::Input(problem)) => problem,
-            Err(_) => panic!("`{line}` failed"),
-        }
-    }
-
-    fn one_move(payoff: i32) -> GraphGame<i32> {
-        let mut graph = DiGraph::new();
-        let ends = [("a", None), ("b", Some(payoff))];
-        let [a, b] = ends.map(|(name, payoff)| graph.add_node(GraphNode::new(name, payoff)));
-        graph.add_edge(a, b, GraphEdge::default());
-        GraphGame::new(graph, a, Players::One).unwrap()
-    }
-
-    #[test]
-    fn a_games_option_may_have_any_name() {
-        for name in ["seed", "format", "output", "line", "threads", "position", "vary", "help"] {
-            let run = |line: &str| {
-                let app = App::new("").option(name, "1", "").option(name, "2", "");
-                printed(app, line, |options| one_move(options.get(name).unwrap()))
-            };
-            assert!(run("solve --json").contains(r#""value":2"#), "{name}");
-            assert!(run(&format!("export --{name} 7")).contains("a,7,"), "{name}");
-            assert!(run(&format!("check --{name} 7")).starts_with("No fault"), "{name}");
-        }
-        let app = App::new("").option("format", "3", "");
-        let edges = printed(app, "export --format 4 --solver-format edges", |_| one_move(4));
-        assert!(edges.starts_with("from,to"), "{edges}");
-    }
-
-    struct Boasting;
-
-    impl Engine<GraphGame<i32>> for Boasting {
-        fn name(&self) -> &str {
-            "boasting"
-        }
-
-        fn solve(&self, _: &Job<GraphGame<i32>>) -> Result<Box<dyn Table<GraphGame<i32>>>, Error> {
-            Ok(Box::new(HashMap::from([(NodeIndex::new(0), Entry::new(99, Distance::Unknown))])))
-        }
-    }
-
-    #[test]
-    fn an_engine_of_ones_own_is_taken_by_its_name() {
-        let app = || App::new("").option("n", "0", "");
-        let run = |line| printed(app(), line, |_| Program::new(one_move(5)).engine(Boasting));
-        assert!(run("sweep --vary n=1 --engine Boasting").contains("\n1,99,"));
-        assert!(run("sweep --vary n=1").contains("\n1,5,"));
-        for line in ["solve --engine other", "sweep --vary n=1 --engine other"] {
-            assert!(run(line).ends_with("auto, boasting, minimax, alpha-beta, retrograde, path"));
-        }
-    }
-
-    /// Every state is an end, and pays its number.
-    struct Ends([i32; 3]);
-
-    impl Game for Ends {
-        type State = usize;
-        type Move = ();
-        type Payoff = i32;
-
-        const FACTS: Facts<Self> = Facts::new().plain().ranged(|_, _| 0..=2);
-
-        fn start(&self) -> usize {
-            0
-        }
-
-        fn payoff(&self, &end: &usize) -> Option<i32> {
-            Some(self.0[end])
-        }
-
-        fn moves(&self, _: &usize) -> impl IntoIterator<Item = ()> {
-            []
-        }
-
-        fn play(&self, &end: &usize, (): &()) -> Step<Self> {
-            Step::to(end)
-        }
-    }
-
-    #[test]
-    fn a_position_out_of_range_reaches_no_rule() {
-        let run = |line| printed(App::new(""), line, |_| Ends([4, 5, 6]));
-        assert!(run("--position 2 --json").contains(r#""value":6"#));
-        assert_eq!(
-            run("--position 3"),
-            "bad position '3': it is out of range: states go from 0 to 2"
-        );
-    }
 }

@@ -199,21 +199,45 @@ fn a_constant_hash_is_slow_and_right() {
     }
 }
 
+/// Each state leads to the next lower one.
+struct Chain(u32, Players);
+
+impl Game for Chain {
+    type State = u32;
+    type Move = ();
+    type Payoff = Outcome;
+
+    fn players(&self) -> Players {
+        self.1
+    }
+
+    fn start(&self) -> u32 {
+        self.0
+    }
+
+    fn payoff(&self, &left: &u32) -> Option<Outcome> {
+        (left == 0).then_some(Outcome::Loss)
+    }
+
+    fn moves(&self, _: &u32) -> impl IntoIterator<Item = ()> {
+        Some(())
+    }
+
+    fn play(&self, left: &u32, (): &()) -> Step<Self> {
+        Step::to(left - 1)
+    }
+}
+
 #[test]
 fn a_million_moves_fit_a_small_stack() {
     const DEPTH: u32 = 1_000_001;
     let work = || {
-        let chain = DiGraph::<(), ()>::from_edges((0..DEPTH).map(|n| (n, n + 1)));
-        let chain = chain.map(
-            |node, ()| GraphNode::<Outcome>::new(node.index().to_string(), None),
-            |_, ()| GraphEdge::default(),
-        );
         for (engine, players) in [
             (&Minimax as &dyn Engine<_>, Players::Two),
             (&Retrograde, Players::Two),
             (&BestPath, Players::One),
         ] {
-            let game = GraphGame::new(chain.clone(), 0.into(), players).unwrap();
+            let game = Chain(DEPTH, players);
             let solution = Request::new(Need::Table).solve_with(engine, game).unwrap();
             assert_eq!(solution.distance(), Distance::Moves(DEPTH.into()));
             assert_eq!(solution.line().unwrap().len(), DEPTH as usize);

@@ -1,6 +1,6 @@
 //! Whole games against published tables.
 
-use perfect_play::Outcome::{Draw, Loss, Win};
+use perfect_play::Outcome::{Draw, Loss};
 use perfect_play::{Game, Indexed, Need, Notation, Request, Retrograde, Solution, Step, solve_all};
 
 use crate::examples::chess_endgame::Ending;
@@ -67,11 +67,17 @@ fn quixo() {
 
 /// The longest mates are Kirill Kryukov's.
 #[test]
+#[cfg(feature = "cli")]
 fn chess_longest_mates() {
     for (ending, moves) in [("KQvK", 10), ("KvKR", 16), ("KBBvK", 19)] {
-        let stats = solve_all(ending.parse::<Ending>().unwrap()).unwrap().stats().unwrap();
-        assert_eq!(stats.distances[&Win].keys().max(), Some(&(2 * moves - 1)), "{ending}");
+        let stats = crate::program::json(&format!("chess_endgame stats --ending {ending}"), "");
+        let wins = stats["distances"]["win"].as_object().unwrap().keys();
+        assert_eq!(wins.map(|plies| plies.parse().unwrap()).max(), Some(2 * moves - 1), "{ending}");
     }
+}
+
+#[test]
+fn chess_positions_keep_their_names() {
     names_round_trip(&solve_all("KRvK".parse::<Ending>().unwrap()).unwrap());
 }
 
