@@ -11,6 +11,7 @@ mod error;
 
 mod runtime;
 
+mod boards;
 mod game;
 
 mod collections;
@@ -40,6 +41,7 @@ pub mod cli;
 pub use petgraph;
 pub use smallvec::{SmallVec, smallvec};
 
+pub use boards::{Combinations, Permutations, Placements, Symmetries};
 pub use check::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;

@@ -1,7 +1,8 @@
-//! Bitboards and lookup tables for move generation, line detection and symmetry.
+//! Bitboards and lookup tables for move generation and line detection.
 
-use std::array::from_fn;
 use std::ops::BitOr;
+
+use perfect_play::Symmetries;
 
 use super::ranking::Ranking;
 use super::rules::{Board, Quixo};
@@ -63,20 +64,13 @@ impl Quixo {
                 | 1 << (side + column)
                 | (u16::from(row == column) | u16::from(row + column == last) << 1) << (2 * side)
         };
-        let image = |tile: u32, symmetry: usize| {
-            let [row, column] = [(tile / side, 1), (tile % side, 2)]
-                .map(|(at, flip)| if symmetry & flip == 0 { at } else { last - at });
-            1 << if symmetry < 4 { row * side + column } else { column * side + row }
-        };
         Self {
             side,
             tiles: (1 << count) - 1,
             pushes_from: UnionTable::new(count, |tile| with(&|push| push.from == tile)),
             pushes_to: UnionTable::new(count, |tile| with(&|push| push.to == tile)),
             lines_through: UnionTable::new(count, lines),
-            images: UnionTable::new(count, |tile| {
-                Images(from_fn(|symmetry| image(tile, symmetry)))
-            }),
+            symmetries: Symmetries::rectangle(side as usize, side as usize),
             ranking: Ranking::new(count),
             pushes,
         }
@@ -134,18 +128,5 @@ impl<T: Copy + Default + BitOr<Output = T>> UnionTable<T> {
     pub fn of(&self, tiles: u32) -> T {
         let (low, high) = (tiles & ((1 << self.half) - 1), tiles >> self.half);
         self.tables[0][low as usize % HALF_SETS] | self.tables[1][high as usize % HALF_SETS]
-    }
-}
-
-/// A set of tiles under each of the eight symmetries of the square.
-#[derive(Clone, Copy, Default)]
-pub struct Images(pub [u32; 8]);
-
-impl BitOr for Images {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(from_fn(|at| self.0[at] | other.0[at]))
     }
 }

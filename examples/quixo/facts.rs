@@ -24,11 +24,8 @@ pub const FACTS: Facts<Quixo> = Facts::new()
 impl Symmetric for Quixo {
     #[inline(always)]
     fn canonical(&self, board: &Board) -> Board {
-        let (mine, theirs) = (self.images.of(board.mine).0, self.images.of(board.theirs).0);
-        let least = (0..8)
-            .map(|at| u64::from(mine[at]) << 32 | u64::from(theirs[at]))
-            .fold(u64::MAX, u64::min);
-        Board { mine: (least >> 32) as u32, theirs: least as u32 }
+        let [mine, theirs] = self.symmetries.least_bitboards([board.mine, board.theirs]);
+        Board { mine, theirs }
     }
 }
 

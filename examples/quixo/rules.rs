@@ -11,9 +11,9 @@
 //!
 //! A set of tiles is a `u32` bitboard, row by row. `mine` holds those of the player to move.
 
-use perfect_play::{Facts, Game, Indexed, Outcome, Step};
+use perfect_play::{Facts, Game, Indexed, Outcome, Step, Symmetries};
 
-use super::board::{Images, Push, UnionTable};
+use super::board::{Push, UnionTable};
 use super::facts;
 use super::ranking::Ranking;
 
@@ -23,11 +23,11 @@ pub struct Quixo {
     pub tiles: u32,
     pub pushes: Vec<Push>,
     /// Lookup tables from a set of tiles to: the pushes that take one of them, the pushes that end
-    /// on one, the lines through one, and the set's images under the symmetries.
+    /// on one, and the lines through one.
     pub pushes_from: UnionTable<u64>,
     pub pushes_to: UnionTable<u64>,
     pub lines_through: UnionTable<u16>,
-    pub images: UnionTable<Images>,
+    pub symmetries: Symmetries,
     pub ranking: Ranking,
 }
 

@@ -1,9 +1,11 @@
 //! The shape of the board, and lists of tiles packed into a `u64` at four bits a tile.
 
+use perfect_play::Permutations;
+
 use super::rules::{Board, Puzzle};
 
 /// Each tile takes four bits.
-pub const MAX_SQUARES: u32 = 16;
+const MAX_SQUARES: u32 = 16;
 
 /// The list 0, 1, ..., 15.
 pub const IN_ORDER: u64 = 0xfedc_ba98_7654_3210;
@@ -38,7 +40,8 @@ impl Puzzle {
             let odd = (columns - 1) * (rows - 1 - blank / columns) % 2 == 1;
             (squares.clone().filter(|&other| apart(other) == 1).collect(), odd)
         });
-        Ok(Self { columns, blanks: blanks.collect() })
+        let orders = Permutations::new(squares.len() - 1).map_err(|error| error.to_string())?;
+        Ok(Self { columns, blanks: blanks.collect(), orders })
     }
 
     #[inline(always)]

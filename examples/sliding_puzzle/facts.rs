@@ -5,7 +5,6 @@ use std::fmt;
 
 use perfect_play::{Facts, Game, Indexed, Step, Unmoves};
 
-use super::board::{IN_ORDER, MAX_SQUARES, remove};
 use super::rules::{Board, Puzzle};
 
 pub const FACTS: Facts<Puzzle> = Facts::new()
@@ -18,43 +17,24 @@ pub const FACTS: Facts<Puzzle> = Facts::new()
     // Names the game and its parameters, so that its table can be saved and loaded.
     .identified(Puzzle::identity);
 
-/// The permutation's rank (its Lehmer code, in the factorial base), then the blank's square. The last
-/// two tiles are left out of the rank, since only one order of them is solvable.
+/// The rank of the tiles' order, then the blank's square. The rank is halved, since for each square of the
+/// blank only the orders of one parity are solvable.
 impl Indexed for Puzzle {
     fn size(&self, _: usize) -> usize {
-        (3..=self.blanks.len()).product()
+        self.orders.count() / 2 * self.blanks.len()
     }
 
     #[inline(always)]
     fn index(&self, board: &Board) -> usize {
-        let (mut number, mut seen, mut tiles) = (0, 0_u32, board.tiles);
-        for left in (3..self.blanks.len()).rev() {
-            let tile = (tiles & 15) as u32;
-            number = number * left + (tile - (seen & ((1 << tile) - 1)).count_ones()) as usize;
-            (seen, tiles) = (seen | 1 << tile, tiles >> 4);
-        }
-        number * self.blanks.len() + board.blank as usize
+        let tiles = (0..).map(|at| (board.tiles >> (4 * at) & 15) as u8);
+        self.orders.rank(tiles) / 2 * self.blanks.len() + board.blank as usize
     }
 
     #[inline(always)]
     fn state(&self, _: usize, index: usize) -> Option<Board> {
-        let (mut number, blank) = (index / self.blanks.len(), index % self.blanks.len());
-        let (mut digits, mut odd) = (0, self.blanks[blank].1);
-        // Constant bounds let the compiler unroll the loop and divide by constants, which is faster.
-        for left in 3..MAX_SQUARES as usize {
-            if left < self.blanks.len() {
-                (digits, odd) =
-                    (digits << 4 | (number % left) as u64, odd ^ (number % left % 2 == 1));
-                number /= left;
-            }
-        }
-        digits |= u64::from(odd) << (4 * (self.tile_count() - 2));
-        let (mut unused, mut tiles) = (IN_ORDER, 0);
-        for at in 0..self.tile_count() {
-            let tile;
-            (unused, tile) = remove(unused, (digits >> (4 * at) & 15) as u32);
-            tiles |= tile << (4 * at);
-        }
+        let (half, blank) = (index / self.blanks.len(), index % self.blanks.len());
+        let tiles = self.orders.unrank_with_parity(half, self.blanks[blank].1).zip(0..);
+        let tiles = tiles.fold(0, |tiles, (tile, at)| tiles | u64::from(tile) << (4 * at));
         Some(Board { tiles, blank: blank as u32 })
     }
 }

@@ -6,7 +6,7 @@
 //! * Order: breadth first, backwards from the goal.
 //! * Cost: a byte for each of the n!/2 solvable boards: 240 MB at 3×4.
 
-use perfect_play::{Facts, Game, Indexed, Players, Step};
+use perfect_play::{Facts, Game, Indexed, Permutations, Players, Step};
 
 use super::board::{IN_ORDER, insert, remove};
 use super::facts;
@@ -16,6 +16,7 @@ pub struct Puzzle {
     /// For each square of the blank: its neighbours, and whether a solvable board with the blank
     /// there has an odd permutation of the tiles.
     pub blanks: Vec<(Vec<u32>, bool)>,
+    pub orders: Permutations,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,8 @@
 //! Optional facts about the game. The rules can be solved without them, and none changes an answer.
 
-use perfect_play::{Facts, Symmetric};
+use std::sync::LazyLock;
+
+use perfect_play::{Facts, Symmetric, Symmetries};
 
 use super::rules::{Board, TicTacToe};
 
@@ -14,22 +16,15 @@ pub const FACTS: Facts<TicTacToe> = Facts::new()
     // Names the game, so that its table can be saved and loaded.
     .identified(|_, f| write!(f, "tic-tac-toe"));
 
+static SQUARE: LazyLock<Symmetries> = LazyLock::new(|| Symmetries::rectangle(3, 3));
+
 impl Symmetric for TicTacToe {
-    /// The smallest of the eight symmetric boards. Alternating flips and transposes visits them all.
     fn canonical(&self, board: &Board) -> Board {
-        const FLIP_AND_TRANSPOSE: [[usize; 9]; 2] =
-            [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
         // If O began, swap the marks to get the equivalent game that X began.
-        let mut image = board.map(|mark| match mark {
+        SQUARE.least(&board.map(|mark| match mark {
             b'O' => b'x',
             b'X' => b'o',
             mark => mark,
-        });
-        let mut least = image;
-        for permutation in FLIP_AND_TRANSPOSE.iter().cycle().take(7) {
-            image = permutation.map(|square| image[square]);
-            least = least.min(image);
-        }
-        least
+        }))
     }
 }

@@ -168,8 +168,15 @@ impl StateUnderTest<'_> {
 
     pub fn encoded(&self) -> Checked {
         let (code, bits) = (self.code(self.state), self.rules.bits());
+        let fits = code[code.len() - 1].leading_zeros() >= bits.next_multiple_of(64) - bits;
         require!(
-            code[code.len() - 1].leading_zeros() >= bits.next_multiple_of(64) - bits,
+            fits || !self.rules.info.facts.packed,
+            "Encoded",
+            "Widen the ranges.",
+            "it lies outside the ranges that `packed` gives"
+        );
+        require!(
+            fits,
             "Encoded",
             "Raise `bits`.",
             "its code, {code:#x?}, has more than {bits} bits"

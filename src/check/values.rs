@@ -6,13 +6,13 @@
 
 use super::contracts::{Checked, StateUnderTest, Violation, require};
 use super::sample::Sample;
-use crate::engine::retrograde::graph::{Edge, ForwardGraph, Graph, Node};
-use crate::engine::retrograde::solve_graph;
+use crate::collections::Packed;
+use crate::engine::graph::{self, Cycles, Fault, Graph, Moves};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyStep};
 use crate::runtime::Monitor;
-use crate::table::Entries;
-use crate::value::{AnyEntry, Best, Bounds, Entry, PayoffKind, WIN};
+use crate::table::{Entries, zigzag};
+use crate::value::{AnyEntry, Best, Bounds, Entry, WIN};
 
 /// The entry of each node, where the sample determines it. The rules must be sound.
 pub(super) fn entries(
@@ -21,18 +21,15 @@ pub(super) fn entries(
     monitor: &Monitor,
 ) -> Result<Vec<Option<AnyEntry>>, Error> {
     let (kind, graph) = (rules.info.kind, closed_graph(rules, sample, monitor)?);
-    let state = |node| sample.nodes[node as usize].state.clone();
-    let solved = in_topological_order(&graph, kind, monitor)?
-        .map_or_else(|| solve_graph(graph, rules, Vec::new(), &state, monitor), Ok);
-    let entries = match solved {
-        Err(stop @ Error::Stopped { .. }) => return Err(stop),
+    let entries = match graph::solve(graph, rules.objective(), Cycles::Possible, monitor) {
+        Err(Fault::Failed(error)) => return Err(error),
         // A game that has no values has no bounds to get wrong.
-        solved => solved.ok(),
+        solved => solved.ok().map(|(entries, _)| entries),
     };
     Ok((0..sample.nodes.len()).map(|node| entries.as_ref()?.get(kind, node)).collect())
 }
 
-/// The sample as a graph. A node from which play can leave the sample is a hole.
+/// The sample as a graph. A node from which play can leave the sample has no entry.
 fn closed_graph(
     rules: AnyRules<'_>,
     Sample { nodes, .. }: &Sample<'_>,
@@ -50,55 +47,29 @@ fn closed_graph(
             waiting.append(&mut parents[node]);
         }
     }
-    let mut graph = ForwardGraph::default();
-    for (node, is_open) in nodes.iter().zip(is_open) {
-        if is_open {
-            graph.extend(&[Node::Hole], &[], monitor)?;
-            continue;
-        }
-        let tested = StateUnderTest::new(rules, &node.state);
-        let moves = tested.steps().zip(node.children.iter().flatten());
-        let edges = Vec::from_iter(moves.map(|(step, &child)| Edge {
-            other: child as u32,
-            reward: step.reward,
-            keeps_turn: step.keeps_turn,
-        }));
-        let node = match tested.payoff {
-            Some(payoff) => Node::End(AnyEntry::terminal(payoff).score()),
-            None if edges.is_empty() && rules.has_outcomes() => Node::End(-WIN),
-            None => Node::Moves(edges.len() as u32),
-        };
-        graph.extend(&[node], &edges, monitor)?;
-    }
-    graph.transpose(monitor)
-}
-
-/// Backward induction in the order of Kahn's algorithm. `None` if there is a cycle, or an overflow.
-fn in_topological_order(
-    graph: &Graph,
-    kind: PayoffKind,
-    monitor: &Monitor,
-) -> Result<Option<Entries>, Error> {
-    let (mut entries, mut best, mut remaining) =
-        (Entries::new(graph.len()), vec![Best::NONE; graph.len()], graph.degrees.clone());
-    graph
-        .ends
-        .iter()
-        .for_each(|&(node, score)| best[node as usize] = Best::with_score(kind, score));
-    let mut ready: Vec<_> = graph.states().filter(|&node| remaining[node] == 0).collect();
-    while let Some(node) = ready.pop() {
-        let score = best[node].score(kind);
-        entries.set_score(kind, node, score, monitor)?;
-        for Edge { other, reward, keeps_turn } in graph.predecessors(node as u32) {
-            let parent = other as usize;
-            if best[parent].add(kind, score, reward, keeps_turn).is_none() {
-                return Ok(None);
+    let (kind, mut entries) = (rules.info.kind, Entries::new(nodes.len()));
+    let [mut degrees, mut children, mut rewards, mut keep_turns] = [const { Vec::new() }; 4];
+    for (number, (node, is_open)) in nodes.iter().zip(is_open).enumerate() {
+        let before = children.len();
+        if !is_open {
+            let tested = StateUnderTest::new(rules, &node.state);
+            for (step, &child) in tested.steps().zip(node.children.iter().flatten()) {
+                children.push(child as u64);
+                rewards.push(zigzag(step.reward));
+                keep_turns.push(step.keeps_turn.into());
             }
-            remaining[parent] -= 1;
-            ready.extend((remaining[parent] == 0).then_some(parent));
+            let end = tested.payoff.map(|payoff| AnyEntry::terminal(payoff).score());
+            entries.set_score(kind, number, end.unwrap_or(Best::NONE.score(kind)), monitor)?;
         }
+        degrees.push((children.len() - before) as u64);
     }
-    Ok(remaining.iter().all(|&moves| moves == 0).then_some(entries))
+    let moves = Moves {
+        degrees: Packed::of(&degrees, monitor)?,
+        children: Packed::of(&children, monitor)?,
+        rewards: Packed::of(&rewards, monitor)?,
+        keep_turns: Packed::of(&keep_turns, monitor)?,
+    };
+    Graph::new(vec![(entries, moves)], monitor)
 }
 
 impl StateUnderTest<'_> {

@@ -41,7 +41,7 @@ impl Writer {
         parts.iter().try_for_each(|part| part.encode(self))
     }
 
-    fn integers<T: Pod>(&mut self, integers: &[T]) -> io::Result<()> {
+    pub(super) fn integers<T: Pod>(&mut self, integers: &[T]) -> io::Result<()> {
         for chunk in cast_slice::<T, u8>(integers).chunks(CHUNK) {
             let mut chunk = std::borrow::Cow::Borrowed(chunk);
             if cfg!(target_endian = "big") {
@@ -80,6 +80,20 @@ impl<'a> Reader<'a> {
     /// The checksum is verified only at the end of the file, so until then the result may be garbage.
     pub fn read<T: Decode>(&mut self) -> Result<T, Error> {
         T::decode(self)
+    }
+
+    /// Reads `len` integers, and appends `padding` zeros.
+    pub(super) fn array<T: Pod + Default>(
+        &mut self,
+        len: usize,
+        padding: usize,
+    ) -> Result<Vec<T>, Error> {
+        if len as u64 > self.length / size_of::<T>() as u64 {
+            return Err(damaged());
+        }
+        let mut integers = self.monitor.zeros(len + padding)?;
+        self.integers(&mut integers[..len])?;
+        Ok(integers)
     }
 
     fn integers<T: Pod>(&mut self, integers: &mut [T]) -> Result<(), Error> {
@@ -142,13 +156,40 @@ impl<T: Pod> Encode for Vec<T> {
 
 impl<T: Pod + Default> Decode for Vec<T> {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
-        let len: usize = from.read()?;
-        if len as u64 > from.length / size_of::<T>() as u64 {
-            return Err(damaged());
+        let len = from.read()?;
+        from.array(len, 0)
+    }
+}
+
+/// A count, and then that many items.
+pub struct List<T>(pub Vec<T>);
+
+impl<T: Encode> Encode for [T] {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        self.len().encode(out)?;
+        self.iter().try_for_each(|item| item.encode(out))
+    }
+}
+
+impl<T: Encode + ?Sized> Encode for &T {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        T::encode(self, out)
+    }
+}
+
+impl<T: Decode> Decode for List<T> {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let mut items = Vec::new();
+        for _ in 0..from.read::<u64>()? {
+            items.push(from.read()?);
         }
-        let mut integers = from.monitor.zeros(len)?;
-        from.integers(&mut integers)?;
-        Ok(integers)
+        Ok(Self(items))
+    }
+}
+
+impl<A: Encode, B: Encode> Encode for (A, B) {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        out.write_all(&[&self.0, &self.1])
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::codec::{Decode, Encode, Reader, Writer, damaged};
-use crate::collections::{KeySet, Packed, Scrambler};
+use crate::collections::{KeySet, Packed, Rests, Scrambler};
 use crate::error::Error;
 
 /// The width of a cell in bytes, and then the cells.
@@ -32,6 +32,25 @@ impl Decode for Packed {
     }
 }
 
+/// As a `Packed` of any width from 1 to 8, with one cell of padding.
+impl Encode for Rests {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        let cells = (self.bytes.len() - Self::PADDING) / self.width + 1;
+        out.write_all(&[&self.width, &cells])?;
+        out.integers(&self.bytes[..cells * self.width])
+    }
+}
+
+impl Decode for Rests {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let (width @ 1..=8, cells @ 1..): (usize, usize) = from.read()? else {
+            return Err(damaged());
+        };
+        let bytes = from.array(cells.saturating_mul(width), Self::PADDING - width)?;
+        Ok(Self { width, bytes })
+    }
+}
+
 impl Encode for KeySet {
     fn encode(&self, out: &mut Writer) -> io::Result<()> {
         let (starts, rests, tails) = self.arrays();
@@ -40,7 +59,7 @@ impl Encode for KeySet {
 }
 
 /// A [`KeySet`] from a checkpoint, which does not record the scrambler.
-pub struct SavedKeys(Vec<u32>, Packed, Vec<u64>);
+pub struct SavedKeys(Vec<u32>, Rests, Vec<u64>);
 
 impl Decode for SavedKeys {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {

@@ -44,7 +44,7 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(super) fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.piece"))
     }
 

@@ -8,7 +8,7 @@ mod folder;
 mod header;
 mod snapshot;
 
-pub(crate) use codec::{Decode, Encode, Reader, Writer};
+pub(crate) use codec::{Decode, Encode, List, Reader, Writer};
 pub(crate) use collections::SavedKeys;
 pub(crate) use folder::Checkpoint;
 pub(crate) use header::{Header, Kind};

@@ -51,6 +51,11 @@ impl Snapshot {
         self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due())
     }
 
+    /// Whether the file is there, sound or not.
+    pub fn exists(&self) -> bool {
+        self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.path(&self.name).exists())
+    }
+
     pub fn remove(&self) {
         self.checkpoint.iter().for_each(|checkpoint| checkpoint.remove(&self.name));
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::arguments::Arguments;
 use super::failure::{self, Failure};
@@ -22,6 +22,9 @@ use crate::solution::AnySolution;
 use crate::tablebase;
 use crate::text::{Count, counted};
 
+/// After a solve of this length, another fact is worth writing.
+const LONG_SOLVE: Duration = Duration::from_secs(10);
+
 pub struct Session<'a> {
     pub program: AnyProgram,
     pub style: Style,
@@ -35,12 +38,17 @@ pub struct Session<'a> {
     watchdog: &'a Watchdog,
     bar: Option<Bar>,
     started: Instant,
+    solve_time: Duration,
     pub solution: Option<Arc<AnySolution>>,
 }
 
 /// What a JSON answer says of the work.
 #[derive(serde::Serialize)]
 pub struct Work {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    algorithm: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unused_facts: Option<Vec<&'static str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resumed_states: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +72,7 @@ impl<'a> Session<'a> {
             watchdog,
             bar,
             started: Instant::now(),
+            solve_time: Duration::ZERO,
             solution: None,
         })
     }
@@ -111,6 +120,7 @@ impl<'a> Session<'a> {
             }
             None => solver.solve(positions, settings, self.engine.as_deref())?,
         };
+        self.solve_time = self.started.elapsed();
         arguments.save.iter().try_for_each(|path| tablebase::save(&solution, path))?;
         Ok(Arc::clone(self.solution.insert(solution.into())))
     }
@@ -130,6 +140,8 @@ impl<'a> Session<'a> {
     pub fn work(&self) -> Work {
         let solution = self.solution.as_ref();
         Work {
+            algorithm: solution.map(|solution| solution.algorithm().into()),
+            unused_facts: solution.map(|solution| solution.unused_facts()),
             resumed_states: self
                 .arguments
                 .settings
@@ -162,6 +174,9 @@ impl<'a> Session<'a> {
             let resumed = resumed
                 .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
             failure::say(format_args!("({engine}: {states}{resumed} in {seconds:.2} s)"));
+            if let Some(advice) = solution.advice().filter(|_| self.solve_time >= LONG_SOLVE) {
+                failure::say(format_args!("hint: the fact that would help most is {advice}"));
+            }
         }
     }
 

@@ -5,11 +5,9 @@
 
 mod compress;
 mod connect;
-mod evaluate;
 mod hosts;
 mod link;
 mod network;
-mod retrograde;
 mod solve;
 mod table;
 

@@ -24,7 +24,7 @@ use super::connect::connect;
 use super::hosts::Cluster;
 use super::link::Link;
 use crate::engine::AnyJob;
-use crate::engine::sorted::exchange::{Exchange, Message};
+use crate::engine::exchange::{Exchange, Message};
 use crate::error::{Error, PeerProblem, Stop};
 use crate::runtime::Monitor;
 
@@ -115,16 +115,6 @@ impl Network {
         }
     }
 
-    /// A whole round.
-    pub fn round(
-        &mut self,
-        messages: Vec<Message>,
-        number: u64,
-    ) -> Result<(Vec<Message>, Vec<u64>), Error> {
-        self.send(messages, number);
-        self.receive()
-    }
-
     /// Tells the others why this process leaves.
     pub fn abort(&self, error: &Error) {
         let is_limit = matches!(error, Error::Stopped { reason, .. } | Error::TooLarge { reason, .. } if *reason != Stop::Cancelled);
@@ -133,6 +123,14 @@ impl Network {
 }
 
 impl Exchange for Network {
+    fn me(&self) -> usize {
+        self.me
+    }
+
+    fn processes(&self) -> usize {
+        self.processes
+    }
+
     fn send(&mut self, messages: Vec<Message>, number: u64) {
         let mut batches: Vec<Batch> = (0..self.processes as u64)
             .map(|to| (to, self.me as u64, self.rounds, number, Vec::new()))

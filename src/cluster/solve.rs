@@ -2,27 +2,29 @@
 
 use std::sync::Arc;
 
-use super::evaluate::Evaluator;
 use super::hosts::Cluster;
 use super::network::Network;
-use super::retrograde::NAME;
 use super::table::{self, ClusterTable};
 use crate::checkpoint::Header;
 use crate::collections::Scrambler;
+use crate::engine::graph::Cycles;
 use crate::engine::sorted::driver;
 use crate::engine::sorted::kernels::Kernels;
 use crate::engine::sorted::key_map::KeyMap;
 use crate::engine::sorted::partition::Partition;
-use crate::engine::{AnyJob, Need, Request, Settings, if_applicable, require};
+use crate::engine::sorted::plan::Plan;
+use crate::engine::{AnyJob, Attempt, Need, Request, Settings, dfs, if_applicable, require};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules};
 use crate::solution::{AnySolution, Solution};
+
+const NAME: &str = "cluster";
 
 /// Each layer takes a few rounds among all processes.
 const MAX_LAYERS: usize = 1 << 17;
 
 impl<G: Game> Request<G> {
-    /// Solves the whole of a game for two together with the cluster's other processes, each of which
+    /// Solves the whole of a game together with the cluster's other processes, each of which
     /// makes the same call. The game must be [identified](crate::Facts::identified), and indexed or encoded.
     ///
     /// Process 0 gets the solution. The others answer its questions until it is dropped, and then get
@@ -32,7 +34,7 @@ impl<G: Game> Request<G> {
     /// # Errors
     ///
     /// [`Error::Peer`] if another process is absent, lost or failed, or solves another game.
-    /// [`Error::Unsupported`] for a single player, or for scores with cycles.
+    /// Otherwise as for [`solve`](Self::solve).
     pub fn solve_on(self, cluster: &Cluster, game: G) -> Result<Option<Solution<G>>, Error> {
         let (positions, settings) = self.into_parts();
         Ok(solve::<G>(cluster, Arc::new(game), positions, settings)?.map(AnySolution::typed))
@@ -54,7 +56,7 @@ pub(crate) fn solve<G: Game>(
 ) -> Result<Option<AnySolution>, Error> {
     let job = job(cluster, game, positions, settings)?;
     if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } {
-        run(cluster, &job, &job.typed::<G>())
+        run(cluster, &job, &job.typed::<G>(), dfs::probe::<G>)
     } else {
         unreachable!("`job` refuses a game that has no keys")
     }
@@ -74,11 +76,6 @@ fn job(
     let job = AnyJob::new(game, positions, settings)?;
     let rules = job.rules();
     require(
-        !rules.info.is_single_player,
-        NAME,
-        "needs two players. Solve this game on one machine",
-    )?;
-    require(
         !rules.info.facts.indexed || rules.layers() <= MAX_LAYERS,
         NAME,
         "takes at most 131,072 layers. Solve this game on one machine",
@@ -90,6 +87,7 @@ fn run(
     cluster: &Cluster,
     job: &AnyJob,
     kernels: &dyn Kernels,
+    probe: fn(&AnyJob) -> Attempt,
 ) -> Result<Option<AnySolution>, Error> {
     let keys = KeyMap {
         scrambler: Scrambler::new(job.rules().bits()),
@@ -97,14 +95,19 @@ fn run(
     };
     let partition = Partition { me: cluster.process, processes: cluster.hosts.len(), keys };
     let mut network = Network::open(cluster, job)?;
-    let solved = if_applicable(driver::solve(
-        job,
-        kernels,
-        &mut Evaluator { job, kernels, partition, network: &mut network },
-    ));
-    let solved = solved
-        .inspect_err(|error| network.abort(error))?
-        .expect("a cluster solves moves within a layer");
+    let mut solve = |cycles, cycle: &[String]| {
+        let plan = Plan { job, kernels, partition, is_cluster: true, cycles, cycle };
+        if_applicable(driver::solve(plan, &mut network))
+    };
+    // Scores have distances only in a game with cycles, so that must be known. Every process finds the same.
+    let cycles = if job.rules().has_outcomes() { Cycles::Assumed } else { Cycles::Refused };
+    let solved = if_applicable(probe(job)).and_then(|_| solve(cycles, &[]));
+    let solved = match solved {
+        Err(Error::Cycle { cycle }) => solve(Cycles::Assumed, &cycle),
+        solved => solved,
+    };
+    let solved =
+        solved.inspect_err(|error| network.abort(error))?.expect("a cluster refuses no game");
     if cluster.leads() {
         let table = ClusterTable::new(job.rules().info.kind, partition, solved, network);
         return job.clone().into_solution(NAME, Arc::new(table)).map(Some);

@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashMap;
 
 use super::network::Network;
+use crate::engine::exchange::{Exchange, Message};
 use crate::engine::sorted::driver::SolvedShards;
-use crate::engine::sorted::exchange::{Exchange, Message};
 use crate::engine::sorted::partition::{Partition, STRIPE};
 use crate::engine::sorted::run::bucket_of;
 use crate::engine::sorted::shard::{ABSENT, Shard, Shards};
@@ -59,15 +59,15 @@ fn query(
     Ok(Some(network.round(replies.collect(), 0)?.0))
 }
 
-/// The part that holds this process's share of one of `2^bits` consecutive ranges of keys.
-fn part_of_range(shard: &Shard, range: u64, bits: u32) -> Range<usize> {
+/// The cells that hold this process's share of one of `2^bits` consecutive ranges of keys.
+fn cells_of_range(shard: &Shard, range: u64, bits: u32) -> Range<usize> {
     let edge = |range: u64| {
         (((shard.cells / STRIPE) as u128 * u128::from(range)) >> bits) as usize * STRIPE
     };
-    shard
-        .keys
-        .as_ref()
-        .map_or_else(|| edge(range)..edge(range + 1), |keys| keys.buckets_of(range, bits))
+    shard.keys.as_ref().map_or_else(
+        || edge(range)..edge(range + 1),
+        |keys| keys.ranks(keys.buckets_of(range, bits)),
+    )
 }
 
 fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
@@ -83,14 +83,13 @@ fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
             reply.extend(found.into_iter().flat_map(pair));
         }
         (LIST, &[range, bits, ref wanted @ ..]) => {
-            let (part, mut keys) = (part_of_range(shard, range, bits as u32), None);
-            let (cells, wanted) = (
-                shard.cells_of(&part),
-                wanted.first_chunk().map(|&[mark, score]| Entries::decode_one(kind, mark, score)),
-            );
-            for (cell, entry) in entries.select(kind, cells.clone(), wanted) {
-                let key = &keys.get_or_insert_with(|| shard.keys_of(&part, Vec::new()))
-                    [(cell - cells.start) * words..][..words];
+            let wanted =
+                wanted.first_chunk().map(|&[mark, score]| Entries::decode_one(kind, mark, score));
+            let cells = cells_of_range(shard, range, bits as u32);
+            let (found, mut keys) =
+                (Vec::from_iter(entries.select(kind, cells, wanted)), Vec::new());
+            shard.keys_at(found.iter().map(|&(cell, _)| cell), &mut keys);
+            for (key, (_, entry)) in keys.chunks_exact(words).zip(found) {
                 if shard.keys.is_none() || bucket_of(key[0], bits as u32) == range as usize {
                     reply.extend(key.iter().copied().chain(pair(entry)));
                 }

@@ -4,11 +4,10 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::packed::each_width;
-use super::{Packed, Scrambler};
+use super::Scrambler;
 use crate::error::{Error, Stop};
 use crate::runtime::cpu::{prefetch, tuned};
-use crate::runtime::{Monitor, Workers};
+use crate::runtime::{Monitor, Workers, memory};
 
 /// Sorted keys, each found by its rank in about two reads of memory.
 ///
@@ -23,9 +22,25 @@ pub struct KeySet {
     bucket_bits: u32,
     /// The rank of each bucket's first key, and then the number of keys.
     starts: Vec<u32>,
-    /// Followed by a cell of padding.
-    rests: Packed,
+    rests: Rests,
     tails: Vec<u64>,
+}
+
+/// Little-endian numbers of `width` bytes each. Padding follows, so that each can be read as a word.
+pub struct Rests {
+    pub width: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Rests {
+    /// The bytes after the last number.
+    pub const PADDING: usize = 8;
+
+    #[inline(always)]
+    fn get(&self, rank: usize) -> u64 {
+        let word = self.bytes[rank * self.width..].first_chunk().copied().unwrap_or_default();
+        u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * self.width)
+    }
 }
 
 impl KeySet {
@@ -43,11 +58,12 @@ impl KeySet {
         }
         let bucket_bits = (len / 4).max(chunks.len()).max(2).ilog2().min(head_bits);
         let rest_mask = (1 << (head_bits - bucket_bits)) - 1;
+        let width = (head_bits - bucket_bits).div_ceil(8).max(1) as usize;
         let mut set = Self {
             scrambler,
             bucket_bits,
             starts: monitor.zeros((1 << bucket_bits) + 1)?,
-            rests: Packed::with_room(len + 1, rest_mask, monitor)?,
+            rests: Rests { width, bytes: monitor.zeros(len * width + Rests::PADDING)? },
             tails: monitor.zeros(len * (words - 1))?,
         };
         if words > 1 {
@@ -57,32 +73,36 @@ impl KeySet {
         }
         let buckets = (1 << bucket_bits) / chunks.len();
         let ends = set.starts[1..].chunks_mut(buckets);
-        #[allow(clippy::unnecessary_cast, reason = "the widest cells are `u64`")]
-        {
-            each_width!(&mut set.rests, Packed::Same { .. } => {}, rests => {
-                let (mut rests, mut rank) = (&mut rests[..], 0);
-                let parts = chunks.into_iter().zip(ends).map(|(chunk, ends)| {
-                    let (first, count) = (rank, chunk.len() / words);
-                    rank += count as u32;
-                    (chunk, ends, first, rests.split_off_mut(..count).unwrap_or_default())
-                });
-                workers.map(parts, &|(chunk, ends, first, rests)| {
-                    for ((key, rest), end) in chunk.chunks_exact(words).zip(rests).zip(first + 1..) {
-                        *rest = (key[0] >> scrambler.spare & rest_mask) as _;
-                        ends[(key[0] >> (64 - bucket_bits)) as usize & (buckets - 1)] = end;
-                    }
-                    // An empty bucket ends where the one before it does.
-                    let mut last = first;
-                    ends.iter_mut().for_each(|end| (*end, last) = (last.max(*end), last.max(*end)));
-                    monitor.poll()
-                })?;
-            });
-        }
+        let (mut rests, mut rank) = (&mut set.rests.bytes[..], 0);
+        let parts = chunks.into_iter().zip(ends).map(|(chunk, ends)| {
+            let (first, count) = (rank, chunk.len() / words);
+            rank += count as u32;
+            (chunk, ends, first, rests.split_off_mut(..count * width).unwrap_or_default())
+        });
+        workers.map(parts.enumerate(), &|(number, (chunk, ends, first, rests))| {
+            for (at, key) in chunk.chunks_exact(words).enumerate() {
+                let rest = (key[0] >> scrambler.spare & rest_mask).to_le_bytes();
+                match rests[at * width..].first_chunk_mut() {
+                    Some(word) => *word = rest,
+                    None => rests[at * width..][..width].copy_from_slice(&rest[..width]),
+                }
+                ends[(key[0] >> (64 - bucket_bits)) as usize & (buckets - 1)] =
+                    first + at as u32 + 1;
+            }
+            // An empty bucket ends where the one before it does.
+            let mut last = first;
+            ends.iter_mut().for_each(|end| (*end, last) = (last.max(*end), last.max(*end)));
+            drop(chunk);
+            if len >= LARGE && number % 8 == 7 {
+                memory::trim();
+            }
+            monitor.poll()
+        })?;
         Ok(set)
     }
 
     /// All that the set holds but its scrambler.
-    pub fn arrays(&self) -> (&Vec<u32>, &Packed, &Vec<u64>) {
+    pub fn arrays(&self) -> (&Vec<u32>, &Rests, &Vec<u64>) {
         (&self.starts, &self.rests, &self.tails)
     }
 
@@ -90,14 +110,14 @@ impl KeySet {
     pub fn from_arrays(
         scrambler: Scrambler,
         starts: Vec<u32>,
-        rests: Packed,
+        rests: Rests,
         tails: Vec<u64>,
     ) -> Self {
         Self { scrambler, bucket_bits: starts.len().max(1).ilog2(), starts, rests, tails }
     }
 
     pub fn len(&self) -> usize {
-        self.rests.len() - 1
+        self.starts[self.starts.len() - 1] as usize
     }
 
     /// Runs of buckets, each with about `keys` keys.
@@ -118,7 +138,7 @@ impl KeySet {
     }
 
     pub fn bytes(&self) -> usize {
-        4 * self.starts.len() + self.rests.bytes() + 8 * self.tails.len()
+        4 * self.starts.len() + self.rests.bytes.len() + 8 * self.tails.len()
     }
 
     /// Replaces `keys` with those of the buckets.
@@ -142,6 +162,41 @@ impl KeySet {
                 .zip(ranks)
                 .flat_map(|(head, rank)| [head].into_iter().chain(self.tail(rank)));
             *keys = whole.copied().collect();
+        }
+    }
+
+    /// Replaces `keys` with those of a range of ranks.
+    pub fn read_range(&self, ranks: Range<usize>, keys: &mut Vec<u64>) {
+        let after = |rank: usize| self.starts.partition_point(|&start| (start as usize) < rank);
+        let first = after(ranks.start + 1) - 1;
+        self.read(first..after(ranks.end), keys);
+        keys.drain(..(ranks.start - self.starts[first] as usize) * self.scrambler.words);
+        keys.truncate(ranks.len() * self.scrambler.words);
+    }
+
+    /// Replaces `keys` with those of these ranks, which rise.
+    pub fn read_ranks(&self, ranks: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
+        let mut ranks = ranks.peekable();
+        let first = ranks.peek().copied().unwrap_or(0);
+        let mut bucket = self.starts[1..].partition_point(|&end| end as usize <= first);
+        keys.clear();
+        for rank in ranks {
+            while self.starts[bucket + 1] as usize <= rank {
+                bucket += 1;
+            }
+            self.push_key(rank, bucket..bucket + 1, keys);
+        }
+    }
+
+    /// Appends the key of a rank that lies in one of these buckets.
+    #[inline(always)]
+    pub fn push_key(&self, rank: usize, buckets: Range<usize>, keys: &mut Vec<u64>) {
+        let passed = self.starts[buckets.start + 1..buckets.end]
+            .partition_point(|&start| start as usize <= rank);
+        let rest = self.rests.get(rank) << self.scrambler.spare;
+        keys.push(((buckets.start + passed) as u64) << (64 - self.bucket_bits) | rest);
+        if self.scrambler.words > 1 {
+            keys.extend(self.tail(rank));
         }
     }
 
@@ -178,41 +233,58 @@ impl KeySet {
     /// Finds many keys at once, so that their cache misses overlap. Each of the `records`, of
     /// `len` words, begins with a key. The rank of one that is absent is `u32::MAX`.
     pub fn find_all(&self, records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
-        each_width!(&self.rests, Packed::Same { .. } => {}, rests => find_all(self, rests, records, len, ranks));
+        find_all(self, records, len, ranks);
     }
 }
 
 /// The most keys that [`KeySet::find_all`] takes.
 pub const BATCH: usize = 256;
 
-trait Rest: Copy + Ord + Default + TryFrom<u64> {}
-impl<T: Copy + Ord + Default + TryFrom<u64>> Rest for T {}
+/// From this many keys on, the memory of the chunks is worth handing back while the set is built.
+const LARGE: usize = 1 << 21;
 
 tuned! {
-    fn find_all<T: Rest>(set: &KeySet, rests: &[T], records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
-        let (starts, keys) = (&set.starts[..], || records.chunks_exact(len));
-        for key in keys() {
-            prefetch(starts, set.bucket(key[0]));
+    fn find_all(set: &KeySet, records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
+        let bytes = &set.rests.bytes;
+        // The commonest width is read as an integer, which is quicker.
+        match (set.rests.width, bytes.as_chunks().0) {
+            (2, pairs) => search(set, records, len, ranks, |rank| u16::from_le_bytes(pairs[rank]).into()),
+            _ => search(set, records, len, ranks, |rank| set.rests.get(rank)),
         }
-        // A binary search without branches, in which all the keys take each step together.
-        let (mut searches, mut longest) = ([(0, T::default()); BATCH], 1);
-        for ((key, rank), (end, rest)) in keys().zip(&mut *ranks).zip(&mut searches) {
-            let bucket = set.bucket(key[0]);
-            (*rank, *end, *rest) = (starts[bucket], starts[bucket + 1], T::try_from(set.rest(key[0])).unwrap_or_default());
-            longest = longest.max(*end - *rank);
-            prefetch(rests, rank.midpoint(*end) as usize);
+    }
+}
+
+#[inline(always)]
+fn search(
+    set: &KeySet,
+    records: &[u64],
+    len: usize,
+    ranks: &mut [u32; BATCH],
+    rest_at: impl Fn(usize) -> u64,
+) {
+    let (starts, rests, keys) = (&set.starts[..], &set.rests, || records.chunks_exact(len));
+    for key in keys() {
+        prefetch(starts, set.bucket(key[0]));
+    }
+    // A binary search without branches, in which all the keys take each step together.
+    let (mut searches, mut longest) = ([(0, 0); BATCH], 1);
+    for ((key, rank), (end, rest)) in keys().zip(&mut *ranks).zip(&mut searches) {
+        let bucket = set.bucket(key[0]);
+        (*rank, *end, *rest) = (starts[bucket], starts[bucket + 1], set.rest(key[0]));
+        longest = longest.max(*end - *rank);
+        prefetch(&rests.bytes, rank.midpoint(*end) as usize * rests.width);
+    }
+    let searches = &searches[..records.len() / len];
+    for step in (0..longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
+        for (rank, &(end, rest)) in ranks.iter_mut().zip(searches) {
+            let next = rank.saturating_add(step).min(end);
+            *rank =
+                select_unpredictable((next < end) & (rest_at(next as usize) <= rest), next, *rank);
         }
-        let searches = &searches[..records.len() / len];
-        for step in (0..longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
-            for (rank, &(end, rest)) in ranks.iter_mut().zip(searches) {
-                let next = rank.saturating_add(step).min(end);
-                *rank = select_unpredictable((next < end) & (rests[next as usize] <= rest), next, *rank);
-            }
-        }
-        for ((key, rank), &(end, rest)) in keys().zip(ranks).zip(searches) {
-            if *rank >= end || rests[*rank as usize] != rest || set.scrambler.words > 1 {
-                *rank = set.find(&key[..set.scrambler.words]).map_or(u32::MAX, |rank| rank as u32);
-            }
+    }
+    for ((key, rank), &(end, rest)) in keys().zip(ranks).zip(searches) {
+        if *rank >= end || rest_at(*rank as usize) != rest || set.scrambler.words > 1 {
+            *rank = set.find(&key[..set.scrambler.words]).map_or(u32::MAX, |rank| rank as u32);
         }
     }
 }

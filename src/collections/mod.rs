@@ -10,6 +10,6 @@ mod scrambler;
 pub(crate) use atomic_cells::AtomicCells;
 pub(crate) use block_cache::BlockCache;
 pub(crate) use interner::Interner;
-pub(crate) use key_set::{BATCH, KeySet};
+pub(crate) use key_set::{BATCH, KeySet, Rests};
 pub(crate) use packed::Packed;
 pub(crate) use scrambler::{LOW_BITS, Scrambler};

@@ -32,6 +32,10 @@ macro_rules! each_width {
 
 pub(super) use each_width;
 
+fn cell_bytes<T>(_: &[T]) -> usize {
+    size_of::<T>()
+}
+
 impl Default for Packed {
     fn default() -> Self {
         Self::zeros(0)
@@ -77,7 +81,64 @@ impl Packed {
         Ok(packed)
     }
 
-    pub fn concat(parts: &[Self], monitor: &Monitor) -> Result<Self, Error> {
+    pub fn of(numbers: &[u64], monitor: &Monitor) -> Result<Self, Error> {
+        Self::from_fn(numbers, |&number| number, monitor)
+    }
+
+    pub fn to_vec(&self) -> Vec<u64> {
+        let mut numbers = Vec::new();
+        self.read_into(&mut numbers);
+        numbers
+    }
+
+    /// Replaces `numbers` with those of the cells.
+    #[inline(always)]
+    pub fn read_into(&self, numbers: &mut Vec<u64>) {
+        numbers.clear();
+        each_width!(self, Self::Same { number, len } => numbers.resize(*len, *number), cells => {
+            numbers.extend(cells.iter().map(|&cell| u64::from(cell)));
+        });
+    }
+
+    /// Appends the numbers at these indices, with 0 for one that is out of range.
+    #[inline(always)]
+    pub fn gather(&self, indices: &[u64], numbers: &mut Vec<u64>) {
+        let indices = indices.iter().map(|&index| index as usize);
+        each_width!(self, Self::Same { number, len } => numbers.extend(indices.map(|at| if at < *len { *number } else { 0 })), cells => {
+            numbers.extend(indices.map(|at| cells.get(at).map_or(0, |&cell| u64::from(cell))));
+        });
+    }
+
+    /// The number that all cells hold, if the array is known to have just one.
+    pub fn only_number(&self) -> Option<u64> {
+        if let Self::Same { number, .. } = self { Some(*number) } else { None }
+    }
+
+    /// Drops the cells whose `kept` is false.
+    pub fn retain(&mut self, kept: &[bool]) {
+        each_width!(self, Self::Same { len, .. } => *len = kept.iter().filter(|&&kept| kept).count(), cells => {
+            // `Vec::retain` would branch on each cell, and often guess wrong.
+            let mut len = 0;
+            for (at, &kept) in kept.iter().enumerate() {
+                cells[len] = cells[at];
+                len += usize::from(kept);
+            }
+            cells.truncate(len);
+        });
+    }
+
+    /// Frees the room that `retain` has left, unless that is only a sliver, of no use to the allocator.
+    pub fn shrink(&mut self) {
+        each_width!(self, Self::Same { .. } => {}, cells => if cells.len() < cells.capacity() / 4 * 3 {
+            *cells = cells.to_vec();
+        });
+    }
+
+    pub fn concat(mut parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
+        parts.retain(|part| part.len() > 0);
+        if parts.len() < 2 {
+            return Ok(parts.pop().unwrap_or_default());
+        }
         let (len, max) =
             (parts.iter().map(Self::len).sum(), parts.iter().map(Self::room).max().unwrap_or(0));
         if parts.iter().all(|part| matches!(part, Self::Same { number, .. } if *number == max)) {
@@ -85,7 +146,7 @@ impl Packed {
         }
         let (mut whole, mut at) = (Self::with_room(len, max, monitor)?, 0);
         for part in parts {
-            whole.copy_in(at, part);
+            whole.copy_in(at, &part);
             at += part.len();
         }
         Ok(whole)
@@ -117,7 +178,7 @@ impl Packed {
     }
 
     pub fn bytes(&self) -> usize {
-        each_width!(self, Self::Same { .. } => 0, cells => size_of_val(&cells[..]))
+        each_width!(self, Self::Same { .. } => 0, cells => cells.capacity() * cell_bytes(cells))
     }
 
     #[inline(always)]
@@ -193,6 +254,11 @@ impl Packed {
                 }
                 rest.iter().for_each(|&cell| counts[usize::from(cell)][0] += 1);
                 (0..).zip(counts).for_each(|(number, lanes)| count(number, lanes.iter().sum()));
+            }
+            Self::U16(cells) if cells.len() > 1 << 18 => {
+                let mut counts = vec![0; 1 << 16];
+                cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+                (0..).zip(counts).for_each(|(number, cells)| count(number, cells));
             }
             _ => (0..self.len()).for_each(|index| count(self.get(index), 1)),
         }

@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::algorithms::{DEPTH_FIRST, INDEXED_DEPTH_FIRST};
 use super::halt::{Attempt, Halt};
 use super::job::AnyJob;
 use crate::checkpoint::{Encode, Snapshot};
@@ -17,23 +18,46 @@ use crate::runtime::cpu::tuned;
 use crate::table::{Codes, Entries, NumberedTable, Numbering, mark};
 use crate::value::{Best, Payoff, Points};
 
-/// The search gives up past this many states, unless it has been this deep.
+/// The search gives up past this many states or moves, unless it has been this deep.
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     pub states: u64,
+    pub moves: u64,
     pub depth: usize,
 }
 
 impl Budget {
-    pub const UNLIMITED: Self = Self { states: u64::MAX, depth: 0 };
+    pub const UNLIMITED: Self = Self { states: u64::MAX, moves: u64::MAX, depth: 0 };
 }
+
+pub(super) const SNAPSHOT: &str = "memo";
 
 /// In moves.
 const POLL_EVERY: u32 = 1024;
 
 pub(super) fn solve<G: Game>(job: &AnyJob, budget: Budget) -> Attempt {
-    job.monitor.restart("searching", None);
-    let (rules, (mut numbering, snapshot)) = (job.typed::<G>(), job.numbering("memo")?);
+    search::<G>(job, budget, job.numbering(SNAPSHOT)?)
+}
+
+/// A short search that leaves the checkpoint alone. It solves a small game, and in most games with cycles
+/// it meets one.
+pub(crate) fn probe<G: Game>(job: &AnyJob) -> Attempt {
+    let budget = Budget { states: u64::MAX, moves: 1 << 18, depth: usize::MAX };
+    let numbering = Numbering::new(job.typed(), false, &job.monitor)?;
+    search::<G>(job, budget, (numbering, job.snapshot_of_kind(SNAPSHOT, None)))
+}
+
+fn search<G: Game>(
+    job: &AnyJob,
+    budget: Budget,
+    (mut numbering, snapshot): (Numbering<G>, Snapshot),
+) -> Attempt {
+    let (rules, is_hashed) = (job.typed::<G>(), matches!(numbering, Numbering::Hashed(_)));
+    job.monitor.restart(
+        if is_hashed { DEPTH_FIRST } else { INDEXED_DEPTH_FIRST },
+        "searching",
+        None,
+    );
     let (memo, codes) = Memo::resume(&job.monitor, snapshot, budget)?;
     numbering.restore(rules, codes, &job.monitor)?;
     let mut search = Search { rules, numbering, memo, moves: Vec::new() };
@@ -235,7 +259,9 @@ impl<'a> Memo<'a> {
         if self.path.len() >= self.budget.depth {
             self.budget = Budget::UNLIMITED;
         }
-        if self.monitor.states() > self.budget.states { Err(Halt::NotApplicable) } else { Ok(()) }
+        self.budget.moves = self.budget.moves.saturating_sub(POLL_EVERY.into());
+        let is_spent = self.monitor.states() > self.budget.states || self.budget.moves == 0;
+        if is_spent { Err(Halt::NotApplicable) } else { Ok(()) }
     }
 
     fn path_from(&self, first: u32, state: &dyn Fn(u32) -> AnyState) -> Vec<AnyState> {

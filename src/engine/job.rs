@@ -20,6 +20,7 @@ pub struct AnyJob {
     pub positions: Arc<[AnyState]>,
     pub need: Need,
     pub outcome_only: bool,
+    pub move_cache: Option<u64>,
     pub monitor: Arc<Monitor>,
     pub workers: Arc<Workers>,
     checkpoint: Option<Arc<Checkpoint>>,
@@ -46,6 +47,7 @@ impl AnyJob {
             need: if checkpoint.is_some() { Need::Table } else { settings.need },
             checkpoint: checkpoint.map(Arc::new),
             outcome_only: settings.outcome_only,
+            move_cache: settings.move_cache,
             monitor: Arc::new(Monitor::new(settings.limits)),
             workers: Arc::new(Workers::new(settings.threads)),
         };
@@ -111,16 +113,12 @@ impl AnyJob {
     /// Numbers states by the game's index if all of them are wanted, and otherwise as they are met.
     /// Also gives the snapshot in which `algorithm` keeps states that are so numbered.
     pub fn numbering<G: Game>(&self, algorithm: &str) -> Result<(Numbering<G>, Snapshot), Error> {
-        let numbering = Numbering::new(
-            self.typed(),
-            self.need == Need::Table && self.is_indexed(),
-            &self.monitor,
-        )?;
+        let numbering = Numbering::new(self.typed(), self.fills_index(), &self.monitor)?;
         let snapshot = self.snapshot_of_kind(algorithm, numbering.kind());
         Ok((numbering, snapshot))
     }
 
-    fn snapshot_of_kind(&self, algorithm: &str, kind: Option<&str>) -> Snapshot {
+    pub fn snapshot_of_kind(&self, algorithm: &str, kind: Option<&str>) -> Snapshot {
         let name = format!("{algorithm}-{}", kind.unwrap_or_default());
         Snapshot::new(kind.and(self.checkpoint.clone()), Arc::clone(&self.monitor), name)
     }
@@ -130,6 +128,18 @@ impl AnyJob {
         self.positions
             .iter()
             .all(|state| self.rules().locate(&self.rules().canonical(state)).is_some())
+    }
+
+    /// Whether the question is about all states of an index, and no others.
+    pub fn fills_index(&self) -> bool {
+        self.need == Need::Table && self.is_indexed()
+    }
+
+    /// Whether the checkpoint holds work of `algorithm` over a [numbering](Self::numbering).
+    pub fn resumes(&self, algorithm: &str) -> bool {
+        ["hashed", "dense"]
+            .iter()
+            .any(|&kind| self.snapshot_of_kind(algorithm, Some(kind)).exists())
     }
 
     /// How many layers, counted from 0, the question involves.

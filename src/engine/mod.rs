@@ -3,17 +3,22 @@
 //! An *engine* is what a user names: minimax, retrograde, path or alpha-beta. Each has several
 //! *algorithms*, and [`select`] takes the fastest that the game's facts allow.
 
+mod algorithms;
 pub(crate) mod alpha_beta;
 mod dense;
-mod dfs;
+pub(crate) mod dfs;
+pub(crate) mod exchange;
 mod fallback;
+pub(crate) mod graph;
 pub(crate) mod grundy;
 mod halt;
 mod job;
 mod layer_store;
+mod numbered;
 pub(crate) mod plugin;
+mod ranked;
 mod request;
-pub(crate) mod retrograde;
+mod retrograde;
 pub(crate) mod select;
 mod settings;
 pub(crate) mod sorted;

@@ -130,6 +130,13 @@ impl<G: Game> Request<G> {
         self
     }
 
+    /// Caps the memory for stored moves, so that tests can have small games solved as large ones are.
+    #[doc(hidden)]
+    pub fn move_cache(mut self, bytes: u64) -> Self {
+        self.settings.move_cache = Some(bytes);
+        self
+    }
+
     /// Solves with the fastest engine that can answer this request for this game.
     ///
     /// # Errors

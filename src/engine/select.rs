@@ -2,18 +2,23 @@
 //!
 //! Conditions on facts are constants, so a game compiles only the algorithms that it can use.
 
+use std::sync::Arc;
+
 use super::alpha_beta::AlphaBeta;
 use super::dfs::{self, Budget};
 use super::fallback::Fallback;
+use super::graph::Cycles;
 use super::halt::{Attempt, Halt, Solved, if_applicable, require};
 use super::job::AnyJob;
 use super::plugin::{Engine, Job};
 use super::settings::Need;
-use super::{dense, grundy, retrograde, sorted};
+use super::sorted::kernels::Kernels;
+use super::{dense, grundy, numbered, retrograde, sorted};
 use crate::error::{Error, Stop};
 use crate::game::{Game, Rules};
+use crate::runtime::memory;
 use crate::solution::AnySolution;
-use crate::table::Table;
+use crate::table::{AnyTable, Table};
 
 /// Memoized minimax: two players and no cycles, with outcomes or scores, rewards and extra turns.
 ///
@@ -25,15 +30,15 @@ pub struct Minimax;
 /// Retrograde analysis: games that may have cycles, with outcomes or, for two players, final scores.
 ///
 /// Values spread backwards from the ends of the game, nearest first, and whatever they never reach
-/// is a draw. Time is linear in the moves. It refuses rewards in a game with a cycle, with
+/// is a draw. It refuses rewards in a game with a cycle, with
 /// [`Error::RewardsWithCycle`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Retrograde;
 
 /// The best path for a single player, with any rewards.
 ///
-/// Without cycles it takes one pass. With cycles it is Dijkstra's algorithm, repeated as in
-/// Bellman–Ford where moves gain. It refuses a gaining cycle from which an end can be reached, with
+/// Without cycles it takes one pass. With cycles it is breadth-first search if all moves cost the same, and
+/// otherwise Dijkstra's algorithm, repeated as in Bellman–Ford where moves gain. It refuses a gaining cycle from which an end can be reached, with
 /// [`Error::GainingCycle`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BestPath;
@@ -62,7 +67,7 @@ engine!(BestPath, PATH, best_path);
 
 pub(crate) fn minimax<G: Game>(job: &AnyJob) -> Solved {
     require(!job.rules().info.is_single_player, MINIMAX, "needs two players. Use the path engine")?;
-    acyclic::<G>(job)
+    acyclic::<G>(job, Cycles::Refused)
 }
 
 pub(crate) fn retrograde<G: Game>(job: &AnyJob) -> Solved {
@@ -89,9 +94,9 @@ pub(crate) fn best_path<G: Game>(job: &AnyJob) -> Solved {
 
 /// Memoizing is quicker than alpha-beta for a small game. It is also quicker for a very deep game, which is
 /// usually narrow, and which MTD would search again for each threshold.
-const BUDGET_BEFORE_ALPHA_BETA: Budget = Budget { states: 1 << 20, depth: 512 };
+const BUDGET_BEFORE_ALPHA_BETA: Budget = Budget { states: 1 << 20, moves: u64::MAX, depth: 512 };
 /// Where the whole table does not fit, the position may still reach only a few states.
-const BUDGET_IF_TOO_LARGE: Budget = Budget { states: 1 << 16, depth: usize::MAX };
+const BUDGET_IF_TOO_LARGE: Budget = Budget { states: 1 << 16, moves: u64::MAX, depth: usize::MAX };
 
 /// An engine's name, and its result.
 type Named = (&'static str, Solved);
@@ -139,9 +144,10 @@ fn finish(
 /// Solves what the positions reach, if that is only a few states.
 fn few_states<G: Game>(job: &AnyJob) -> (&'static str, Attempt) {
     match dfs::solve::<G>(job, BUDGET_IF_TOO_LARGE) {
-        Err(Halt::Failed(Error::Cycle { cycle })) => {
-            (RETROGRADE, retrograde::on_stored_graph::<G>(job, BUDGET_IF_TOO_LARGE.states, cycle))
-        }
+        Err(Halt::Failed(Error::Cycle { cycle })) => (
+            RETROGRADE,
+            numbered::solve::<G>(job, Cycles::Assumed, &cycle, BUDGET_IF_TOO_LARGE.states),
+        ),
         attempt => (MINIMAX, attempt),
     }
 }
@@ -175,34 +181,90 @@ fn tabulate<G: Game>(job: &AnyJob) -> Named {
     if let Some(table) = in_place::<G>(job) {
         return (RETROGRADE, table);
     }
-    match acyclic::<G>(job) {
-        Err(Error::Cycle { cycle }) => {
-            (RETROGRADE, expect_applicable(retrograde::on_stored_graph::<G>(job, u64::MAX, cycle)))
-        }
-        table => (MINIMAX, table),
-    }
+    let table = match acyclic::<G>(job, Cycles::Possible) {
+        Err(Error::Cycle { cycle }) => by_forward_moves::<G>(job, &cycle),
+        table => table,
+    };
+    let solves_cycles = job.monitor.algorithm().is_some_and(|algorithm| algorithm.solves_cycles);
+    (if solves_cycles { RETROGRADE } else { MINIMAX }, table)
 }
 
-fn acyclic<G: Game>(job: &AnyJob) -> Solved {
+/// Ends with [`Error::Cycle`] if it meets one. Where `cycles` are possible, it may instead solve the game.
+fn acyclic<G: Game>(job: &AnyJob, cycles: Cycles) -> Solved {
     if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED }
         && let Some(table) = if_applicable(dense::solve::<G>(job))?
     {
         return Ok(table);
     }
-    if const { Rules::<G>::LAYERED && Rules::<G>::ENCODED }
-        && let Some(table) = if_applicable(sorted::solve(job, &job.typed::<G>()))?
-    {
-        return Ok(table);
+    let has_sorted_layers = const { Rules::<G>::LAYERED && Rules::<G>::ENCODED };
+    if job.resumes(dfs::SNAPSHOT) || (job.fills_index() && !has_sorted_layers) {
+        return expect_applicable(dfs::solve::<G>(job, Budget::UNLIMITED));
     }
-    expect_applicable(dfs::solve::<G>(job, Budget::UNLIMITED))
+    let mut small = if_applicable(dfs::probe::<G>(job))?;
+    // Outcomes are the same whether or not a cycle is assumed. Scores would gain distances.
+    let assumes_cycles = Rules::<G>::OUTCOMES && cycles == Cycles::Possible;
+    if const { Rules::<G>::ENCODED }
+        && (has_sorted_layers || (assumes_cycles && small.is_none()))
+        && !job.resumes(numbered::SNAPSHOT)
+    {
+        // Sorted layers start the count of states afresh.
+        small = None;
+        let cycles = if assumes_cycles { Cycles::Assumed } else { Cycles::Refused };
+        if let Some(table) =
+            if_applicable(sorted::solve(job, &job.typed::<G>(), false, cycles, &[]))?
+        {
+            return Ok(table);
+        }
+    }
+    let table = match small {
+        // Only depth-first search saves a game without cycles and without layers.
+        _ if job.has_checkpoint() => None,
+        None => match if_applicable(numbered::solve::<G>(job, cycles, &[], u64::MAX)) {
+            // Depth-first search stores no moves, so it may still fit.
+            Err(Error::Stopped { reason: Stop::Memory(_), .. }) => {
+                memory::trim();
+                None
+            }
+            table => table?,
+        },
+        small => small,
+    };
+    table.map_or_else(|| expect_applicable(dfs::solve::<G>(job, Budget::UNLIMITED)), Ok)
 }
 
 /// `cycle` is a known cycle, which the error names if the game also has rewards.
 fn cyclic<G: Game>(job: &AnyJob, cycle: Vec<String>) -> Solved {
-    match in_place::<G>(job) {
-        Some(table) => table,
-        None => expect_applicable(retrograde::on_stored_graph::<G>(job, u64::MAX, cycle)),
+    in_place::<G>(job).unwrap_or_else(|| by_forward_moves::<G>(job, &cycle))
+}
+
+/// Solves a game with cycles over its index, or else its sorted keys, or else its states in a hash table.
+fn by_forward_moves<G: Game>(job: &AnyJob, cycle: &[String]) -> Solved {
+    if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED }
+        && let Some(table) = by_keys(job, &job.typed::<G>(), cycle)?
+    {
+        return Ok(table);
     }
+    expect_applicable(numbered::solve::<G>(job, Cycles::Assumed, cycle, u64::MAX))
+}
+
+fn by_keys(
+    job: &AnyJob,
+    kernels: &dyn Kernels,
+    cycle: &[String],
+) -> Result<Option<Arc<dyn AnyTable>>, Error> {
+    if job.resumes(numbered::SNAPSHOT) {
+        return Ok(None);
+    }
+    let solve =
+        |uses_index| if_applicable(sorted::solve(job, kernels, uses_index, Cycles::Assumed, cycle));
+    if job.fills_index() && job.layers() <= retrograde::in_place::MAX_LAYERS {
+        match solve(true) {
+            // An index may be mostly holes.
+            Err(Error::TooLarge { .. }) => {}
+            solved => return solved,
+        }
+    }
+    if job.rules().info.facts.encoded { solve(false) } else { Ok(None) }
 }
 
 /// The algorithms that work backwards by unmoves, where they apply.

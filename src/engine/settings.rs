@@ -27,6 +27,8 @@ pub(crate) struct Settings {
     pub threads: Option<usize>,
     pub limits: Limits,
     pub checkpoint: Option<PathBuf>,
+    /// The most bytes of stored moves, if fewer than the algorithms would choose.
+    pub move_cache: Option<u64>,
 }
 
 impl Settings {
@@ -38,6 +40,7 @@ impl Settings {
             threads: None,
             limits: Limits::default(),
             checkpoint: None,
+            move_cache: None,
         }
     }
 }

@@ -13,7 +13,7 @@ use super::facts::{Axes, Encoding, FactSet, Removal};
 use super::rules::Rules;
 use super::{Game, Picture};
 use crate::error::Error;
-use crate::value::{AnyPayoff, Bounds, PayoffKind};
+use crate::value::{AnyPayoff, Bounds, Objective, PayoffKind};
 
 /// What holds throughout a game.
 #[derive(Clone, Copy)]
@@ -290,6 +290,10 @@ impl<'a> AnyRules<'a> {
     /// Whether a single player plays for a score. Only then can a state have no value.
     pub fn is_path_problem(self) -> bool {
         self.info.is_single_player && !self.has_outcomes()
+    }
+
+    pub fn objective(self) -> Objective {
+        Objective { kind: self.info.kind, is_path: self.is_path_problem() }
     }
 
     /// The start, and then the other roots.

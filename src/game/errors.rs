@@ -13,8 +13,12 @@ impl AnyRules<'_> {
     }
 
     pub fn overflow(self, state: &AnyState) -> Error {
+        self.overflow_at(self.state_name(state))
+    }
+
+    pub fn overflow_at(self, state: String) -> Error {
         let max = if let PayoffKind::Score { max } = self.info.kind { max } else { 1 };
-        Error::Overflow { state: self.state_name(state), max }
+        Error::Overflow { state, max }
     }
 
     pub fn unreachable(self, state: &AnyState) -> Error {
@@ -29,8 +33,24 @@ impl AnyRules<'_> {
         Error::Contract { fact, state: self.state_name(state), problem: problem.into() }
     }
 
+    pub fn leaves_index(self, state: &AnyState) -> Error {
+        self.broken("Indexed", state, "a move leads to a state that the index does not hold")
+    }
+
+    pub fn not_in_index(self, state: &AnyState) -> Error {
+        self.broken("Indexed", state, "play reaches it, and the index does not hold it")
+    }
+
+    pub fn inconsistent(self, state: &AnyState) -> Error {
+        self.broken("Game", state, "moves lead to other states than they did before")
+    }
+
     pub fn too_wide(self, state: &AnyState) -> Error {
-        self.broken("Encoded", state, &format!("its code has more than {} bits", self.bits()))
+        let problem = match self.info.facts.packed {
+            true => "it lies outside the ranges that `packed` gives".into(),
+            false => format!("its code has more than {} bits", self.bits()),
+        };
+        self.broken("Encoded", state, &problem)
     }
 
     pub fn undecodable(self, state: &AnyState) -> Error {

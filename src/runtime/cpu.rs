@@ -16,6 +16,7 @@ macro_rules! tuned {
         $vis fn $name $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? {
             #[cfg(target_arch = "x86_64")]
             {
+                $(#[$meta])*
                 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
                 fn modern $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? $body
 
@@ -53,6 +54,20 @@ pub fn prefetch<T>(slice: &[T], index: usize) {
     // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {
         std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// [`prefetch`] into the second level of the cache, which takes more misses at a time. It suits an array
+/// that is much larger than the cache.
+#[inline(always)]
+pub fn prefetch_far<T>(slice: &[T], index: usize) {
+    let address = slice.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as in `prefetch`.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T1);
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;

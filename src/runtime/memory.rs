@@ -1,10 +1,8 @@
 //! Measuring memory, and allocating large arrays.
 
-use std::alloc::Layout;
 use std::collections::TryReserveError;
-use std::ptr::NonNull;
 
-use allocator_api2::alloc::{AllocError, Allocator, Global};
+use bytemuck::Zeroable;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The bytes that this process holds in RAM, or 0 where the system does not say.
@@ -55,10 +53,10 @@ fn address_space_limit() -> Option<u64> {
 }
 
 /// An array of zeros. Its pages take no memory until they are written.
-pub fn zeros<T: Clone + Default>(len: usize) -> Vec<T> {
-    let array = vec![T::default(); len];
-    prefer_huge_pages(array.as_ptr(), len);
-    array
+pub fn zeros<T: Zeroable>(len: usize) -> Option<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(len)
+        .ok()
+        .inspect(|array| prefer_huge_pages(array.as_ptr(), len))
 }
 
 /// [`Vec::try_reserve`], on huge pages once the array is large.
@@ -71,21 +69,20 @@ pub fn make_room<T>(array: &mut Vec<T>, more: usize) -> Result<(), TryReserveErr
     Ok(())
 }
 
-/// The global allocator, on huge pages for a large block.
-#[derive(Clone, Copy, Default)]
-pub struct HugePages;
+/// Like [`make_room`], but with no room to spare.
+pub fn make_exact_room<T>(array: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
+    array.try_reserve_exact(more)?;
+    prefer_huge_pages(array.as_ptr(), array.capacity());
+    Ok(())
+}
 
-// SAFETY: every block comes from `Global` and goes back to it.
-unsafe impl Allocator for HugePages {
-    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
-        Global
-            .allocate(layout)
-            .inspect(|block| prefer_huge_pages(block.cast::<u8>().as_ptr(), layout.size()))
-    }
-
-    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
-        // SAFETY: as the caller promises.
-        unsafe { Global.deallocate(block, layout) }
+/// Hands freed memory back to the system. glibc keeps blocks of up to 32 MB for later ones of
+/// that size, so without this a solve would hold the peaks of all its stages together.
+pub fn trim() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes no pointer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use bytemuck::Zeroable;
+
 use super::memory;
 use crate::error::{Error, Stop};
 
@@ -94,6 +96,15 @@ impl Heartbeat {
     }
 }
 
+/// An algorithm, as a report names it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Algorithm {
+    pub name: &'static str,
+    /// The facts that it makes use of, besides symmetry.
+    pub facts: &'static [&'static str],
+    pub solves_cycles: bool,
+}
+
 /// Counts the work of one solve, on any number of threads, and enforces its limits.
 pub struct Monitor {
     limits: Limits,
@@ -104,6 +115,7 @@ pub struct Monitor {
     resumed: AtomicU64,
     done: AtomicU64,
     stage: Mutex<Stage>,
+    algorithm: Mutex<Option<Algorithm>>,
     /// When memory is next measured, in microseconds from the start.
     next_check: AtomicU64,
 }
@@ -133,6 +145,7 @@ impl Monitor {
             resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
             stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
+            algorithm: Mutex::new(None),
             next_check: AtomicU64::new(CHECK_EVERY_MICROS),
         }
     }
@@ -145,10 +158,21 @@ impl Monitor {
     }
 
     /// Starts an algorithm, and resets the counts that an earlier one left when it gave up.
-    pub fn restart(&self, name: &'static str, total: Option<u64>) {
+    pub fn restart(&self, algorithm: Algorithm, name: &'static str, total: Option<u64>) {
+        self.credit(algorithm);
         self.states.store(0, Relaxed);
         self.resumed.store(0, Relaxed);
         self.begin(name, total);
+    }
+
+    /// Notes which algorithm does the work.
+    pub fn credit(&self, algorithm: Algorithm) {
+        *self.algorithm.lock().unwrap_or_else(PoisonError::into_inner) = Some(algorithm);
+    }
+
+    /// `None` under an engine of a user's own.
+    pub fn algorithm(&self) -> Option<Algorithm> {
+        *self.algorithm.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn states(&self) -> u64 {
@@ -173,11 +197,6 @@ impl Monitor {
         self.states.fetch_add(count, Relaxed);
         self.resumed.fetch_add(if resumed { count } else { 0 }, Relaxed);
         self.found(0)
-    }
-
-    /// Forgets states that are about to be counted again.
-    pub fn uncount(&self, count: u64) {
-        self.states.fetch_sub(count, Relaxed);
     }
 
     /// Counts states that are met for the first time.
@@ -257,15 +276,20 @@ impl Monitor {
     }
 
     /// Allocates `len` zeros, if they fit.
-    pub fn zeros<T: Clone + Default>(&self, len: usize) -> Result<Vec<T>, Error> {
+    pub fn zeros<T: Zeroable>(&self, len: usize) -> Result<Vec<T>, Error> {
         self.reserve((len as u64).saturating_mul(size_of::<T>() as u64))?;
-        Ok(memory::zeros(len))
+        memory::zeros(len).ok_or_else(|| self.out_of_memory())
     }
 
     /// Makes room for `more` items, if the system grants it.
     #[inline(always)]
     pub fn make_room<T>(&self, array: &mut Vec<T>, more: usize) -> Result<(), Error> {
         memory::make_room(array, more).map_err(|_| self.out_of_memory())
+    }
+
+    /// Like [`make_room`](Self::make_room), but with no room to spare.
+    pub fn make_exact_room<T>(&self, array: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        memory::make_exact_room(array, more).map_err(|_| self.out_of_memory())
     }
 
     pub fn spare_memory(&self) -> u64 {

@@ -8,6 +8,7 @@ mod export;
 mod graph;
 mod moves;
 mod position;
+mod report;
 mod stats;
 mod typed;
 

@@ -7,7 +7,7 @@ use crate::checkpoint::{Decode, Encode, Reader, Writer};
 use crate::collections::Packed;
 use crate::error::Error;
 use crate::runtime::Monitor;
-use crate::value::{AnyEntry, Distance, Entry, NO_PATH, PayoffKind};
+use crate::value::{AnyEntry, Distance, Entry, NO_PATH, Objective, PayoffKind, Valuation};
 
 /// A *mark* is a small number that encodes all of an entry except a numeric score.
 ///
@@ -103,13 +103,36 @@ impl Entries {
         Self { marks, scores, per_move: 0 }
     }
 
-    /// Joins columns that were made by [`from_scores`](Self::from_scores).
+    /// The inverse of [`of_columns`](Self::of_columns).
+    pub fn into_columns(self) -> [Packed; 2] {
+        [self.marks, self.scores]
+    }
+
+    pub fn of_valuations(
+        objective: Objective,
+        valuations: &[Valuation],
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let (marks, scores): (Vec<_>, Vec<_>) =
+            valuations.iter().map(|&valuation| encode_valuation(objective, valuation)).unzip();
+        Ok(Self::of_columns(Packed::of(&marks, monitor)?, Packed::of(&scores, monitor)?))
+    }
+
+    /// The entries whose `kept` is true.
+    pub fn filtered(&self, kept: &[bool]) -> Self {
+        let mut entries = self.clone();
+        entries.marks.retain(kept);
+        entries.scores.retain(kept);
+        entries
+    }
+
+    /// Joins columns, none of which was made by [`of_distances`](Self::of_distances).
     pub fn concat(parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
         let (marks, scores): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|part| (part.marks, part.scores)).unzip();
         Ok(Self {
-            marks: Packed::concat(&marks, monitor)?,
-            scores: Packed::concat(&scores, monitor)?,
+            marks: Packed::concat(marks, monitor)?,
+            scores: Packed::concat(scores, monitor)?,
             per_move: 0,
         })
     }
@@ -222,18 +245,6 @@ impl Entries {
         }
     }
 
-    pub fn set(
-        &mut self,
-        kind: PayoffKind,
-        cell: usize,
-        entry: AnyEntry,
-        monitor: &Monitor,
-    ) -> Result<(), Error> {
-        let (mark, score) = encode(kind, entry);
-        self.marks.set(cell, mark, monitor)?;
-        self.scores.set(cell, score, monitor)
-    }
-
     #[inline(always)]
     pub fn set_score(
         &mut self,
@@ -245,6 +256,50 @@ impl Entries {
         let (mark, score) = encode_score(kind, score);
         self.marks.set(cell, mark, monitor)?;
         if kind.is_outcome() { Ok(()) } else { self.scores.set(cell, score, monitor) }
+    }
+
+    /// Sets a cell to the entry that `source` has in the cell `from`.
+    #[inline(always)]
+    pub fn copy(
+        &mut self,
+        kind: PayoffKind,
+        cell: usize,
+        source: &Self,
+        from: usize,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let (mark, score) = source.encoded(kind, from);
+        self.marks.set(cell, mark, monitor)?;
+        self.scores.set(cell, score, monitor)
+    }
+
+    #[inline(always)]
+    pub fn valuation(&self, kind: PayoffKind, cell: usize) -> Valuation {
+        match (kind, self.marks.get(cell)) {
+            (PayoffKind::Outcome, ..mark::FIRST_DISTANCE) => Valuation::DRAW,
+            (PayoffKind::Outcome, mark) => Valuation {
+                points: 2 * i64::from(mark::is_win(mark)) - 1,
+                distance: mark::distance(mark),
+            },
+            (PayoffKind::Score { .. }, mark::ABSENT) => Valuation::NONE,
+            (PayoffKind::Score { .. }, mark) => Valuation {
+                points: self.score(kind, mark, cell),
+                distance: mark.saturating_sub(mark::FIRST_DISTANCE),
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_valuation(
+        &mut self,
+        objective: Objective,
+        cell: usize,
+        valuation: Valuation,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let (mark, score) = encode_valuation(objective, valuation);
+        self.marks.set(cell, mark, monitor)?;
+        if objective.kind.is_outcome() { Ok(()) } else { self.scores.set(cell, score, monitor) }
     }
 
     /// Reports entries with how many cells hold them. An entry may come many times.
@@ -298,6 +353,16 @@ fn encode_score(kind: PayoffKind, score: i64) -> (u64, u64) {
         PayoffKind::Outcome => (mark::of_outcome(score), 0),
         PayoffKind::Score { .. } if score == NO_PATH => (mark::OPEN, 0),
         PayoffKind::Score { .. } => (mark::NO_DISTANCE, zigzag(score)),
+    }
+}
+
+#[inline(always)]
+fn encode_valuation(objective: Objective, Valuation { points, distance }: Valuation) -> (u64, u64) {
+    match (objective.kind, points) {
+        (PayoffKind::Score { .. }, NO_PATH) => (mark::OPEN, 0),
+        (_, 0) if !objective.is_path => (mark::NO_DISTANCE, 0),
+        (PayoffKind::Outcome, _) => (mark::decided(points > 0, distance), 0),
+        (PayoffKind::Score { .. }, _) => (mark::FIRST_DISTANCE + distance, zigzag(points)),
     }
 }
 

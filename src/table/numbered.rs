@@ -101,15 +101,9 @@ impl<G: Game> Numbering<G> {
     ) -> Result<u32, Error> {
         match self {
             Self::Hashed(interner) => interner.intern(state, monitor),
-            Self::Dense { .. } if const { Rules::<G>::INDEXED } => {
-                self.find(rules, &state).ok_or_else(|| {
-                    rules.erased().broken(
-                        "Indexed",
-                        &AnyState::new(state),
-                        "play reaches it, and the index does not hold it",
-                    )
-                })
-            }
+            Self::Dense { .. } if const { Rules::<G>::INDEXED } => self
+                .find(rules, &state)
+                .ok_or_else(|| rules.erased().not_in_index(&AnyState::new(state))),
             Self::Dense { .. } => unreachable!("the game has no index"),
         }
     }

@@ -5,6 +5,7 @@ mod bounds;
 mod entry;
 mod payoff;
 mod score;
+mod valuation;
 
 pub(crate) use best::Best;
 pub use bounds::Bounds;
@@ -13,3 +14,4 @@ pub use entry::{Distance, Entry};
 pub use payoff::{AnyPayoff, Outcome, Payoff};
 pub(crate) use payoff::{Cell, PayoffKind, Points, Sealed};
 pub(crate) use score::{NO_PATH, WIN};
+pub(crate) use valuation::{Level, Objective, Valuation};

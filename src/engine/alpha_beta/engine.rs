@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::parallel::{NullWindowSearch, ParallelSearch};
 use super::{frame, mtd};
+use crate::engine::algorithms::ALPHA_BETA;
 use crate::engine::{AnyJob, Engine, Job, Need, Solved, require};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep, Game};
@@ -52,7 +53,7 @@ impl AlphaBeta {
             Self::NAME,
             "answers single positions, and builds no whole table",
         )?;
-        job.monitor.restart("searching", None);
+        job.monitor.restart(ALPHA_BETA, "searching", None);
         lazy_table(job, Box::new(ParallelSearch::<G>::new(job, self.table_bytes)?))
     }
 }

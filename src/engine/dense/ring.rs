@@ -153,7 +153,8 @@ impl<G: Game> AnyRing for Ring<'_, G> {
             )?;
             return Ok(DenseLayers { layers, stride, entries });
         }
-        let mut scores = monitor.zeros(layers.len() * stride)?;
+        monitor.reserve((layers.len() * stride * size_of::<Option<i64>>()) as u64)?;
+        let mut scores = vec![None; layers.len() * stride];
         for layer in layers.clone() {
             for (index, &cell) in row(layer).iter().enumerate() {
                 if cell != Cell::<G>::MIN || rules.state(layer, index).is_some() {

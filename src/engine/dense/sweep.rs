@@ -8,6 +8,7 @@ use super::kernels::Cell;
 use super::plan::Plan;
 use super::replay::Replay;
 use super::ring::{NewRing, Ring};
+use crate::engine::algorithms::DENSE_SWEEP;
 use crate::engine::layer_store::LayerStore;
 use crate::engine::{AnyJob, Attempt, Halt, Need};
 use crate::game::Game;
@@ -33,7 +34,7 @@ fn sweep(job: &AnyJob, plan: Plan, cell_bytes: usize, new_ring: NewRing) -> Atte
     let ring_bytes = (plan.ring_cells() as u64).saturating_mul(cell_bytes as u64);
     job.monitor
         .admit(plan.cells, ring_bytes.saturating_add(if keeps_all { plan.cells } else { 0 }))?;
-    job.monitor.restart("sweeping", Some(plan.cells));
+    job.monitor.restart(DENSE_SWEEP, "sweeping", Some(plan.cells));
 
     let mut ring = new_ring(job, plan)?;
     let mut store = LayerStore::resume(job, "sweep", &mut |run| ring.unpack(&run))?;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::mex::{MexSearch, NAME};
 use super::period::Period;
 use super::sequence::Sequence;
+use crate::engine::algorithms::GRUNDY;
 use crate::engine::{AnyJob, Attempt, Halt};
 use crate::error::Error;
 use crate::game::{AnyMove, AnyRules, AnyState, Game, SharedGame};
@@ -29,8 +30,11 @@ pub fn needs_outcomes() -> Error {
 impl AnyGrundy {
     pub fn new<G: Game>(game: SharedGame, monitor: Arc<Monitor>) -> Self {
         let rules = game.rules();
-        monitor
-            .restart(if rules.info.facts.heaps { "seeking a period" } else { "searching" }, None);
+        monitor.restart(
+            GRUNDY,
+            if rules.info.facts.heaps { "seeking a period" } else { "searching" },
+            None,
+        );
         Self {
             sequence: Sequence::new(rules.removals()),
             search: MexSearch::new::<G>(),

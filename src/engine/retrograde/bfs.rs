@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, for_each_predecessor, select};
 use crate::checkpoint::{Decode, Encode, Reader, Writer};
 use crate::collections::{AtomicCells, Packed};
+use crate::engine::algorithms::IN_PLACE;
 use crate::engine::{AnyJob, Attempt, Halt};
 use crate::error::Error;
 use crate::game::{Game, Rules};
@@ -27,7 +28,7 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     }
     let (size, snapshot) = (rules.size(0), job.snapshot("puzzle".into()));
     monitor.admit(size as u64, (size as u64).saturating_add(size as u64 / 7))?;
-    monitor.restart("finding the ends", Some(size as u64));
+    monitor.restart(IN_PLACE, "finding the ends", Some(size as u64));
     let saved = snapshot.load()?.inspect(|search: &Search| monitor.restored(search.states));
     let mut search = saved.map_or_else(|| Search::from_the_ends(job, kernels), Ok)?;
 

@@ -19,6 +19,7 @@ use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, select};
 use super::kernels::{CANDIDATE, Kernels, LayerView, OPEN, Schedule};
 use crate::checkpoint::{Decode, Encode, Reader, Snapshot, Writer};
 use crate::collections::{AtomicCells, Packed};
+use crate::engine::algorithms::IN_PLACE;
 use crate::engine::layer_store::LayerStore;
 use crate::engine::{AnyJob, Attempt, Halt};
 use crate::error::Error;
@@ -26,8 +27,8 @@ use crate::runtime::chunks;
 use crate::table::mark::{self, decided};
 use crate::table::{DenseLayers, Entries};
 
-/// Each layer costs some microseconds, so a game of very many is better served by a stored graph.
-const MAX_LAYERS: usize = 1 << 16;
+/// Each layer costs some microseconds, so a game of very many is better solved as a whole.
+pub const MAX_LAYERS: usize = 1 << 16;
 
 pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     let (layers, reach) = (job.layers(), job.rules().reach());
@@ -35,7 +36,7 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
         return Err(Halt::NotApplicable);
     }
     // Each state is handled twice: in the first pass, and when it is decided.
-    job.monitor.restart("solving", Some(admit(job)?.saturating_mul(2)));
+    job.monitor.restart(IN_PLACE, "solving", Some(admit(job)?.saturating_mul(2)));
 
     let (mut below, mut max_distance) = (VecDeque::new(), 0);
     // The saved format calls this algorithm `waves`.

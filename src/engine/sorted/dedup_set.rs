@@ -1,7 +1,8 @@
 //! Sorting keys and dropping repeats, on all threads.
 //!
 //! Keys are evenly spread, so their leading bits split them into buckets of equal size, each small
-//! enough to sort within the cache.
+//! enough to sort within the cache. That is several times as quick as a hash table, but a key is known to be
+//! new only after a merge with all others. So it serves while no move stays within its layer.
 
 use super::run::{Run, bucket_of};
 use crate::collections::{LOW_BITS, Scrambler};

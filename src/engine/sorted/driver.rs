@@ -1,21 +1,34 @@
-//! Sorted layers: breadth-first search with delayed duplicate detection, and then backward induction.
+//! Sorted layers: breadth-first search finds each layer's states, and their rank among its sorted keys
+//! then serves as an index.
 //!
 //! Source: Korf, "Best-first frontier search with delayed duplicate detection" (2004).
-//! Cost: linear in the moves, on all cores. Memory is about four bytes for a state of 30 bits. With a
-//! checkpoint, one machine holds only the layers within a move's reach.
+//! Cost: linear in the moves, on all cores, and what [`ranked`] takes for moves within a layer. Memory is
+//! about four bytes for a state of 30 bits. With a checkpoint, one machine holds only the layers within a
+//! move's reach.
 //!
-//! A pass downwards finds each layer's states by sorting the children of those above. An indexed game
-//! on a cluster needs no such pass. A pass upwards then evaluates the layers, looking children up in batches.
+//! A pass downwards finds the states, unless the game's own index lists them. A pass upwards then solves the
+//! layers, looking children up in batches.
 
-use super::backend::Backend;
-use super::frontier::Frontier;
-use super::kernels::Kernels;
+use super::frontier::{Frontier, Refusals};
+use super::perfect_hash::PerfectHash;
+use super::plan::Plan;
+use super::ranking::ShardRanking;
 use super::shard::{Shard, Shards};
 use crate::checkpoint::{SavedKeys, Snapshot};
 use crate::collections::{KeySet, Scrambler};
+use crate::engine::algorithms::{
+    INDEXED_LAYERS, INDEXED_RETROGRADE, SORTED_LAYERS, SORTED_RETROGRADE,
+};
+use crate::engine::exchange::Exchange;
+use crate::engine::graph::Cycles;
+use crate::engine::ranked::{self, MoveCache, Question, Ranking, Wanted};
 use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
 use crate::table::Entries;
+
+/// What a state may take at the peak, with all that belongs to it: 16 bytes, less a margin for buffers and for
+/// entries that widen. The cache of moves gets what is left.
+const BYTES_PER_STATE: f64 = 14.8;
 
 /// This process's part of a solved game.
 pub struct SolvedShards {
@@ -40,91 +53,134 @@ pub fn reload_keys(job: &AnyJob, scrambler: Scrambler, place: usize) -> Result<K
     Ok(keys_snapshot(job, place).reload::<SavedLayer>()?.1.into_set(scrambler))
 }
 
-/// One machine numbers its snapshots by place, and a cluster by layer.
-pub fn entries_snapshot(job: &AnyJob, number: usize) -> Snapshot {
-    job.snapshot(format!("entries-{number}"))
-}
-
-pub fn solve(
-    job: &AnyJob,
-    kernels: &dyn Kernels,
-    backend: &mut dyn Backend,
-) -> Result<SolvedShards, Halt> {
-    let found = match backend.partition().keys.uses_index {
-        true => list_layers(job, backend)?,
-        false => find_layers(job, kernels, backend)?,
+pub fn solve(plan: Plan<'_>, exchange: &mut dyn Exchange) -> Result<SolvedShards, Halt> {
+    let (found, has_inner_moves) = match plan.partition.keys.uses_index {
+        true => (list_layers(plan)?, true),
+        false => find_layers(plan, exchange)?,
     };
-    Ok(evaluate_layers(job, found, backend)?)
+    Ok(solve_layers(plan, found, has_inner_moves, exchange)?)
 }
 
-fn list_layers(job: &AnyJob, backend: &dyn Backend) -> Result<Vec<Found>, Error> {
+fn list_layers(Plan { job, partition, cycles, .. }: Plan<'_>) -> Result<Vec<Found>, Error> {
     let rules = job.rules();
-    let shards = Vec::from_iter(
-        (0..rules.layers())
-            .rev()
-            .map(|layer| Shard::of_index(backend.partition(), layer, rules.size(layer))),
-    );
+    let shard = |layer| Shard::of_index(partition, layer, rules.size(layer));
+    let shards = Vec::from_iter((0..rules.layers()).rev().map(shard));
     let cells = shards.iter().fold(0, |cells, shard| (shard.cells as u64).saturating_add(cells));
     job.monitor.admit(0, cells)?;
-    job.monitor.restart("solving", Some(cells));
+    let algorithm = if cycles == Cycles::Assumed { INDEXED_RETROGRADE } else { INDEXED_LAYERS };
+    job.monitor.restart(algorithm, "solving", Some(cells));
     Ok(shards.into_iter().map(|shard| (shard.layer, Some(shard))).collect())
 }
 
-/// The pass downwards.
-fn find_layers(
-    job: &AnyJob,
-    kernels: &dyn Kernels,
-    backend: &mut dyn Backend,
-) -> Result<Vec<Found>, Halt> {
-    let (partition, monitor) = (backend.partition(), &job.monitor);
-    let (scrambler, mut saved, mut own_states) = (partition.keys.scrambler, Vec::new(), 0);
-    monitor.restart("exploring", None);
+/// The pass downwards. Also tells whether any move stays within its layer.
+fn find_layers(plan: Plan<'_>, exchange: &mut dyn Exchange) -> Result<(Vec<Found>, bool), Halt> {
+    let Plan { job, partition, is_cluster, .. } = plan;
+    let (monitor, scrambler, mut saved, mut own_states) =
+        (&job.monitor, partition.keys.scrambler, Vec::new(), 0);
+    monitor.restart(SORTED_LAYERS, "exploring", None);
     while let Some(((layer, lowest), keys)) =
         keys_snapshot(job, saved.len()).load::<SavedLayer>()?
     {
         saved.push((layer, lowest, keys.into_set(scrambler).len() as u64));
     }
-    saved.truncate(backend.exchange().min(saved.len())?);
+    if !is_cluster && !holds_positions(plan, &saved)? {
+        discard(plan, std::mem::take(&mut saved).len());
+    }
+    saved.truncate(exchange.min(saved.len())?);
     for &(_, _, states) in &saved {
-        monitor.restored(backend.exchange().all_gather(states)?.iter().sum());
+        monitor.restored(exchange.all_gather(states)?.iter().sum());
         own_states += states;
     }
 
+    // A solve that has saved layers must go on with them.
+    let may_refuse = !is_cluster && saved.is_empty();
+    let refusals = Refusals {
+        narrow: may_refuse && !(job.has_checkpoint() && job.rules().info.facts.layered),
+        wide: may_refuse && plan.cycle.is_empty() && !job.has_checkpoint(),
+    };
     let lowest_saved = saved.last().map(|&(layer, ..)| layer);
-    let mut frontier = Frontier::of_roots(job, kernels, backend, lowest_saved)?;
-    // Children in layers that were not yet expanded were not saved, so they are generated again.
-    for (place, &(layer, lowest, _)) in saved.iter().enumerate() {
-        if Some(lowest) < lowest_saved {
-            frontier.expand(&Shard::of_keys(
-                partition,
-                layer,
-                reload_keys(job, scrambler, place)?,
-            ))?;
+    let mut frontier = Frontier::new(plan, exchange, refusals, lowest_saved);
+    let [unfinished, has_inner_moves] =
+        ["frontier", "inner-moves"].map(|name| job.snapshot(name.into()));
+    let is_resumed = !is_cluster && frontier.resume(&unfinished, saved.len())?;
+    frontier.add_roots()?;
+    if !is_resumed {
+        // Children in layers that were not yet expanded were not saved, so they are generated again.
+        for (place, &(layer, lowest, _)) in saved.iter().enumerate() {
+            if Some(lowest) < lowest_saved {
+                frontier.expand_again(layer, reload_keys(job, scrambler, place)?)?;
+            }
         }
     }
     let mut found: Vec<Found> = saved.into_iter().map(|(layer, ..)| (layer, None)).collect();
-    while let Some((shard, lowest)) = frontier.expand_highest()? {
-        shard.keys.iter().try_for_each(|keys| {
-            keys_snapshot(job, found.len()).save(&[&shard.layer, &lowest, keys])
-        })?;
-        own_states += shard.cells as u64;
-        found.push((shard.layer, (!job.has_checkpoint()).then_some(shard)));
+    while let Some((layer, keys, lowest)) =
+        frontier.expand_highest((!is_cluster).then_some((&unfinished, found.len())))?
+    {
+        if frontier.inner_moves > 0 {
+            has_inner_moves.save(&[])?;
+        }
+        keys_snapshot(job, found.len()).save(&[&layer, &lowest, &keys])?;
+        own_states += keys.len() as u64;
+        found
+            .push((layer, (!job.has_checkpoint()).then(|| Shard::of_keys(partition, layer, keys))));
+    }
+    unfinished.remove();
+    let has_inner_moves = frontier.inner_moves > 0 || has_inner_moves.exists();
+    let has_inner_moves = exchange.any(has_inner_moves)?;
+    if has_inner_moves && plan.cycles == Cycles::Assumed {
+        monitor.credit(SORTED_RETROGRADE);
     }
     monitor.begin("solving", Some(own_states));
-    Ok(found)
+    Ok((found, has_inner_moves))
+}
+
+/// Whether the saved layers have each position that lies in them or above them.
+fn holds_positions(
+    Plan { job, partition, .. }: Plan<'_>,
+    saved: &[(usize, usize, u64)],
+) -> Result<bool, Error> {
+    let (rules, scrambler, mut loaded) = (job.rules(), partition.keys.scrambler, None);
+    for state in job.positions.iter().map(|state| rules.canonical(state)) {
+        let layer = rules.layer(&state);
+        let Some(place) = saved.iter().position(|&(saved, ..)| saved <= layer) else { continue };
+        if loaded.as_ref().is_none_or(|(own, _)| *own != place) {
+            loaded = Some((place, reload_keys(job, scrambler, place)?));
+        }
+        let rank = loaded
+            .as_ref()
+            .zip(scrambler.key(rules, &state))
+            .and_then(|((_, keys), key)| keys.find(&key));
+        if rank.is_none() && rules.payoff(&state).is_none() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Removes the saved layers, since a new position adds states to them and so changes their ranks.
+fn discard(Plan { job, .. }: Plan<'_>, layers: usize) {
+    let ends = (0..layers).map(|place| place.to_string()).chain(["unfinished".into()]);
+    for end in ends.rev() {
+        ["entries", "cyclic-entries", "keys"]
+            .iter()
+            .for_each(|name| job.snapshot(format!("{name}-{end}")).remove());
+    }
+    job.snapshot("frontier".into()).remove();
 }
 
 /// The pass upwards.
-fn evaluate_layers(
-    job: &AnyJob,
+fn solve_layers(
+    plan: Plan<'_>,
     found: Vec<Found>,
-    backend: &mut dyn Backend,
+    has_inner_moves: bool,
+    exchange: &mut dyn Exchange,
 ) -> Result<SolvedShards, Error> {
-    let (partition, is_cluster, needed, reach) =
-        (backend.partition(), backend.is_cluster(), job.needed_layers(), job.rules().reach());
+    let Plan { job, partition, is_cluster, .. } = plan;
+    let (needed, reach, name) = (job.needed_layers(), job.rules().reach(), plan.entries_name());
     let layers = found.iter().map(|&(layer, _)| layer).collect();
     let (mut shards, mut states_per_process, mut in_reach) =
         (Shards::new(), vec![0; partition.processes], 0);
+    let unfinished = job.snapshot(format!("{name}-unfinished"));
     for (place, (layer, shard)) in found.into_iter().enumerate().rev() {
         let out_of_reach = in_reach..layer.saturating_sub(reach);
         in_reach = out_of_reach.end;
@@ -138,29 +194,85 @@ fn evaluate_layers(
                 Shard::of_keys(partition, layer, reload_keys(job, partition.keys.scrambler, place)?)
             }
         };
-        let snapshot = entries_snapshot(job, if is_cluster { layer } else { place });
+        let snapshot = job.snapshot(format!("{name}-{}", if is_cluster { layer } else { place }));
         let saved = snapshot.load()?.filter(|entries: &Entries| entries.len() == shard.cells);
-        let is_resumed = backend.exchange().min(saved.is_some().into())? == 1;
+        let (is_resumed, counted) =
+            (exchange.min(saved.is_some().into())? == 1, job.monitor.states());
         if let Some(entries) = saved.filter(|_| is_resumed) {
             shard.entries = entries;
             job.monitor.worked(shard.cells as u64)?;
         } else {
-            shard.entries = backend.evaluate(&shard, &shards)?;
+            shard.entries =
+                solve_layer(plan, &shard, &shards, has_inner_moves, exchange, &unfinished)?;
             snapshot.save(&[&shard.entries])?;
         }
 
-        // An index has holes, so its states can be counted only now.
-        let counts = backend.exchange().all_gather(if shard.keys.is_some() {
-            shard.cells as u64
-        } else {
-            shard.entries.present()
-        })?;
+        // An index has holes, so its states can be counted only now. The first pass may have counted some.
+        let own = if shard.keys.is_some() { shard.cells as u64 } else { shard.entries.present() };
+        let counts = exchange.all_gather(own)?;
         states_per_process.iter_mut().zip(&counts).for_each(|(sum, count)| *sum += count);
         shard.states = counts.iter().sum();
         if shard.keys.is_none() {
-            job.monitor.count_elsewhere(shard.states, is_resumed)?;
+            job.monitor
+                .count_elsewhere(counted + shard.states - job.monitor.states(), is_resumed)?;
         }
         shards.insert(layer, shard);
     }
+    unfinished.remove();
     Ok(SolvedShards { layers, shards, states_per_process })
+}
+
+fn solve_layer(
+    plan: Plan<'_>,
+    shard: &Shard,
+    below: &Shards,
+    has_inner_moves: bool,
+    exchange: &mut dyn Exchange,
+    unfinished: &Snapshot,
+) -> Result<Entries, Error> {
+    let Plan { job, kernels, partition, cycles, cycle, is_cluster } = plan;
+    let payoffs = |keys: &[u64]| {
+        let (draft, _) = kernels.moves(
+            partition.keys,
+            shard.layer,
+            keys,
+            Wanted::Payoffs,
+            false,
+            &job.monitor,
+        )?;
+        Ok((
+            draft.first_entries(
+                job.rules().objective(),
+                cycles == Cycles::Assumed,
+                &job.monitor,
+            )?,
+            draft.roles,
+        ))
+    };
+    let hash = match shard.keys.as_ref().filter(|_| has_inner_moves) {
+        Some(keys) => PerfectHash::new(keys, partition.keys.words(), &payoffs, job)?,
+        None => None,
+    };
+    let cells = hash.as_ref().map_or(shard.cells, PerfectHash::len);
+    job.monitor.worked((shard.cells - cells) as u64)?;
+
+    // A cell has an entry, and a few bits for the passes.
+    let cell_bytes = if job.rules().has_outcomes() { 2.0 } else { 3.0 };
+    let key_bytes =
+        shard.keys.as_ref().map_or(0, KeySet::bytes) + hash.as_ref().map_or(0, PerfectHash::bytes);
+    let used = (key_bytes as f64 + cell_bytes * cells as f64) / (shard.cells + 1) as f64;
+    let cache = MoveCache::new(job, (BYTES_PER_STATE - used).max(2.0) / partition.processes as f64);
+    // Progress that was saved by rank is of no use with the hash, nor the other way round.
+    let snapshot =
+        (!is_cluster).then_some((unfinished, 2 * shard.layer + usize::from(hash.is_some())));
+    let question = Question { job, cycles, cycle, cache: &cache, snapshot };
+    let mut ranking = ShardRanking::new(plan, shard, below, hash.as_ref(), exchange)?;
+    let mut first_pass = |ranking: &mut dyn Ranking| {
+        ranked::first_pass(&question, ranking, cells, shard.keys.is_none())
+    };
+    let (entries, _) = ranked::solve(&question, &mut ranking, &mut first_pass)?;
+    match hash {
+        Some(hash) => hash.into_entries(entries, job),
+        None => Ok(entries),
+    }
 }

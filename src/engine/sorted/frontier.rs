@@ -1,246 +1,289 @@
-//! The frontier of the pass downwards: the states that have been generated and not yet expanded.
+//! The frontier of the pass downwards: expanding the highest layer whose states are still being found.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hashbrown::HashSet;
-use smallvec::SmallVec;
-
-use super::backend::Backend;
-use super::dedup_set::{DedupSet, bucket_bits};
-use super::exchange::Message;
-use super::kernels::Kernels;
-use super::partition::Partition;
+use super::pending::Pending;
+use super::plan::Plan;
 use super::run::{BufferPool, Run};
-use super::shard::{ABSENT, Shard};
+use super::visited::BUCKETS;
+use crate::checkpoint::{List, Snapshot};
 use crate::collections::KeySet;
-use crate::engine::{AnyJob, Halt};
+use crate::engine::Halt;
+use crate::engine::exchange::{Exchange, Message};
 use crate::error::Error;
 
-/// The fewest states for one thread at a time.
-pub const MIN_TASK: usize = 1 << 14;
-/// One machine expands a layer in about this many rounds, to bound the memory of unmerged children.
+/// The fewest sorted states for one thread at a time.
+const MIN_TASK: usize = 1 << 14;
+/// One machine expands a sorted layer in about this many rounds, to bound the memory of unmerged children.
 const ROUNDS: usize = 4;
 const MIN_ROUND: usize = 1 << 20;
 /// The most tasks in a round. With more, the buckets of their runs are too short to read quickly.
 const MAX_TASKS: usize = 256;
-/// One machine merges its runs after each round. A cluster, whose rounds are short, waits until they hold
-/// this many words, or as many as the expanded layer has states.
+/// A cluster's rounds are short, so it merges its runs only once they hold this many words, or as many as the
+/// expanded layer has states.
 const MIN_MERGE: usize = 1 << 19;
 
+/// With hash tables a round's children are a small part of the states, within these bounds. They do not
+/// depend on the threads, since the count of rounds takes part in the choice of an algorithm.
+const STATES_PER_CHILD: usize = 16;
+const CHILDREN: Range<usize> = 1 << 18..1 << 22;
+
+/// Without cycles, depth-first search is better for a game with more inner moves than this for each state.
+const MAX_INNER_MOVES: u64 = 6;
+
+/// Which games to leave to another algorithm.
+#[derive(Clone, Copy)]
+pub struct Refusals {
+    /// Each round has a fixed cost, which a game of few states in each does not repay.
+    pub narrow: bool,
+    pub wide: bool,
+}
+
 pub struct Frontier<'a> {
-    job: &'a AnyJob,
-    kernels: &'a dyn Kernels,
-    backend: &'a mut dyn Backend,
-    partition: Partition,
+    plan: Plan<'a>,
+    exchange: &'a mut dyn Exchange,
+    refusals: Refusals,
     /// Children in this layer or above it are already in the checkpoint.
     lowest_saved: Option<usize>,
-    merged: BTreeMap<usize, DedupSet>,
-    /// All have the same number of buckets.
-    unmerged: BTreeMap<usize, Vec<Run>>,
-    buffers: BufferPool,
+    pending: Pending<'a>,
+    /// The lowest layer that the moves of the present one reach.
+    lowest: usize,
+    rounds: u64,
+    pub inner_moves: u64,
+    /// The moves of a state, on average over the last round.
+    branching: f64,
 }
 
-/// The states that moves within a layer add to it.
+/// What one task or one round found.
 #[derive(Default)]
-pub struct Closure {
-    seen: HashSet<SmallVec<[u64; 1]>>,
-    unexpanded: Vec<u64>,
+struct Children {
+    parents: usize,
+    moves: usize,
+    /// This process's, by layer.
+    runs: Vec<(usize, Run)>,
+    messages: Vec<Message>,
 }
-
-/// The states that one thread expands.
-enum Task {
-    Part(Range<usize>),
-    Keys(Vec<u64>),
-}
-
-/// What one task found: runs of this process's children by layer, and messages with the others'.
-type Children = (Vec<(usize, Run)>, Vec<Message>);
 
 impl<'a> Frontier<'a> {
-    pub fn of_roots(
-        job: &'a AnyJob,
-        kernels: &'a dyn Kernels,
-        backend: &'a mut dyn Backend,
+    pub fn new(
+        plan: Plan<'a>,
+        exchange: &'a mut dyn Exchange,
+        refusals: Refusals,
         lowest_saved: Option<usize>,
-    ) -> Result<Self, Error> {
-        let (partition, buffers) = (backend.partition(), BufferPool::default());
-        let mut frontier = Self {
-            job,
-            kernels,
-            backend,
-            partition,
+    ) -> Self {
+        let has_inner_moves = !plan.job.rules().info.facts.layered || !plan.cycle.is_empty();
+        let pending = Pending::new(plan.job, plan.partition.keys.scrambler, has_inner_moves);
+        Self {
+            plan,
+            exchange,
+            refusals,
             lowest_saved,
-            merged: BTreeMap::new(),
-            unmerged: BTreeMap::new(),
-            buffers,
-        };
-        // Every process lists all roots, and keeps its own.
+            pending,
+            lowest: usize::MAX,
+            rounds: 0,
+            inner_moves: 0,
+            branching: 64.0,
+        }
+    }
+
+    /// Tells whether the snapshot holds the frontier as it was after this many `finished` layers. One is saved
+    /// only for a game with inner moves.
+    pub fn resume(&mut self, snapshot: &Snapshot, finished: usize) -> Result<bool, Error> {
+        let saved =
+            snapshot.load()?.filter(|&((count, _), _): &((usize, usize), _)| count == finished);
+        let Some(((_, lowest), List(layers))) = saved else { return Ok(false) };
+        (self.lowest, self.pending.is_hashed, self.inner_moves) = (lowest, true, 1);
+        for (layer, visited) in layers {
+            self.pending.hashed.insert(layer, visited);
+            self.plan.job.monitor.restored(self.pending.hashed[&layer].len() as u64);
+        }
+        Ok(true)
+    }
+
+    /// Every process lists all roots, and keeps its own.
+    pub fn add_roots(&mut self) -> Result<(), Error> {
+        let Plan { job, kernels, partition, .. } = self.plan;
         kernels.roots(job, partition.keys.scrambler, &mut |found| {
             for (layer, keys) in found {
-                frontier.add_keys(layer, &partition.split_own(layer, keys).0)?;
+                let (own, buffer) =
+                    (partition.split_own(layer, keys).0, self.pending.buffers.take());
+                self.push(
+                    layer,
+                    Run::new(
+                        &own,
+                        partition.keys.words(),
+                        self.pending.run_bits(own.len()),
+                        buffer,
+                    ),
+                );
             }
-            job.monitor.poll()
-        })?;
-        Ok(frontier)
+            self.pending.merge()
+        })
     }
 
-    fn add_run(&mut self, layer: usize, run: Run) {
-        if !run.words.is_empty() && self.lowest_saved.is_none_or(|saved| layer < saved) {
-            self.unmerged.entry(layer).or_default().push(run);
+    /// Adds the children of a layer that the checkpoint holds.
+    pub fn expand_again(&mut self, layer: usize, keys: KeySet) -> Result<(), Halt> {
+        self.expand(layer, Some(keys), None).map(drop)
+    }
+
+    /// Expands the highest layer that any process has, until no inner move adds a state to it. Gives it, its
+    /// keys, and the lowest layer that its moves reach. `snapshot` comes with the number of finished layers.
+    pub fn expand_highest(
+        &mut self,
+        snapshot: Option<(&Snapshot, usize)>,
+    ) -> Result<Option<(usize, KeySet, usize)>, Halt> {
+        let above_own = self.pending.highest().map_or(0, |layer| layer + 1);
+        let Some(layer) = self.exchange.max(above_own)?.checked_sub(1) else { return Ok(None) };
+        let sorted = (!self.pending.is_hashed).then(|| self.pending.take(layer)).transpose()?;
+        let (sorted, lowest) = self.expand(layer, sorted, snapshot)?;
+        let keys = sorted.map_or_else(|| self.pending.take(layer), Ok)?;
+        let states: u64 = self.exchange.all_gather(keys.len() as u64)?.iter().sum();
+        self.plan.job.monitor.count_elsewhere(states - keys.len() as u64, false)?;
+        Ok(Some((layer, keys, lowest)))
+    }
+
+    fn is_saved(&self, layer: usize) -> bool {
+        self.lowest_saved.is_some_and(|saved| layer >= saved)
+    }
+
+    fn push(&mut self, layer: usize, run: Run) {
+        if !run.words.is_empty() && !self.is_saved(layer) {
+            self.pending.push(layer, run);
         }
     }
 
-    fn add_keys(&mut self, layer: usize, keys: &[u64]) -> Result<(), Error> {
-        let scrambler = self.partition.keys.scrambler;
-        self.add_run(
-            layer,
-            Run::new(keys, scrambler.words, bucket_bits(keys.len(), scrambler), Vec::new()),
-        );
-        self.merge()
-    }
-
-    fn merge(&mut self) -> Result<(), Error> {
-        for (layer, runs) in std::mem::take(&mut self.unmerged) {
-            let set = self
-                .merged
-                .entry(layer)
-                .or_insert_with(|| DedupSet::new(self.partition.keys.scrambler));
-            set.merge(&runs, &self.job.monitor, &self.job.workers)?;
-            runs.into_iter().for_each(|run| self.buffers.give(run.words));
-        }
-        Ok(())
-    }
-
-    fn take(&mut self, layer: usize) -> Result<Shard, Error> {
-        let scrambler = self.partition.keys.scrambler;
-        let set = self.merged.remove(&layer).unwrap_or_else(|| DedupSet::new(scrambler));
-        let keys =
-            KeySet::new(scrambler, set.into_buckets(), &self.job.monitor, &self.job.workers)?;
-        Ok(Shard::of_keys(self.partition, layer, keys))
-    }
-
-    /// Expands the highest layer that any process has. Gives its shard, and the lowest layer that its moves reach.
-    pub fn expand_highest(&mut self) -> Result<Option<(Shard, usize)>, Halt> {
-        let above_own = self.merged.last_key_value().map_or(0, |(layer, _)| layer + 1);
-        let Some(layer) = self.backend.exchange().max(above_own)?.checked_sub(1) else {
-            return Ok(None);
-        };
-        let mut shard = self.take(layer)?;
-        let (lowest, closure) = self.expand(&shard)?;
-        if !closure.seen.is_empty() {
-            // Merging counts them all again.
-            self.job.monitor.uncount((shard.cells + closure.seen.len()) as u64);
-            let parts = shard.parts((shard.cells / ROUNDS).max(MIN_ROUND));
-            parts
-                .iter()
-                .try_for_each(|part| self.add_keys(layer, &shard.keys_of(part, Vec::new())))?;
-            self.add_keys(layer, &Vec::from_iter(closure.seen.into_iter().flatten()))?;
-            shard = self.take(layer)?;
-        }
-        let states: u64 = self.backend.exchange().all_gather(shard.cells as u64)?.iter().sum();
-        self.job.monitor.count_elsewhere(states - shard.cells as u64, false)?;
-        Ok(Some((shard, lowest)))
-    }
-
-    /// Adds the children of a layer. Gives the lowest layer that any process's moves reach, and the new states of this one.
-    pub fn expand(&mut self, shard: &Shard) -> Result<(usize, Closure), Halt> {
-        let (job, layer, scrambler) = (self.job, shard.layer, self.partition.keys.scrambler);
-        let round = (shard.cells / ROUNDS).max(MIN_ROUND);
-        let bits = bucket_bits(round.min(shard.cells), scrambler);
-        // A cluster's rounds are short, since their size bounds the memory that messages take.
+    /// Takes the states from `sorted`, or else from the layer's hash table. Gives `sorted` back unless an inner
+    /// move has sent it there.
+    fn expand(
+        &mut self,
+        layer: usize,
+        mut sorted: Option<KeySet>,
+        snapshot: Option<(&Snapshot, usize)>,
+    ) -> Result<(Option<KeySet>, usize), Halt> {
+        let (Plan { job, partition, is_cluster, .. }, cells) =
+            (self.plan, sorted.as_ref().map_or(0, KeySet::len));
+        let (words, round) = (partition.keys.words(), (cells / ROUNDS).max(MIN_ROUND));
+        // Short rounds bound the memory that messages take.
         let (task, tasks_per_round) = match (round / MAX_TASKS).max(MIN_TASK) {
-            _ if self.backend.is_cluster() => (2 * MIN_TASK, job.workers.count()),
+            _ if is_cluster || self.pending.is_hashed => (2 * MIN_TASK, job.workers.count()),
             task => (task, round / task + 1),
         };
-        let (mut parts, mut lowest, mut closure) =
-            (shard.parts(task).into_iter(), layer, Closure::default());
+        let mut parts =
+            sorted.as_ref().map_or(Vec::new(), |set| set.parts(task).collect()).into_iter();
         // One round is always under way, so all is done only after two without work.
         let mut idle_rounds = 0;
-        self.backend.exchange().send(Vec::new(), 1);
+        self.exchange.send(Vec::new(), 1);
         while idle_rounds < 2 {
-            let mut tasks: Vec<_> = parts.by_ref().take(tasks_per_round).map(Task::Part).collect();
-            while tasks.len() < tasks_per_round && !closure.unexpanded.is_empty() {
-                tasks.push(Task::Keys(
-                    closure
-                        .unexpanded
-                        .split_off(closure.unexpanded.len().saturating_sub(task * scrambler.words)),
-                ));
-            }
-            let (count, mut messages) = (tasks.len() as u64, Vec::new());
-            let (kernels, buffers) = (self.kernels, &self.buffers);
-            let found = job.workers.map(tasks, &|task| {
-                job.monitor.poll()?;
-                let parents = match task {
-                    Task::Part(part) => shard.keys_of(&part, buffers.take()),
-                    Task::Keys(keys) => keys,
-                };
-                children(kernels, shard, parents, bits, buffers)
-            })?;
-            let mut runs = Vec::new();
-            for (own, others) in found {
-                runs.extend(own);
-                messages.extend(others);
-            }
-            self.backend.exchange().send(messages, count);
-            let (received, counts) = self.backend.exchange().receive()?;
-            let to_run = |message: Message| {
-                Ok((message.layer, Run::new(&message.words, scrambler.words, bits, buffers.take())))
+            let bits = self.pending.run_bits(round.min(cells));
+            let tasks = match &sorted {
+                Some(set) => job.workers.map(parts.by_ref().take(tasks_per_round), &|part| {
+                    let mut parents = self.pending.buffers.take();
+                    set.read(part, &mut parents);
+                    children(self.plan, layer, parents, bits, &self.pending.buffers)
+                })?,
+                None => self.children_of_hashed(layer, bits)?,
             };
-            runs.extend(job.workers.map(received, &to_run)?);
+            let Children { parents, mut runs, messages, .. } = self.join(tasks);
+            self.exchange.send(messages, (parents + parts.len()) as u64);
+            let (received, counts) = self.exchange.receive()?;
+            let buffers = &self.pending.buffers;
+            runs.extend(job.workers.map(received, &|Message { layer, words: keys, .. }| {
+                Ok((layer, Run::new(&keys, words, bits, buffers.take())))
+            })?);
+            let mut inner_moves = 0;
             for (lower, run) in runs {
-                lowest = lowest.min(lower);
-                if lower < layer {
-                    self.add_run(lower, run);
-                } else if self.backend.is_cluster() {
-                    closure.add(shard, &run.words, job)?;
-                } else {
-                    return Err(Halt::NotApplicable);
-                }
+                self.lowest = self.lowest.min(lower);
+                inner_moves += if lower == layer { (run.words.len() / words) as u64 } else { 0 };
+                self.push(lower, run);
             }
-            let words: usize = self.unmerged.values().flatten().map(|run| run.words.len()).sum();
-            if !self.backend.is_cluster() || words >= MIN_MERGE.max(shard.cells) {
-                self.merge()?;
+            if let Some(set) = sorted.take_if(|_| inner_moves > 0 && !self.is_saved(layer)) {
+                self.pending.hash_all(layer, set)?;
+                parts = Vec::new().into_iter();
+            }
+            if !is_cluster
+                || self.pending.is_hashed
+                || self.pending.unmerged_words() >= MIN_MERGE.max(cells)
+            {
+                self.pending.merge()?;
             }
             idle_rounds = if counts.iter().all(|&count| count == 0) { idle_rounds + 1 } else { 0 };
+            (self.rounds, self.inner_moves) = (self.rounds + 1, self.inner_moves + inner_moves);
+            if self.is_unsuited() {
+                return Err(Halt::NotApplicable);
+            } else if let Some((snapshot, finished)) =
+                snapshot.filter(|(own, _)| sorted.is_none() && own.is_due())
+            {
+                snapshot.save(&[
+                    &finished,
+                    &self.lowest,
+                    &&Vec::from_iter(&self.pending.hashed)[..],
+                ])?;
+            }
         }
-        self.backend.exchange().receive()?;
-        self.merge()?;
-        Ok((self.backend.exchange().min(lowest)?, closure))
+        self.exchange.receive()?;
+        self.pending.merge()?;
+        let lowest = std::mem::replace(&mut self.lowest, usize::MAX).min(layer);
+        Ok((sorted, self.exchange.min(lowest)?))
+    }
+
+    fn is_unsuited(&self) -> bool {
+        let states = self.plan.job.monitor.states();
+        (self.refusals.narrow && self.rounds > 4096 + states / 64)
+            || (self.refusals.wide && self.inner_moves > (1 << 20) + MAX_INNER_MOVES * states)
+    }
+
+    fn children_of_hashed(&mut self, layer: usize, bits: u32) -> Result<Vec<Children>, Error> {
+        let (plan @ Plan { job, partition, .. }, Pending { hashed, buffers, .. }) =
+            (self.plan, &mut self.pending);
+        let words = partition.keys.words();
+        let Some(visited) = hashed.get_mut(&layer) else { return Ok(Vec::new()) };
+        let moves = job.monitor.states() as usize / partition.processes / STATES_PER_CHILD;
+        let moves = moves.clamp(CHILDREN.start, CHILDREN.end);
+        let quota = ((moves as f64 / self.branching) as usize / BUCKETS).max(1);
+        let parents = visited.unexpanded(words).min(quota * BUCKETS);
+        let tasks =
+            visited.tasks((parents as f64 * self.branching) as usize).filter(|_| parents > 0);
+        job.workers.map(tasks, &|(first, buckets)| {
+            let mut parents = buffers.take();
+            parents.clear();
+            (first..)
+                .zip(buckets)
+                .for_each(|(number, bucket)| bucket.take(number, quota, words, &mut parents));
+            children(plan, layer, parents, bits, buffers)
+        })
+    }
+
+    fn join(&mut self, tasks: Vec<Children>) -> Children {
+        let mut all = Children::default();
+        for Children { parents, moves, runs, messages } in tasks {
+            (all.parents, all.moves) = (all.parents + parents, all.moves + moves);
+            all.runs.extend(runs);
+            all.messages.extend(messages);
+        }
+        if all.parents > 0 {
+            self.branching = (all.moves as f64 / all.parents as f64).max(1.0);
+        }
+        all
     }
 }
 
 fn children(
-    kernels: &dyn Kernels,
-    shard: &Shard,
+    plan: Plan<'_>,
+    layer: usize,
     mut parents: Vec<u64>,
     bits: u32,
     buffers: &BufferPool,
 ) -> Result<Children, Error> {
-    let (scrambler, mut runs, mut messages) =
-        (shard.partition.keys.scrambler, Vec::new(), Vec::new());
-    for (lower, keys) in kernels.children(scrambler, shard.layer, &parents, buffers.take())? {
-        let (own, outboxes) = shard.partition.split_own(lower, keys);
-        runs.push((lower, Run::new(&own, scrambler.words, bits, std::mem::take(&mut parents))));
-        messages.extend(outboxes.into_messages(lower, 0));
+    let (scrambler, words) = (plan.partition.keys.scrambler, plan.partition.keys.words());
+    let mut found = Children { parents: parents.len() / words, ..Children::default() };
+    for (lower, keys) in
+        plan.kernels.children(scrambler, layer, &parents, buffers.take(), &plan.job.monitor)?
+    {
+        found.moves += keys.len() / words;
+        let (own, outboxes) = plan.partition.split_own(lower, keys);
+        found.runs.push((lower, Run::new(&own, words, bits, std::mem::take(&mut parents))));
+        found.messages.extend(outboxes.into_messages(lower, 0));
         buffers.give(own);
     }
-    Ok((runs, messages))
-}
-
-impl Closure {
-    fn add(&mut self, shard: &Shard, keys: &[u64], job: &AnyJob) -> Result<(), Error> {
-        let (words, before, mut cells) =
-            (shard.partition.keys.words(), self.seen.len(), Vec::new());
-        shard.find(keys, words, &mut cells);
-        if before + cells.len() > self.seen.capacity() {
-            job.monitor.reserve(60 * before as u64)?;
-        }
-        let new = keys
-            .chunks(words)
-            .zip(cells)
-            .filter(|&(key, cell)| cell == ABSENT && self.seen.insert(key.into()));
-        self.unexpanded.extend(new.flat_map(|(key, _)| key));
-        job.monitor.found((self.seen.len() - before) as u64)
-    }
+    plan.job.monitor.poll().map(|()| found)
 }

@@ -1,30 +1,25 @@
 //! The loops that make a layer's moves, on one machine or on each of a cluster.
 //!
-//! They write down what the moves lead to, and look nothing up. To evaluate a layer, that is a *probe*
-//! for each move:
-//!
-//! ```text
-//!   [ the child's key … | 2 * parent + keeps turn | reward, in a scored game ]
-//!                       └─────────────────────── label ─────────────────────┘
-//! ```
+//! They write down what the moves lead to, and look nothing up.
 
 use std::collections::BTreeMap;
 
 use super::key_map::KeyMap;
+use super::probes::push_label;
 use crate::collections::Scrambler;
 use crate::engine::AnyJob;
+use crate::engine::ranked::{Draft, Role, Wanted};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, Game, Rules};
+use crate::game::{AnyState, Game, Rules};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::table::Entries;
-use crate::value::{Best, PayoffKind};
+use crate::value::Best;
 
 /// Keys or probes, with the layer that they belong to. No list is empty.
 pub type ByLayer = Vec<(usize, Vec<u64>)>;
 
 /// Roots are handed over this many at a time.
-const ROOTS: usize = 1 << 20;
+const ROOTS: usize = 1 << 19;
 
 /// The only code of sorted layers that is compiled for each game. A `buffer` is memory to reuse.
 pub trait Kernels: Sync {
@@ -43,21 +38,23 @@ pub trait Kernels: Sync {
         layer: usize,
         parents: &[u64],
         buffer: Vec<u64>,
+        monitor: &Monitor,
     ) -> Result<ByLayer, Error>;
 
-    /// The probes of `parents`, and the places of those that are holes. What needs no probe goes into `best`.
-    fn probes(
+    /// The inner moves of `parents`, and the probes of their exits. An exit that ends the game may instead go
+    /// straight into the draft. With `skips_won`, a state that wins at once has no inner moves.
+    fn moves(
         &self,
         keys: KeyMap,
         layer: usize,
         parents: &[u64],
-        best: &mut [Best],
-        buffer: Vec<u64>,
-    ) -> Result<(ByLayer, Vec<usize>), Error>;
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error>;
 
-    /// Appends a probe for each unmove of a state within its layer. The probe's key is the predecessor's.
-    #[cfg(feature = "cluster")]
-    fn predecessors(&self, keys: KeyMap, layer: usize, key: &[u64], probes: &mut Vec<u64>);
+    /// The keys that the unmoves of `children` lead to, within their layer.
+    fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64>;
 }
 
 impl<G: Game> Kernels for Rules<'_, G> {
@@ -70,9 +67,9 @@ impl<G: Game> Kernels for Rules<'_, G> {
         if const { !Self::ENCODED } {
             return Ok(());
         }
-        let (mut buckets, mut count) = (LayerBuckets::new(0, 0, Vec::new()), 0);
+        let (mut buckets, mut count) = (LayerBuckets::new(1, 0, Vec::new()), 0);
         for root in job.roots::<G>() {
-            let keys = buckets.other(self.layer(&root));
+            let keys = buckets.of(self.layer(&root));
             if !scrambler.push_key(*self, &root, keys) {
                 return Err(self.too_wide(root));
             } else if scrambler.state(*self, &keys[keys.len() - scrambler.words..]) != root {
@@ -92,41 +89,44 @@ impl<G: Game> Kernels for Rules<'_, G> {
         layer: usize,
         parents: &[u64],
         buffer: Vec<u64>,
+        monitor: &Monitor,
     ) -> Result<ByLayer, Error> {
         if const { Self::ENCODED } {
-            children(self.game, self.symmetry, scrambler, layer, parents, buffer)
+            children(self.game, self.symmetry, scrambler, layer, parents, buffer, monitor)
         } else {
             Ok(Vec::new())
         }
     }
 
-    fn probes(
+    fn moves(
         &self,
         keys: KeyMap,
         layer: usize,
         parents: &[u64],
-        best: &mut [Best],
-        buffer: Vec<u64>,
-    ) -> Result<(ByLayer, Vec<usize>), Error> {
-        probes(self.game, self.symmetry, keys, layer, parents, best, buffer)
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error> {
+        moves(self.game, self.symmetry, keys, layer, parents, wanted, skips_won, monitor)
     }
 
-    #[cfg(feature = "cluster")]
-    fn predecessors(&self, keys: KeyMap, layer: usize, key: &[u64], probes: &mut Vec<u64>) {
-        if const { Self::REVERSIBLE }
-            && let Some(state) = keys.of::<G>().state(*self, layer, key)
-        {
-            for step in self.unmoves(&state) {
-                let (before, label) = (probes.len(), step.label());
-                if self.layer(&step.state) == layer
-                    && keys.of::<G>().push(*self, layer, &self.canonical(step.state), probes)
-                {
-                    push_label(Self::KIND, 0, label, probes);
-                } else {
-                    probes.truncate(before);
+    fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64> {
+        let (keys, mut found) = (keys.of::<G>(), Vec::new());
+        if const { Self::REVERSIBLE } {
+            for state in
+                children.chunks_exact(keys.words()).filter_map(|key| keys.state(*self, layer, key))
+            {
+                for step in self.unmoves(&state) {
+                    let before = found.len();
+                    if self.layer(&step.state) == layer
+                        && !keys.push(*self, layer, &self.canonical(step.state), &mut found)
+                    {
+                        found.truncate(before);
+                    }
                 }
             }
         }
+        found
     }
 }
 
@@ -152,12 +152,7 @@ impl LayerBuckets {
 
     #[inline(always)]
     fn of(&mut self, lower: usize) -> &mut Vec<u64> {
-        if lower + 1 == self.layer { &mut self.next } else { self.other(lower) }
-    }
-
-    #[inline(always)]
-    fn other(&mut self, layer: usize) -> &mut Vec<u64> {
-        list_in(&mut self.others, layer)
+        if lower + 1 == self.layer { &mut self.next } else { list_in(&mut self.others, lower) }
     }
 
     #[inline(always)]
@@ -174,144 +169,127 @@ fn list_in(lists: &mut BTreeMap<usize, Vec<u64>>, layer: usize) -> &mut Vec<u64>
 
 #[inline(never)]
 fn into_lists(others: BTreeMap<usize, Vec<u64>>, layer: usize, next: Vec<u64>) -> ByLayer {
-    others.into_iter().chain((!next.is_empty()).then(|| (layer - 1, next))).collect()
+    with_list(others.into_iter().collect(), layer.wrapping_sub(1), next)
+}
+
+#[inline(never)]
+fn with_list(mut lists: ByLayer, layer: usize, list: Vec<u64>) -> ByLayer {
+    lists.extend((!list.is_empty()).then_some((layer, list)));
+    lists
+}
+
+/// A task may have any number of moves, so it checks the limits after this many.
+const POLL_EVERY: u32 = 1 << 16;
+
+#[inline(always)]
+fn count_move(until_poll: &mut u32, monitor: &Monitor) -> Result<(), Error> {
+    *until_poll -= 1;
+    if *until_poll > 0 {
+        return Ok(());
+    }
+    std::hint::cold_path();
+    *until_poll = POLL_EVERY;
+    monitor.poll()
 }
 
 tuned! {
-    fn children<G: Game>(game: &G, symmetry: bool, scrambler: Scrambler, layer: usize, parents: &[u64], buffer: Vec<u64>) -> Result<ByLayer, Error> {
+    fn children<G: Game>(game: &G, symmetry: bool, scrambler: Scrambler, layer: usize, parents: &[u64], buffer: Vec<u64>, monitor: &Monitor) -> Result<ByLayer, Error> {
         let rules = Rules::new(game, symmetry);
-        let mut buckets = LayerBuckets::new(layer, rules.reach(), buffer);
+        let (mut buckets, mut inner) = match Rules::<G>::LAYERED {
+            true => (LayerBuckets::new(layer, rules.reach(), buffer), Vec::new()),
+            false => (LayerBuckets::new(0, 0, Vec::new()), buffer),
+        };
+        inner.clear();
+        let mut until_poll = POLL_EVERY;
         for key in parents.chunks_exact(scrambler.words) {
             let state = scrambler.state(rules, key);
             if game.payoff(&state).is_some() {
                 continue;
             }
             for mv in game.moves(&state) {
+                count_move(&mut until_poll, monitor)?;
                 let child = rules.step(&state, &mv).state;
                 let lower = rules.layer(&child);
                 if !buckets.is_in_reach(lower) && (lower > layer || game.payoff(&child).is_none()) {
                     return Err(rules.misplaced(state.clone(), child));
-                } else if !scrambler.push_key(rules, &child, buckets.of(lower)) {
+                }
+                let keys = if !Rules::<G>::LAYERED || lower == layer { &mut inner } else { buckets.of(lower) };
+                if !scrambler.push_key(rules, &child, keys) {
                     return Err(rules.too_wide(child));
                 }
             }
         }
-        Ok(buckets.finish())
+        Ok(with_list(buckets.finish(), layer, inner))
     }
 }
 
 tuned! {
-    fn probes<G: Game>(
+    #[allow(clippy::too_many_arguments, reason = "the optimiser needs each reference as a parameter")]
+    fn moves<G: Game>(
         game: &G,
         symmetry: bool,
         keys: KeyMap,
         layer: usize,
         parents: &[u64],
-        best: &mut [Best],
-        buffer: Vec<u64>,
-    ) -> Result<(ByLayer, Vec<usize>), Error> {
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error> {
         let (rules, keys, kind) = (Rules::new(game, symmetry), keys.of::<G>(), Rules::<G>::KIND);
-        let (mut buckets, mut holes) = (LayerBuckets::new(layer, rules.reach(), buffer), Vec::new());
-        for (parent, (key, best)) in parents.chunks_exact(keys.words()).zip(best).enumerate() {
+        let (mut exits, mut draft) = (LayerBuckets::new(layer, rules.reach(), Vec::new()), Draft::with_room(parents.len()));
+        let mut until_poll = POLL_EVERY;
+        for (parent, key) in parents.chunks_exact(keys.words()).enumerate() {
             let Some(state) = keys.state(rules, layer, key) else {
-                holes.push(parent);
+                draft.push_state(Role::Hole, Best::NONE, 0);
                 continue;
             };
-            if let Some(score) = rules.terminal_score(&state)? {
-                *best = Best::with_score(kind, score);
+            if wanted.has_exits() && let Some(score) = rules.terminal_score(&state)? {
+                draft.push_state(Role::End, Best::with_score(kind, score), 0);
+                continue;
+            } else if wanted == Wanted::Payoffs {
+                draft.push_state(Role::Unfinished, Best::NONE, 0);
                 continue;
             }
-            let mut can_move = false;
+            let (mut best, mut can_move) = (Best::NONE, false);
+            let before = (draft.keep_turns.len(), draft.children.len());
             for mv in game.moves(&state) {
-                let step = rules.step(&state, &mv);
-                let lower = rules.layer(&step.state);
-                let misplaced = || rules.misplaced(state.clone(), step.state.clone());
-                can_move = true;
-                if !buckets.is_in_reach(lower) {
-                    let end = rules.terminal_score(&step.state)?.ok_or_else(misplaced)?;
-                    rules.add_move(best, &state, end, step.label())?;
+                count_move(&mut until_poll, monitor)?;
+                let step = rules.play(&state, &mv);
+                let (lower, label) = (rules.layer(&step.state), step.label());
+                let is_inner = !Rules::<G>::LAYERED || lower == layer;
+                (can_move, draft.has_rewards) = (true, draft.has_rewards | (label.0 != 0));
+                if !is_inner && !wanted.has_exits() {
                     continue;
+                } else if is_inner || !exits.is_in_reach(lower) {
+                    if let Some(end) = rules.terminal_score(&step.state)? {
+                        rules.add_move(&mut best, &state, end, label)?;
+                        if skips_won && best.wins_at_once(kind) {
+                            draft.keep_turns.truncate(before.0);
+                            draft.children.truncate(before.1);
+                            break;
+                        }
+                        continue;
+                    } else if !is_inner {
+                        return Err(rules.misplaced(state.clone(), step.state));
+                    }
+                    draft.push_label(kind, label);
+                    if wanted == Wanted::Exits {
+                        continue;
+                    }
                 }
-                let probes = buckets.of(lower);
+                let (child, list) = (rules.canonical(step.state), if is_inner { &mut draft.children } else { exits.of(lower) });
                 // A code that is too wide was refused when its state was found.
-                if !keys.push(rules, lower, &step.state, probes) && keys.uses_index {
-                    return Err(misplaced());
+                if !keys.push(rules, lower, &child, list) && keys.uses_index {
+                    return Err(rules.misplaced(state.clone(), child));
+                } else if !is_inner {
+                    push_label(kind, parent, label, list);
                 }
-                push_label(kind, parent, step.label(), probes);
             }
             if !can_move {
                 rules.score(&state, Best::NONE)?;
             }
+            draft.push_state(Role::Unfinished, best, draft.keep_turns.len() - before.0);
         }
-        Ok((buckets.finish(), holes))
-    }
-}
-
-/// The words of a probe that follow its key.
-#[inline(always)]
-pub const fn label_len(kind: PayoffKind) -> usize {
-    if kind.is_outcome() { 1 } else { 2 }
-}
-
-#[inline(always)]
-fn push_label(
-    kind: PayoffKind,
-    parent: usize,
-    (reward, keeps_turn): (i64, bool),
-    probes: &mut Vec<u64>,
-) {
-    probes.push(2 * parent as u64 + u64::from(keeps_turn));
-    if !kind.is_outcome() {
-        probes.push(reward as u64);
-    }
-}
-
-/// The parent's place, the reward, and whether the turn is kept.
-#[inline(always)]
-pub fn read_label(label: &[u64]) -> (usize, i64, bool) {
-    ((label[0] / 2) as usize, label.get(1).map_or(0, |&points| points as i64), label[0] % 2 == 1)
-}
-
-/// A probe that found no child, or whose score overflowed.
-pub struct Miss {
-    parent: usize,
-    is_overflow: bool,
-}
-
-impl Miss {
-    #[cold]
-    pub fn error(self, rules: AnyRules<'_>, keys: KeyMap, layer: usize, parents: &[u64]) -> Error {
-        let key = &parents[self.parent * keys.words()..][..keys.words()];
-        let state = keys.any_state(rules, layer, key).unwrap_or_else(|| rules.start());
-        match keys.uses_index {
-            _ if self.is_overflow => rules.overflow(&state),
-            true => rules.broken(
-                "Indexed",
-                &state,
-                "a move leads to a state that the index does not hold",
-            ),
-            false => {
-                rules.broken("Game", &state, "moves lead to other states than they did before")
-            }
-        }
-    }
-}
-
-/// Backs the score of a probe's child up to its parent. The score is `None` if the child is absent.
-#[inline(always)]
-pub fn back_up(
-    kind: PayoffKind,
-    label: &[u64],
-    child: Option<i64>,
-    best: &mut [Best],
-) -> Result<(), Miss> {
-    let (parent, reward, keeps_turn) = read_label(label);
-    let child = child.ok_or(Miss { parent, is_overflow: false })?;
-    best[parent].add(kind, child, reward, keeps_turn).ok_or(Miss { parent, is_overflow: true })
-}
-
-tuned! {
-    pub fn pack(kind: PayoffKind, best: &[Best], monitor: &Monitor) -> Result<Entries, Error> {
-        kind.specialise(#[inline(always)] |kind| Entries::from_scores(kind, best, |best| Some(best.score(kind)), monitor))
+        Ok((draft, exits.finish()))
     }
 }

@@ -1,7 +1,7 @@
 //! Which process owns a state.
 
-use super::exchange::Outboxes;
 use super::key_map::KeyMap;
+use crate::engine::exchange::Outboxes;
 
 /// An index is dealt out in stripes of this many consecutive states.
 pub const STRIPE: usize = 32;
@@ -28,12 +28,27 @@ impl Partition {
         self.hash_to_process((group + layer) as u64)
     }
 
+    /// The owner of an index, and its cell there.
+    #[inline(always)]
+    pub fn place_of_index(self, layer: usize, index: usize) -> (usize, usize) {
+        let (group, stripe) = (index / STRIPE / self.processes, index / STRIPE % self.processes);
+        let owner = stripe + self.first_owner(layer, group);
+        (owner.min(owner.wrapping_sub(self.processes)), group * STRIPE + index % STRIPE)
+    }
+
+    /// The inverse of [`place_of_index`](Self::place_of_index), for this process.
+    #[inline(always)]
+    pub fn index_of_cell(self, layer: usize, cell: usize) -> usize {
+        let stripe = self.me.wrapping_sub(self.first_owner(layer, cell / STRIPE));
+        let stripe = stripe.min(stripe.wrapping_add(self.processes));
+        (cell / STRIPE * self.processes + stripe) * STRIPE + cell % STRIPE
+    }
+
     /// The owner of the key that begins with `head`.
     #[inline(always)]
     pub fn owner(self, layer: usize, head: u64) -> usize {
         if self.keys.uses_index {
-            let stripe = head as usize / STRIPE;
-            (stripe + self.first_owner(layer, stripe / self.processes)) % self.processes
+            self.place_of_index(layer, head as usize).0
         } else {
             self.hash_to_process(self.keys.scrambler.scrambled_part(head))
         }

@@ -1,11 +1,9 @@
 //! One process's states of one layer.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::partition::{Partition, STRIPE};
 use crate::collections::{BATCH, KeySet};
-use crate::runtime::chunks;
 use crate::table::Entries;
 
 pub const ABSENT: u64 = u64::MAX;
@@ -13,7 +11,7 @@ pub const ABSENT: u64 = u64::MAX;
 /// By layer.
 pub type Shards = BTreeMap<usize, Shard>;
 
-/// Each state has a *cell*, from 0. A *part* is a range of buckets of keys, or of cells of an index.
+/// Each state has a *cell*, from 0.
 pub struct Shard {
     pub partition: Partition,
     pub layer: usize,
@@ -42,43 +40,26 @@ impl Shard {
         Self { partition, layer, keys: None, cells, entries: Entries::default(), states: 0 }
     }
 
-    /// Parts of about this many cells.
-    pub fn parts(&self, cells: usize) -> Vec<Range<usize>> {
-        self.keys.as_ref().map_or_else(
-            || chunks(0..self.cells, cells).collect(),
-            |keys| keys.parts(cells).collect(),
-        )
-    }
-
-    pub fn cells_of(&self, part: &Range<usize>) -> Range<usize> {
-        self.keys.as_ref().map_or(part.clone(), |keys| keys.ranks(part.clone()))
-    }
-
-    /// `keys` is a buffer to reuse.
-    pub fn keys_of(&self, part: &Range<usize>, mut keys: Vec<u64>) -> Vec<u64> {
+    /// Replaces `keys` with those of these cells, which rise.
+    pub fn keys_at(&self, cells: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
         let Some(set) = &self.keys else {
-            let Partition { me, processes, .. } = self.partition;
-            let stripe = |group| {
-                group * processes
-                    + (me + processes - self.partition.first_owner(self.layer, group)) % processes
-            };
-            return part
-                .clone()
-                .map(|cell| (stripe(cell / STRIPE) * STRIPE + cell % STRIPE) as u64)
-                .collect();
+            keys.clear();
+            return keys
+                .extend(cells.map(|cell| self.partition.index_of_cell(self.layer, cell) as u64));
         };
-        set.read(part.clone(), &mut keys);
-        keys
+        set.read_ranks(cells, keys);
     }
 
     /// Replaces `cells` with the cell, or `ABSENT`, of each record of `len` words, which begins with a key.
     pub fn find(&self, records: &[u64], len: usize, cells: &mut Vec<u64>) {
         cells.clear();
         let Some(keys) = &self.keys else {
-            let cell =
-                |index: usize| index / STRIPE / self.partition.processes * STRIPE + index % STRIPE;
-            return cells
-                .extend(records.iter().step_by(len).map(|&index| cell(index as usize) as u64));
+            let indices = records.iter().step_by(len).copied();
+            let cell = |index| self.partition.place_of_index(self.layer, index as usize).1 as u64;
+            return match self.partition.processes {
+                1 => cells.extend(indices),
+                _ => cells.extend(indices.map(cell)),
+            };
         };
         let mut ranks = [0; BATCH];
         for batch in records.chunks(BATCH * len) {

@@ -1,13 +1,16 @@
 //! States as plain bits.
 
+use std::ops::RangeInclusive;
+
 use crate::game::plain::{self, Fields};
 use crate::game::{Game, Plain, Rules};
 
 /// A game that can write any state in a fixed number of bits.
 ///
-/// A [layered](crate::Layered) game is then solved in sorted layers, on all cores, at a few bytes a
-/// state, and any game can be saved. The fewer the bits, the smaller the tables; up to 64 is the fast case.
-/// [`Facts::plain`](crate::Facts::plain) writes this for most states, at their fields' full width.
+/// Engines then keep sorted codes in place of states. A [layered](crate::Layered) game takes a few bytes
+/// a state, one with cycles about sixteen at most, and any game can be saved. The fewer the bits, the
+/// smaller the tables; up to 64 is the fast case. [`Facts::packed`](crate::Facts::packed) writes this from
+/// the ranges of a state's fields, and [`Facts::plain`](crate::Facts::plain) from their types.
 ///
 /// # Contract
 ///
@@ -44,6 +47,35 @@ impl<G: Game<State: Plain>> CodeFns<G> {
             decode: |_, code| plain::decode(code),
         }),
     };
+
+    pub(in crate::game) const PACKED: Self =
+        Self { bits: |game| with_range(game, plain::packed_bits), encode: pack, decode: unpack };
+}
+
+pub(crate) type PackedRange<G> = fn(&G) -> RangeInclusive<<G as Game>::State>;
+
+#[inline(always)]
+fn with_range<G: Game, R>(game: &G, ask: impl FnOnce([&G::State; 2]) -> R) -> R {
+    let range = G::FACTS.packed_range.expect("only a packed game has this code")(game);
+    ask([range.start(), range.end()])
+}
+
+#[inline(always)]
+fn pack<G: Game<State: Plain>>(game: &G, state: &G::State, code: &mut [u64]) {
+    with_range(
+        game,
+        #[inline(always)]
+        |range| plain::pack(state, range, code),
+    );
+}
+
+#[inline(always)]
+fn unpack<G: Game<State: Plain>>(game: &G, code: &[u64]) -> G::State {
+    with_range(
+        game,
+        #[inline(always)]
+        |range| plain::unpack(code, range),
+    )
 }
 
 /// A view of a game that turns states into codes and back.

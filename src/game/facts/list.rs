@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 use std::ops::RangeInclusive;
 
 use super::bounded::BoundsFn;
-use super::encoded::CodeFns;
+use super::encoded::{CodeFns, PackedRange};
 use super::heaps::HeapFns;
 use super::identified::IdentityFn;
 use super::indexed::IndexFns;
@@ -25,7 +25,8 @@ type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 /// What a game states about itself: its [`Game::FACTS`].
 ///
 /// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once.
-/// [`plain`](Self::plain), [`ranged`](Self::ranged) and [`identified`](Self::identified) need no trait.
+/// [`plain`](Self::plain), [`packed`](Self::packed), [`ranged`](Self::ranged) and
+/// [`identified`](Self::identified) need no trait.
 /// A fact changes speed and never an answer; only symmetry and ranges change the count of states.
 ///
 /// ```
@@ -69,6 +70,7 @@ pub struct Facts<G: Game> {
     pub(crate) range: Option<RangeFns<G>>,
     pub(crate) unmoves: Option<UnmoveFns<G>>,
     pub(crate) code: Option<CodeFns<G>>,
+    pub(crate) packed_range: Option<PackedRange<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
     pub(crate) candidates: Option<CandidatesFn<G>>,
     pub(crate) identity: Option<IdentityFn<G>>,
@@ -89,6 +91,7 @@ impl<G: Game> Facts<G> {
             range: None,
             unmoves: None,
             code: None,
+            packed_range: None,
             bounds: None,
             candidates: None,
             identity: None,
@@ -163,7 +166,24 @@ impl<G: Game> Facts<G> {
     where
         G: Encoded,
     {
-        Self { code: Some(CodeFns::STATED), ..self }
+        Self { code: Some(CodeFns::STATED), packed_range: None, ..self }
+    }
+
+    /// Gives a game with a [`Plain`] state the tightest [encoding](Encoded) that the ranges of its fields allow.
+    ///
+    /// `range` gives a least and a greatest state. Unlike with [`ranged`](Self::ranged), the game need not hold
+    /// the states between them. It is fastest where the ranges are constants.
+    ///
+    /// # Contract
+    ///
+    /// Each field of every state lies between those of the two. A solve that meets another state ends with
+    /// [`Error::Contract`](crate::Error::Contract).
+    #[must_use]
+    pub const fn packed(self, range: fn(&G) -> RangeInclusive<G::State>) -> Self
+    where
+        G::State: Plain,
+    {
+        Self { code: Some(CodeFns::PACKED), packed_range: Some(range), ..self }
     }
 
     /// Gives a game with a [`Plain`] state an encoding and a notation, unless it states its own.
@@ -267,6 +287,7 @@ pub(crate) struct FactSet {
     pub indexed: bool,
     pub unmoves: bool,
     pub encoded: bool,
+    pub packed: bool,
     pub identified: bool,
     pub heaps: bool,
     pub mapped: bool,
@@ -283,6 +304,7 @@ impl<G: Game> Facts<G> {
             indexed: self.index.is_some(),
             unmoves: self.unmoves.is_some(),
             encoded: self.code.is_some(),
+            packed: self.packed_range.is_some(),
             identified: self.identity.is_some(),
             heaps: self.heaps.is_some(),
             mapped: self.map.is_some(),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::indexed::IndexFns;
-use crate::game::plain::{Fields, Rank};
+use crate::game::plain::{Fields, rank_of};
 use crate::game::{Game, Plain, Rules};
 
 type Range<G> = fn(&G, usize) -> RangeInclusive<<G as Game>::State>;
@@ -17,7 +17,7 @@ pub(crate) struct RangeFns<G: Game> {
 impl<G: Game<State: Plain>> RangeFns<G> {
     pub(in crate::game) const fn new(range: Range<G>) -> Self {
         let holds = |game: &G, layer, state: &G::State| {
-            with_range(game, layer, |range| Rank::of(state, range) != usize::MAX)
+            with_range(game, layer, |range| rank_of(state, range) != usize::MAX)
         };
         Self { range, holds }
     }
@@ -41,7 +41,7 @@ fn size<G: Game<State: Plain>>(game: &G, layer: usize) -> usize {
 
 #[inline(always)]
 fn index_of<G: Game<State: Plain>>(game: &G, state: &G::State) -> usize {
-    with_range(game, Rules::new(game, false).layer(state), |range| Rank::of(state, range))
+    with_range(game, Rules::new(game, false).layer(state), |range| rank_of(state, range))
 }
 
 #[inline(always)]

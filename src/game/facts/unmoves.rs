@@ -7,7 +7,8 @@ use crate::value::Payoff;
 ///
 /// With an [index](crate::Indexed), engines then solve games with cycles in place: a byte or two a
 /// state, and no stored moves. That holds for games of outcomes, and for puzzles in which every move
-/// costs the same and every end pays the same.
+/// costs the same and every end pays the same. Without an index, unmoves spare a game with many moves
+/// some of its work.
 ///
 /// # Contract
 ///

@@ -1,12 +1,13 @@
 //! What a plain state can do, for integers, `bool` and `Option`.
 
+use super::digits::{PopDigit, PushDigit, Rank};
 use super::words::Words;
 
 /// A state made of integers and `bool`s, in arrays, vectors, `Option`s and tuples of up to six, and in your
 /// own types by way of [`plain!`](crate::plain!).
 ///
-/// It needs no encoding, notation or index of its own: see [`Facts::plain`](crate::Facts::plain) and
-/// [`Facts::ranged`](crate::Facts::ranged). This trait is sealed: only that macro implements it.
+/// It needs no encoding, notation or index of its own: see [`Facts::plain`](crate::Facts::plain),
+/// [`Facts::packed`](crate::Facts::packed) and [`Facts::ranged`](crate::Facts::ranged). This trait is sealed: only that macro implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a plain state",
     note = "for your own struct write `perfect_play::plain!(Name {{ field, field }});`, and for an enum `perfect_play::plain!(enum Name {{ Variant, Variant }});`",
@@ -34,46 +35,17 @@ pub trait Fields: Sized {
     /// How many values the range holds, or `usize::MAX` if that is more.
     fn count(range: [&Self; 2]) -> usize;
     /// Adds its digits, above those that `rank` has.
-    fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank);
+    fn rank(this: &Self, range: [&Self; 2], rank: &mut impl PushDigit);
     /// The inverse of `rank`, which takes its digits from the bottom of `index`.
-    fn unrank(range: [&Self; 2], index: &mut usize) -> Self;
+    fn unrank(range: [&Self; 2], index: &mut impl PopDigit) -> Self;
 }
 
-/// A number in mixed radix. The first field is its lowest digit. Saved tables depend on that.
-#[derive(Debug)]
-pub struct Rank {
-    index: usize,
-    stride: usize,
-    is_inside: bool,
-}
-
-impl Rank {
-    /// `usize::MAX`, which no engine accepts, for a value outside the range.
-    #[inline(always)]
-    pub fn of<T: Fields>(value: &T, range: [&T; 2]) -> usize {
-        let mut rank = Self { index: 0, stride: 1, is_inside: true };
-        T::rank(value, range, &mut rank);
-        if rank.is_inside { rank.index } else { usize::MAX }
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, digit: usize, base: usize) {
-        self.is_inside &= digit < base;
-        self.index = self.index.wrapping_add(digit.wrapping_mul(self.stride));
-        self.stride = self.stride.wrapping_mul(base);
-    }
-}
-
+/// `usize::MAX`, which no engine accepts, for a value outside the range.
 #[inline(always)]
-fn pop(index: &mut usize, base: usize) -> usize {
-    // The highest digit is often the only one that varies, and needs no division.
-    let (digit, rest) = match base {
-        ..=1 => (0, *index),
-        _ if *index < base => (*index, 0),
-        _ => (*index % base, *index / base),
-    };
-    *index = rest;
-    digit
+pub fn rank_of<T: Fields>(value: &T, range: [&T; 2]) -> usize {
+    let mut rank = Rank::ZERO;
+    T::rank(value, range, &mut rank);
+    rank.index()
 }
 
 macro_rules! integers {
@@ -113,13 +85,13 @@ macro_rules! integers {
             }
 
             #[inline(always)]
-            fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank) {
+            fn rank(this: &Self, range: [&Self; 2], rank: &mut impl PushDigit) {
                 rank.push(Self::count([range[0], this]).wrapping_sub(1), Self::count(range));
             }
 
             #[inline(always)]
-            fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
-                range[0].wrapping_add(pop(index, Self::count(range)) as Self)
+            fn unrank(range: [&Self; 2], index: &mut impl PopDigit) -> Self {
+                range[0].wrapping_add(index.pop(Self::count(range)) as Self)
             }
         }
     )*};
@@ -181,24 +153,24 @@ impl<T: Fields> Fields for Option<T> {
     }
 
     #[inline(always)]
-    fn rank(this: &Self, range: [&Self; 2], rank: &mut Rank) {
+    fn rank(this: &Self, range: [&Self; 2], rank: &mut impl PushDigit) {
         let zero = zero();
         let (nones, least) = after_none(range[0], &zero);
         let digit = match (this, range[1]) {
             (None, _) => nones.wrapping_sub(1),
             (Some(_), None) => usize::MAX,
             (Some(value), Some(greatest)) => {
-                Rank::of(value, [least, greatest]).saturating_add(nones)
+                rank_of(value, [least, greatest]).saturating_add(nones)
             }
         };
         rank.push(digit, Self::count(range));
     }
 
     #[inline(always)]
-    fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
+    fn unrank(range: [&Self; 2], index: &mut impl PopDigit) -> Self {
         let zero = zero();
         let (nones, least) = after_none(range[0], &zero);
-        let mut digit = pop(index, Self::count(range)).checked_sub(nones)?;
+        let mut digit = index.pop(Self::count(range)).checked_sub(nones)?;
         Some(T::unrank([least, range[1].as_ref()?], &mut digit))
     }
 }

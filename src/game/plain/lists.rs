@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Fields, Plain, Rank, Words};
+use super::{Fields, Plain, PopDigit, PushDigit, Words};
 
 fn write<T: Fields>(items: &[T], name: &mut String) {
     name.push('[');
@@ -20,11 +20,23 @@ fn count<T: Fields>([least, greatest]: [&[T]; 2]) -> usize {
 }
 
 #[inline(always)]
-fn rank<T: Fields>(items: &[T], [least, greatest]: [&[T]; 2], rank: &mut Rank) {
+fn rank<T: Fields>(items: &[T], [least, greatest]: [&[T]; 2], rank: &mut impl PushDigit) {
     rank.push(0, usize::from(items.len() == least.len() && items.len() == greatest.len()));
     for (item, ends) in items.iter().zip(least.iter().zip(greatest)) {
         T::rank(item, ends.into(), rank);
     }
+}
+
+/// Calls `visit` with each number below `N`. The optimiser would not unroll such a loop over digits, since it
+/// sees only afterwards that their bases are constants.
+#[inline(always)]
+fn unrolled<const N: usize>(mut visit: impl FnMut(usize)) {
+    macro_rules! visit {
+        ($($at:literal)*) => { $(if const { $at < N } { visit($at) })* };
+    }
+    visit!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+    visit!(32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63);
+    (64..N).for_each(visit);
 }
 
 impl<T: Plain, const N: usize> Plain for [T; N] {}
@@ -58,13 +70,24 @@ impl<T: Fields, const N: usize> Fields for [T; N] {
     }
 
     #[inline(always)]
-    fn rank(this: &Self, [least, greatest]: [&Self; 2], so_far: &mut Rank) {
-        rank(this, [least, greatest], so_far);
+    fn rank(this: &Self, [least, greatest]: [&Self; 2], so_far: &mut impl PushDigit) {
+        unrolled::<N>(
+            #[inline(always)]
+            |at| T::rank(&this[at], [&least[at], &greatest[at]], so_far),
+        );
     }
 
     #[inline(always)]
-    fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
-        std::array::from_fn(|at| T::unrank([&least[at], &greatest[at]], index))
+    fn unrank([least, greatest]: [&Self; 2], index: &mut impl PopDigit) -> Self {
+        let mut items = [const { None }; N];
+        unrolled::<N>(
+            #[inline(always)]
+            |at| items[at] = Some(T::unrank([&least[at], &greatest[at]], index)),
+        );
+        items.map(
+            #[inline(always)]
+            |item| item.expect("every item has been visited"),
+        )
     }
 }
 
@@ -100,12 +123,12 @@ macro_rules! vector {
             }
 
             #[inline(always)]
-            fn rank(this: &Self, [least, greatest]: [&Self; 2], so_far: &mut Rank) {
+            fn rank(this: &Self, [least, greatest]: [&Self; 2], so_far: &mut impl PushDigit) {
                 rank(this, [least, greatest], so_far);
             }
 
             #[inline(always)]
-            fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
+            fn unrank([least, greatest]: [&Self; 2], index: &mut impl PopDigit) -> Self {
                 least.iter().zip(greatest).map(|ends| T::unrank(ends.into(), index)).collect()
             }
         }

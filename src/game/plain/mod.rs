@@ -1,17 +1,20 @@
 //! States that encode, name and number themselves.
 
+mod digits;
 mod fields;
 mod lists;
 mod records;
 mod words;
 
-pub(super) use self::fields::NO_CODE;
-pub use self::fields::{Fields, Plain, Rank};
+use self::digits::{CodeReader, CodeWriter, Cursor, PopDigit, PushDigit};
+pub use self::fields::{Fields, Plain};
+pub(super) use self::fields::{NO_CODE, rank_of};
 use self::words::Words;
 
 /// What [`plain!`](crate::plain!) expands to. No part of the API.
 pub mod expansion {
-    pub use super::fields::{Fields, Rank};
+    pub use super::digits::{PopDigit, PushDigit};
+    pub use super::fields::Fields;
     pub use super::records::{variant_width, width_of};
     pub use super::words::Words;
 }
@@ -39,6 +42,27 @@ pub(super) fn decode<T: Plain>(code: &[u64]) -> T {
         at += width;
         (code[word] >> shift | high) & u64::MAX >> (64 - width)
     })
+}
+
+pub(super) fn packed_bits<T: Plain>(range: [&T; 2]) -> u32 {
+    let mut cursor = Cursor::START;
+    T::rank(range[0], range, &mut cursor);
+    cursor.bits()
+}
+
+/// A state outside the range gets a code of too many bits, which every engine refuses.
+#[inline(always)]
+pub(super) fn pack<T: Plain>(state: &T, range: [&T; 2], code: &mut [u64]) {
+    let mut writer = CodeWriter { code, cursor: Cursor::START, is_inside: true };
+    T::rank(state, range, &mut writer);
+    if !writer.is_inside {
+        code.fill(u64::MAX);
+    }
+}
+
+#[inline(always)]
+pub(super) fn unpack<T: Plain>(code: &[u64], range: [&T; 2]) -> T {
+    T::unrank(range, &mut CodeReader { code, cursor: Cursor::START, rest: 0 })
 }
 
 pub(super) fn name<T: Plain>(state: &T) -> String {
@@ -101,6 +125,28 @@ mod tests {
         );
     }
 
+    /// Saved tables depend on these codes.
+    #[test]
+    fn a_packed_code_is_a_number_in_mixed_radix_in_each_word() {
+        let packed = |state: &(i8, [u8; 45], Option<bool>), range| {
+            let mut code = [0; 2];
+            pack(state, range, &mut code);
+            code
+        };
+        let range = [&(-2, [1; 45], None), &(2, [3; 45], Some(true))];
+        // 5 × 3^38 fits the first word, and 3^8 is left for the second.
+        assert_eq!(packed_bits(range), 64 + 13);
+        assert_eq!(packed(range[1], range), [5 * 3_u64.pow(38) - 1, 3_u64.pow(8) - 1]);
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let held = random.bool().then(|| random.bool());
+            let state = (random.i8(-2..=2), std::array::from_fn(|_| random.u8(1..=3)), held);
+            assert_eq!(unpack(&packed(&state, range), range), state);
+        }
+        assert_eq!(packed(&(3, [1; 45], None), range), [u64::MAX; 2]);
+        assert_eq!([packed_bits([&7, &7]), packed_bits([&0, &u64::MAX])], [1, 65]);
+    }
+
     #[test]
     fn vectors_have_names_and_ranges() {
         type State = (Vec<Vec<u8>>, [Vec<Option<bool>>; 2], i8);
@@ -111,8 +157,8 @@ mod tests {
         assert_eq!(parse::<Vec<[u8; 0]>>("1"), None);
 
         let range = [&vec![1_u8, 0], &vec![2, 2]];
-        assert_eq!((Vec::count(range), Vec::unrank(range, &mut 3)), (6, vec![2, 1]));
-        let ranks = [vec![2, 1], vec![2], vec![2, 1, 0]].map(|pegs| Rank::of(&pegs, range));
+        assert_eq!((Vec::count(range), Vec::unrank(range, &mut 3_usize)), (6, vec![2, 1]));
+        let ranks = [vec![2, 1], vec![2], vec![2, 1, 0]].map(|pegs| rank_of(&pegs, range));
         assert_eq!(ranks, [3, usize::MAX, usize::MAX]);
     }
 
@@ -125,11 +171,11 @@ mod tests {
         assert_eq!(Board::count(range), 3 * 2 * 4 * 2);
         for index in 0..Board::count(range) {
             let (board, mut code) = (Board::unrank(range, &mut { index }), [0]);
-            assert_eq!(Rank::of(&board, range), index);
+            assert_eq!(rank_of(&board, range), index);
             encode(&board, &mut code);
             assert_eq!((decode(&code), parse(&name(&board))), (board, Some(board)));
         }
-        let (board, mut code) = (Board::unrank(range, &mut 40), [0]);
+        let (board, mut code) = (Board::unrank(range, &mut 40_usize), [0]);
         encode(&board, &mut code);
         assert_eq!(
             (&*name(&board), code),
@@ -140,10 +186,10 @@ mod tests {
         for outside in
             [Board { held: Some(-1), ..least }, Board { marks: [Mark::Empty; 2], ..least }]
         {
-            assert_eq!(Rank::of(&outside, range), usize::MAX);
+            assert_eq!(rank_of(&outside, range), usize::MAX);
         }
         assert_eq!(Board::count([&greatest, &least]), 0);
         assert_eq!(<[i64; 2]>::count([&[i64::MIN; 2], &[i64::MAX; 2]]), usize::MAX);
-        assert_eq!(i8::unrank([&-128, &127], &mut 255), 127);
+        assert_eq!(i8::unrank([&-128, &127], &mut 255_usize), 127);
     }
 }

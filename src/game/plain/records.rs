@@ -68,12 +68,12 @@ macro_rules! plain {
             }
 
             #[inline(always)]
-            fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut __plain::Rank) {
+            fn rank(this: &Self, [least, greatest]: [&Self; 2], rank: &mut impl __plain::PushDigit) {
                 $(__plain::Fields::rank(&this.$field, [&least.$field, &greatest.$field], rank);)+
             }
 
             #[inline(always)]
-            fn unrank([least, greatest]: [&Self; 2], index: &mut usize) -> Self {
+            fn unrank([least, greatest]: [&Self; 2], index: &mut impl __plain::PopDigit) -> Self {
                 $crate::plain!(@build $name, $($field: __plain::Fields::unrank([&least.$field, &greatest.$field], index)),+)
             }
         }
@@ -130,12 +130,12 @@ macro_rules! plain {
             }
 
             #[inline(always)]
-            fn rank(this: &Self, range: [&Self; 2], rank: &mut __plain::Rank) {
+            fn rank(this: &Self, range: [&Self; 2], rank: &mut impl __plain::PushDigit) {
                 __plain::Fields::rank(&place_of(this), range.map(place_of).each_ref(), rank);
             }
 
             #[inline(always)]
-            fn unrank(range: [&Self; 2], index: &mut usize) -> Self {
+            fn unrank(range: [&Self; 2], index: &mut impl __plain::PopDigit) -> Self {
                 variant_at(__plain::Fields::unrank(range.map(place_of).each_ref(), index))
             }
         }

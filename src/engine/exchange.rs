@@ -1,5 +1,7 @@
 //! How the processes of a solve talk to each other. On one machine there is just one.
 
+use std::collections::VecDeque;
+
 use crate::error::Error;
 
 /// Numbers about one layer, to or from one process.
@@ -28,6 +30,11 @@ impl Outboxes {
 
 /// Bulk-synchronous rounds: every process sends, and then receives what the others sent in that round.
 pub trait Exchange {
+    /// This process's number.
+    fn me(&self) -> usize;
+
+    fn processes(&self) -> usize;
+
     /// Starts a round, with a number that goes to every process. Starting the next round before this
     /// one is received spares a process the wait for a slower one.
     fn send(&mut self, messages: Vec<Message>, number: u64);
@@ -35,10 +42,34 @@ pub trait Exchange {
     /// Ends the oldest round. Gives the messages that came, and each process's number.
     fn receive(&mut self) -> Result<(Vec<Message>, Vec<u64>), Error>;
 
+    /// A whole round.
+    fn round(
+        &mut self,
+        messages: Vec<Message>,
+        number: u64,
+    ) -> Result<(Vec<Message>, Vec<u64>), Error> {
+        self.send(messages, number);
+        self.receive()
+    }
+
     /// Each process's `number`.
     fn all_gather(&mut self, number: u64) -> Result<Vec<u64>, Error> {
-        self.send(Vec::new(), number);
-        Ok(self.receive()?.1)
+        Ok(self.round(Vec::new(), number)?.1)
+    }
+
+    /// All processes' `words`, one after another.
+    fn all_gather_words(&mut self, words: Vec<u64>) -> Result<Vec<u64>, Error> {
+        let mut all = vec![Vec::new(); self.processes()];
+        let outboxes = Outboxes(vec![words; self.processes()]);
+        for message in self.round(outboxes.into_messages(0, 0).collect(), 0)?.0 {
+            all[message.peer] = message.words;
+        }
+        Ok(all.concat())
+    }
+
+    /// Whether it is `true` for any process.
+    fn any(&mut self, is_true: bool) -> Result<bool, Error> {
+        Ok(self.max(is_true.into())? == 1)
     }
 
     /// The least of the processes' numbers.
@@ -49,5 +80,28 @@ pub trait Exchange {
     /// The greatest of the processes' numbers.
     fn max(&mut self, number: usize) -> Result<usize, Error> {
         Ok(self.all_gather(number as u64)?.into_iter().fold(0, u64::max) as usize)
+    }
+}
+
+/// The exchange of a single process.
+#[derive(Default)]
+pub struct Loopback(VecDeque<(Vec<Message>, u64)>);
+
+impl Exchange for Loopback {
+    fn me(&self) -> usize {
+        0
+    }
+
+    fn processes(&self) -> usize {
+        1
+    }
+
+    fn send(&mut self, messages: Vec<Message>, number: u64) {
+        self.0.push_back((messages, number));
+    }
+
+    fn receive(&mut self) -> Result<(Vec<Message>, Vec<u64>), Error> {
+        let (messages, number) = self.0.pop_front().unwrap_or_default();
+        Ok((messages, vec![number]))
     }
 }

@@ -1,0 +1,77 @@
+//! Which algorithm solved a game, and what its facts were good for.
+
+use super::any::AnySolution;
+
+/// The facts that exist for the sake of speed.
+const FOR_SPEED: [&str; 8] =
+    ["Symmetric", "Layered", "Indexed", "Unmoves", "Encoded", "Heaps", "Bounded", "Ordered"];
+
+impl AnySolution {
+    /// Where none of the library's algorithms did the work, it is the engine's name.
+    pub fn algorithm(&self) -> &str {
+        self.monitor.algorithm().map_or(&self.engine, |algorithm| algorithm.name)
+    }
+
+    /// The stated facts that the algorithm had no use for.
+    pub fn unused_facts(&self) -> Vec<&'static str> {
+        let (rules, Some(algorithm)) = (self.rules(), self.monitor.algorithm()) else {
+            return Vec::new();
+        };
+        let is_used =
+            |fact: &str| algorithm.facts.contains(&fact) || (fact == "Symmetric" && rules.symmetry);
+        rules
+            .info
+            .facts
+            .names()
+            .into_iter()
+            .filter(|fact| FOR_SPEED.contains(fact) && !is_used(fact))
+            .collect()
+    }
+
+    /// The missing fact that would most likely have saved the most work, and what it buys.
+    pub fn advice(&self) -> Option<&'static str> {
+        let (rules, algorithm) = (self.rules(), self.monitor.algorithm()?);
+        let (facts, has_keys) =
+            (rules.info.facts, rules.info.facts.encoded || rules.info.facts.indexed);
+        let (searches, has_cycles) =
+            (algorithm.facts.contains(&"Bounded"), algorithm.solves_cycles);
+        let tabulates = !searches && !algorithm.facts.contains(&"Heaps");
+        let (sweeps, circles) = (tabulates && !has_cycles, tabulates && has_cycles);
+        let advice = [
+            (
+                searches && !facts.ordered,
+                "`Ordered`: with good moves tried first, far fewer states are searched",
+            ),
+            (searches && !facts.bounded, "`Bounded`: bounds on a value end many searches early"),
+            (
+                searches && !facts.encoded,
+                "`Encoded`: the transposition table then holds several times as many states",
+            ),
+            (
+                circles && !has_keys,
+                "`Encoded`, which `packed` gives in a line: it takes a quarter of the memory",
+            ),
+            (
+                sweeps && !facts.layered,
+                "`Layered`, with an index or an encoding: layers are solved in turn, at a few bytes a state",
+            ),
+            (
+                sweeps && !has_keys,
+                "`Encoded`, which `packed` gives in a line: layers then take a few bytes a state",
+            ),
+            (
+                tabulates && !facts.symmetric,
+                "`Symmetric`, if the game has a symmetry: each class of states is solved once",
+            ),
+            (
+                circles && !facts.unmoves,
+                "`Unmoves`: moves are then made far less often, and with an index none is stored",
+            ),
+            (
+                circles && !facts.indexed,
+                "`Indexed`: with unmoves, the game is solved in place at a byte a state",
+            ),
+        ];
+        advice.into_iter().find_map(|(applies, advice)| applies.then_some(advice))
+    }
+}
