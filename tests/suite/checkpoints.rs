@@ -2,12 +2,15 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
-use perfect_play::{Error, FileProblem, Need, Request};
+use perfect_play::{Cancel, Error, Facts, FileProblem, Game, Need, Outcome, Request, Step};
 
 use crate::examples::connect_four::ConnectFour;
 use crate::program::{command, finish, json, plain_answer, root};
 use crate::saved::{FIXTURES, with_command};
+use crate::verification::entries;
 
 /// One game for each algorithm. Each run is given longer, until one finishes.
 #[test]
@@ -79,4 +82,77 @@ fn the_first_version_of_the_format_still_resumes() {
         assert_eq!(json(&line("stats"), "")["resumed_states"], states, "{name}");
         assert_eq!(json(&line("verify"), "")["ok"], true, "{name}");
     }
+}
+
+/// A walk among scattered numbers. It stops its solve after some calls, and once before that is so slow that a
+/// snapshot falls due.
+struct Interrupted {
+    calls: AtomicU32,
+    cancel: Cancel,
+}
+
+const NUMBERS: u32 = 20_011;
+
+impl Game for Interrupted {
+    type State = u32;
+    type Move = u32;
+    type Payoff = Outcome;
+
+    const FACTS: Facts<Self> =
+        Facts::new().packed(|_| 0..=NUMBERS).identified(|_, f| write!(f, "walk"));
+
+    fn start(&self) -> u32 {
+        1
+    }
+
+    fn payoff(&self, number: &u32) -> Option<Outcome> {
+        number.is_multiple_of(13).then_some(Outcome::Loss)
+    }
+
+    fn moves(&self, _: &u32) -> impl IntoIterator<Item = u32> {
+        match self.calls.fetch_sub(1, Relaxed) {
+            0 => self.cancel.cancel(),
+            12_000 => std::thread::sleep(Duration::from_millis(300)),
+            _ => {}
+        }
+        2..5
+    }
+
+    fn play(&self, number: &u32, factor: &u32) -> Step<Self> {
+        Step::to((number * factor + 1) % NUMBERS)
+    }
+}
+
+#[test]
+fn a_game_with_cycles_resumes_within_its_one_layer() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = |request: Request<_>, calls| {
+        let cancel = Cancel::new();
+        let request = request.threads(1).move_cache(0).cancelled_by(&cancel);
+        request.solve(Interrupted { calls: AtomicU32::new(calls), cancel })
+    };
+    let kept = || Request::new(Need::Table).checkpoint(folder.path());
+    for (calls, piece) in [(14_000, "frontier.piece"), (75_000, "entries-unfinished.piece")] {
+        assert!(matches!(solve(kept(), calls), Err(Error::Stopped { .. })));
+        assert!(folder.path().join(piece).exists(), "{piece}");
+    }
+    let (resumed, fresh) =
+        (solve(kept(), u32::MAX).unwrap(), solve(Request::new(Need::Table), u32::MAX).unwrap());
+    assert_eq!(
+        (entries(&resumed), resumed.states_visited()),
+        (entries(&fresh), fresh.states_visited())
+    );
+    assert!(resumed.game().calls.load(Relaxed) > fresh.game().calls.load(Relaxed) + 50_000);
+}
+
+#[test]
+fn a_checkpoint_takes_in_a_position_that_the_start_does_not_reach() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = || Interrupted { calls: AtomicU32::new(u32::MAX), cancel: Cancel::new() };
+    let kept = || Request::new(Need::Table).checkpoint(folder.path());
+    let reached = entries(&kept().solve(game()).unwrap());
+    let apart =
+        (1..NUMBERS).find(|number| number % 13 > 0 && !reached.contains_key(number)).unwrap();
+    let fresh = Request::new(Need::Table).at(apart).solve(game()).unwrap();
+    assert_eq!(entries(&kept().at(apart).solve(game()).unwrap()), entries(&fresh));
 }

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
-use perfect_play::{Cluster, Error, Need, Outcome, PeerProblem, Request, solve_all};
+use perfect_play::{Cluster, Error, Need, Outcome, PeerProblem, Request};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
 use crate::agreement::kind;
+use crate::facts::{anywhere, large};
 use crate::program::{Run, binary, json, plain_answer, printed, refused};
 use crate::random_game::{
     Board, ENCODED, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, UNMOVES, cases,
@@ -41,18 +42,54 @@ proptest! {
         agrees::<Outcome, { LAYERED | INDEXED | UNMOVES | ENCODED | SYMMETRIC }>(&outcomes, processes);
         agrees::<i32, { LAYERED | ENCODED | SYMMETRIC }>(&scores, processes);
     }
+
+    #[test]
+    fn scores_with_cycles(seed: u64, processes in 1..4_usize, rewards in prop::sample::select(vec![-9..=2, -1..=-1])) {
+        let path = Board::random(seed, Kind { rewards, ..kind(true, true) });
+        for board in [Board::random(seed, kind(false, true)), path] {
+            agrees::<i32, { LAYERED | ENCODED | SYMMETRIC }>(&board, processes);
+            agrees::<i32, { LAYERED | INDEXED | SYMMETRIC }>(&board, processes);
+        }
+    }
+}
+
+#[test]
+fn a_large_game_with_cycles() {
+    let outcomes =
+        large(Kind { payoffs: -1..=1, ..kind(false, true) }, (20_000, 12, 30), anywhere(20_000));
+    agrees::<Outcome, { ENCODED | UNMOVES | SYMMETRIC }>(&outcomes, 2);
+    let path =
+        large(Kind { rewards: -9..=-1, ..kind(true, true) }, (30_000, 500, 64), anywhere(30_000));
+    agrees::<i32, { LAYERED | ENCODED | SYMMETRIC }>(&path, 3);
 }
 
 fn agrees<P: Number, const STATED: u8>(board: &Arc<Board>, processes: usize) {
     let (hosts, game) = (hosts(processes), || RandomGame::<P, STATED>::new(board));
-    let solve = |process| {
-        Request::new(Need::Table).solve_on(&Cluster::new(&hosts, process).unwrap(), game()).unwrap()
+    // A large game is not symmetric, and without room for its moves it takes the longest way.
+    let request = || match board.moves.len() > 1024 {
+        true => Request::new(Need::Table).symmetry(false).move_cache(0),
+        false => Request::new(Need::Table),
     };
+    let solve = |process| request().solve_on(&Cluster::new(&hosts, process).unwrap(), game());
     std::thread::scope(|scope| {
         for process in 1..processes {
-            scope.spawn(move || assert!(solve(process).is_none()));
+            scope.spawn(move || {
+                assert!(matches!(solve(process), Ok(None) | Err(Error::GainingCycle { .. })))
+            });
         }
-        let (together, alone) = (solve(0).unwrap(), solve_all(game()).unwrap());
+        let (together, alone) = match (solve(0), request().solve(game())) {
+            (Err(Error::GainingCycle { cycle, .. }), Err(Error::GainingCycle { .. })) => {
+                let states =
+                    Vec::from_iter(cycle.iter().map(|name| name.parse::<usize>().unwrap()));
+                let leads_on = |at: usize| {
+                    board.moves[states[at]]
+                        .iter()
+                        .any(|edge| edge.to & !1 == states[(at + 1) % states.len()])
+                };
+                return assert!((0..states.len()).all(leads_on), "{cycle:?}");
+            }
+            (together, alone) => (together.unwrap().unwrap(), alone.unwrap()),
+        };
         assert_eq!(
             (entries(&together), together.states_visited()),
             (entries(&alone), alone.states_visited())
@@ -63,6 +100,9 @@ fn agrees<P: Number, const STATED: u8>(board: &Arc<Board>, processes: usize) {
         );
     });
 }
+
+/// The fields that say how an answer was found.
+const HOW: [&str; 3] = ["engine", "algorithm", "unused_facts"];
 
 struct Processes {
     folder: TempDir,
@@ -121,7 +161,7 @@ impl Processes {
         let (together, alone): (serde_json::Value, _) =
             (serde_json::from_str(&runs[0].stdout).unwrap(), plain_answer(line));
         for (field, value) in
-            alone.as_object().unwrap().iter().filter(|(field, _)| *field != "engine")
+            alone.as_object().unwrap().iter().filter(|(field, _)| !HOW.contains(&field.as_str()))
         {
             assert_eq!(together[field], *value, "{field} of `{line}`");
         }
@@ -137,8 +177,12 @@ impl Drop for Processes {
 
 #[test]
 fn three_processes_save_the_table_of_one() {
-    for game in ["connect_four --width 4 --height 4", "quixo --size 3", "kalah --holes 3 --seeds 2"]
-    {
+    for game in [
+        "connect_four --width 4 --height 4",
+        "quixo --size 3",
+        "kalah --holes 3 --seeds 2",
+        "sliding_puzzle --size 2x4",
+    ] {
         let (stats, mut processes) = (with_command(game, "stats"), Processes::new(3));
         let answer =
             processes.start(&[&format!("{stats} --save table"), &stats, &stats]).answer(&stats);
@@ -195,7 +239,6 @@ fn every_process_learns_why_there_is_no_answer() {
     all_say(&["quixo --size 3", "quixo --size 3", "quixo --size 4"], 1, "another game");
     all_say(&["quixo --size 3", "quixo --size 3 --no-symmetry"], 1, "symmetry");
     all_say(&["connect_four", "connect_four --max-memory 40MB", "connect_four"], 3, "memory limit");
-    all_say(&["sliding_puzzle"; 2], 1, "two players");
 }
 
 #[test]

@@ -13,6 +13,7 @@ fn json_answers() {
         json!({
             "position": "0..4", "value": 5, "distance": 4, "best_move": "left", "score": 13,
             "line": ["left", "left", "left", "left"], "states": 15, "engine": "minimax",
+            "algorithm": "dense sweep", "unused_facts": [],
         })
     );
     assert_eq!(
@@ -161,5 +162,24 @@ fn illegal_positions_are_refused_with_the_reason() {
     ];
     for (line, reason) in faults {
         refused(line, "", 2, &[reason]);
+    }
+}
+
+#[test]
+fn json_names_the_algorithm_and_the_facts_that_it_did_not_use() {
+    let cases: [(_, _, &[&str]); 5] = [
+        ("connect_four stats --width 4 --height 3", "sorted layers", &["Bounded", "Ordered"]),
+        ("connect_four --width 4 --height 3", "alpha-beta", &["Layered"]),
+        ("quixo stats --size 3 --no-symmetry", "in-place retrograde", &["Symmetric"]),
+        ("tic_tac_toe analyze", "depth-first search", &["Encoded"]),
+        ("tic_tac_toe stats --engine retrograde", "sorted retrograde", &[]),
+    ];
+    for (line, algorithm, unused) in cases {
+        let answer = json(line, "");
+        assert_eq!(
+            (&answer["algorithm"], &answer["unused_facts"]),
+            (&algorithm.into(), &unused.into()),
+            "{line}"
+        );
     }
 }

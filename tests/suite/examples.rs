@@ -30,6 +30,15 @@ pub mod connect_four {
     pub use rules::*;
 }
 
+#[path = "../../examples/dobutsu"]
+pub mod dobutsu {
+    mod board;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
 #[path = "../../examples/grid_path"]
 pub mod grid_path {
     mod board;

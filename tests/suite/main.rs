@@ -1,6 +1,7 @@
 //! The test suite, as one program so that the games are compiled and linked once.
 
 mod agreement;
+mod boards;
 #[cfg(feature = "cli")]
 mod checkpoints;
 #[cfg(all(feature = "cli", feature = "cluster"))]
@@ -9,6 +10,7 @@ mod cluster;
 mod command_line;
 mod contracts;
 mod examples;
+mod facts;
 mod founding_games;
 mod impartial;
 #[cfg(feature = "cli")]

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use perfect_play::Outcome::{Loss, Win};
 use perfect_play::petgraph::graph::DiGraph;
 use perfect_play::{
-    BestPath, Distance, Engine, Error, Format, Game, GraphEdge, GraphGame, GraphNode, Minimax,
-    Need, Notation, Outcome, Payoff, Players, Request, Retrograde, Solution, Step, solve,
+    BestPath, Distance, Engine, Error, Facts, Format, Game, GraphEdge, GraphGame, GraphNode,
+    Minimax, Need, Notation, Outcome, Payoff, Players, Request, Retrograde, Solution, Step, solve,
     solve_all,
 };
 
@@ -245,4 +245,52 @@ fn a_million_moves_fit_a_small_stack() {
         }
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+/// Go on along a line for a gain, or cash out. One losing move leads back to the start, from the given state.
+struct Gains(u32, u32);
+
+impl Game for Gains {
+    type State = Option<u32>;
+    type Move = (Option<u32>, i32);
+    type Payoff = i32;
+
+    const FACTS: Facts<Self> = Facts::new().packed(|game| None..=Some(game.0));
+
+    fn players(&self) -> Players {
+        Players::One
+    }
+
+    fn start(&self) -> Option<u32> {
+        Some(0)
+    }
+
+    fn payoff(&self, state: &Option<u32>) -> Option<i32> {
+        state.is_none().then_some(0)
+    }
+
+    fn moves(&self, state: &Option<u32>) -> impl IntoIterator<Item = Self::Move> {
+        let at = state.unwrap();
+        let (on, back) = ((Some(at + 1), 2), (Some(0), -1 - 2 * at as i32));
+        [Some((None, -(at as i32))), (at < self.0).then_some(on), (at == self.1).then_some(back)]
+            .into_iter()
+            .flatten()
+    }
+
+    fn play(&self, _: &Option<u32>, &(to, reward): &Self::Move) -> Step<Self> {
+        Step::to(to).scoring(reward)
+    }
+}
+
+/// Each round of Bellman–Ford would pass just one gain on, which at this length would take many minutes.
+#[test]
+fn a_line_of_gains_with_a_losing_cycle_is_not_quadratic() {
+    const LENGTH: u32 = 100_000;
+    for from in [0, LENGTH] {
+        let solution = solve(Gains(LENGTH, from)).unwrap();
+        assert_eq!(
+            (solution.value(), solution.distance()),
+            (Some(LENGTH as i32), Distance::Moves(100_001))
+        );
+    }
 }

@@ -109,6 +109,8 @@ pub struct Board {
     reach: usize,
     bits: u32,
     answers: OnceLock<Answers>,
+    /// For each state, the moves into it: where from, and which.
+    predecessors: Vec<Vec<(usize, usize)>>,
 }
 
 impl Board {
@@ -155,20 +157,33 @@ impl Board {
                 }
             }
         }
-        Arc::new(Self {
-            kind,
-            moves,
-            payoffs,
-            holes,
-            starts,
-            reach,
-            bits: [10, 30, 64, 130][random.usize(..4)],
-            answers: OnceLock::new(),
-        })
+        let bits = [10, 30, 64, 130][random.usize(..4)];
+        Arc::new(Self { holes, reach, ..Self::new(kind, moves, payoffs, starts, bits) })
+    }
+
+    /// `starts` holds the first state of each layer, and then the total.
+    pub fn new(
+        kind: Kind,
+        moves: Vec<Vec<Edge>>,
+        payoffs: Vec<Option<i64>>,
+        starts: Vec<usize>,
+        bits: u32,
+    ) -> Self {
+        let mut predecessors = vec![Vec::new(); moves.len()];
+        for (from, edges) in moves.iter().enumerate() {
+            edges.iter().enumerate().for_each(|(mv, edge)| predecessors[edge.to].push((from, mv)));
+        }
+        let (holes, answers) = (vec![false; moves.len()], OnceLock::new());
+        Self { kind, moves, payoffs, holes, starts, reach: 1, bits, answers, predecessors }
     }
 
     pub fn states(&self) -> impl Iterator<Item = usize> {
         (0..self.holes.len()).filter(|&state| !self.holes[state])
+    }
+
+    /// Where the high part of a state lies in a code.
+    fn shift(&self) -> u32 {
+        self.bits.min(64) - if self.moves.len() > 1024 { 16 } else { 8 }
     }
 }
 
@@ -278,18 +293,15 @@ impl<P: Number, const STATED: u8> Indexed for RandomGame<P, STATED> {
 /// With repeats, and with finished states that engines must pass over.
 impl<P: Number, const STATED: u8> Unmoves for RandomGame<P, STATED> {
     fn unmoves(&self, &state: &usize) -> impl IntoIterator<Item = Step<Self>> {
-        let real = self.0.states().flat_map(move |from| {
-            let into = (0..self.0.moves[from].len())
-                .map(move |mv| self.play(&from, &mv))
-                .filter(move |step| step.state == state);
-            into.flat_map(move |mut step| {
-                step.state = from;
-                std::iter::repeat_n(step, 1 + from % 2)
-            })
+        let real = self.0.predecessors[state].iter().flat_map(move |&(from, mv)| {
+            let mut step = self.play(&from, &mv);
+            step.state = from;
+            std::iter::repeat_n(step, 1 + from % 2)
         });
-        let finished = self.0.states().filter(move |&end| {
-            P::OUTCOMES && self.0.payoffs[end].is_some() && end % 5 == state % 5
-        });
+        let finished =
+            self.0.states().take(if self.0.moves.len() > 1024 { 10 } else { 1024 }).filter(
+                move |&end| P::OUTCOMES && self.0.payoffs[end].is_some() && end % 5 == state % 5,
+            );
         real.chain(finished.map(Step::to))
     }
 }
@@ -301,12 +313,12 @@ impl<P: Number, const STATED: u8> Encoded for RandomGame<P, STATED> {
     }
 
     fn encode(&self, &state: &usize, code: &mut [u64]) {
-        code[0] = (state as u64 / 4) << (self.0.bits.min(64) - 8);
+        code[0] = (state as u64 / 4) << self.0.shift();
         code[code.len() - 1] |= state as u64 % 4;
     }
 
     fn decode(&self, code: &[u64]) -> usize {
-        (4 * (code[0] >> (self.0.bits.min(64) - 8)) + code[code.len() - 1] % 4) as usize
+        (4 * (code[0] >> self.0.shift()) + code[code.len() - 1] % 4) as usize
     }
 }
 

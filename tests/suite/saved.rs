@@ -119,6 +119,7 @@ fn every_example_passes_check_and_verify() {
     }
     for large in [
         "connect_four",
+        "dobutsu",
         "kalah",
         "quixo --size 5",
         "chess_endgame --ending KRRvKN",

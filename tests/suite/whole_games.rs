@@ -1,6 +1,6 @@
 //! Whole games against published tables.
 
-use perfect_play::Outcome::{Draw, Loss};
+use perfect_play::Outcome::{Draw, Loss, Win};
 use perfect_play::{Game, Indexed, Need, Notation, Request, Retrograde, Solution, Step, solve_all};
 
 use crate::examples::chess_endgame::Ending;
@@ -205,4 +205,34 @@ fn a_shared_sweep_gives_the_same_table() {
         unreduced(Slow(coins())).stats().unwrap(),
         solve_all(coins()).unwrap().stats().unwrap()
     );
+}
+
+/// The whole game is too large for a test. The benchmark `rules` holds it against Tanaka's counts.
+#[test]
+fn dobutsu_has_its_rules() {
+    let game = crate::examples::dobutsu::Dobutsu;
+    let after = |position: &str, name: &str| {
+        let position = game.parse_state(position).unwrap();
+        let mv = game.moves(&position).into_iter().find(|mv| game.move_name(&position, mv) == name);
+        mv.map(|mv| game.state_name(&game.play(&position, &mv).state))
+    };
+    assert_eq!(game.state_name(&game.start()), "gle/.c./.C./ELG");
+    assert_eq!(game.moves(&game.start()).into_iter().count(), 4);
+    assert_eq!(after("gle/.c./.C./ELG", "b3-b2").unwrap(), "gle/.../.c./ELG:c");
+    // A chick is promoted by a move and not by a drop, and a hen is captured as a chick.
+    assert_eq!(after("l../..C/.../..L:CEGeg", "c2-c1").unwrap(), "l../.../.../h.L:EGceg");
+    assert_eq!(after("l../..C/.../..L:CEGeg", "C*b1").unwrap(), "l../.../c../.cL:EGeg");
+    assert_eq!(after("l../.../..h/..L:CEGeg", "c4-c3").unwrap(), ".../l../.../..L:EGcceg");
+    let payoff = |position| game.payoff(&game.parse_state(position).unwrap());
+    let ends = [".../.L./.../l..:CCEEGG", ".../.../.L./l..:CCEEGG", "l../.../.L./...:CCEEGG"];
+    assert_eq!(ends.map(payoff), [Some(Loss), Some(Win), None]);
+    for bad in [
+        "gle/.c./.C.",
+        "gle/.c./.C./EL.",
+        "gle/.c./.C./E.G:L",
+        "gle/.c./.X./ELG",
+        "gle/.c./.C./ELG:.",
+    ] {
+        assert!(game.parse_state(bad).is_err(), "{bad}");
+    }
 }
