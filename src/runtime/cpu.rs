@@ -49,26 +49,27 @@ pub fn is_modern() -> bool {
 /// Starts loading `slice[index]` into the cache. An index out of range does no harm.
 #[inline(always)]
 pub fn prefetch<T>(slice: &[T], index: usize) {
-    let address = slice.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    prefetch_into(slice.as_ptr().wrapping_add(index), false);
 }
 
 /// [`prefetch`] into the second level of the cache, which takes more misses at a time. It suits an array
 /// that is much larger than the cache.
 #[inline(always)]
 pub fn prefetch_far<T>(slice: &[T], index: usize) {
-    let address = slice.as_ptr().wrapping_add(index);
+    prefetch_into(slice.as_ptr().wrapping_add(index), true);
+}
+
+#[inline(always)]
+fn prefetch_into<T>(address: *const T, second_level: bool) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: as in `prefetch`.
+    // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T1);
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        match second_level {
+            true => _mm_prefetch(address.cast(), _MM_HINT_T1),
+            false => _mm_prefetch(address.cast(), _MM_HINT_T0),
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    let _ = (address, second_level);
 }

@@ -36,7 +36,7 @@ impl AnySolution {
         let (searches, has_cycles) =
             (algorithm.facts.contains(&"Bounded"), algorithm.solves_cycles);
         let tabulates = !searches && !algorithm.facts.contains(&"Heaps");
-        let (sweeps, circles) = (tabulates && !has_cycles, tabulates && has_cycles);
+        let (is_minimax, is_retrograde) = (tabulates && !has_cycles, tabulates && has_cycles);
         let advice = [
             (
                 searches && !facts.ordered,
@@ -48,15 +48,15 @@ impl AnySolution {
                 "`Encoded`: the transposition table then holds several times as many states",
             ),
             (
-                circles && !has_keys,
+                is_retrograde && !has_keys,
                 "`Encoded`, which `packed` gives in a line: it takes a quarter of the memory",
             ),
             (
-                sweeps && !facts.layered,
+                is_minimax && !facts.layered,
                 "`Layered`, with an index or an encoding: layers are solved in turn, at a few bytes a state",
             ),
             (
-                sweeps && !has_keys,
+                is_minimax && !has_keys,
                 "`Encoded`, which `packed` gives in a line: layers then take a few bytes a state",
             ),
             (
@@ -64,12 +64,12 @@ impl AnySolution {
                 "`Symmetric`, if the game has a symmetry: each class of states is solved once",
             ),
             (
-                circles && !facts.unmoves,
-                "`Unmoves`: moves are then made far less often, and with an index none is stored",
+                is_retrograde && facts.indexed && !facts.unmoves,
+                "`Unmoves`: the game is then solved in place, at a byte a state",
             ),
             (
-                circles && !facts.indexed,
-                "`Indexed`: with unmoves, the game is solved in place at a byte a state",
+                is_retrograde && !facts.indexed,
+                "`Indexed`, together with `Unmoves`: the game is then solved in place, at a byte a state",
             ),
         ];
         advice.into_iter().find_map(|(applies, advice)| applies.then_some(advice))

@@ -85,7 +85,7 @@ fn symmetries_leave_one_board_of_each_class() {
         );
         for pair in (0..1_u16 << cells)
             .step_by(7)
-            .map(|set| [set, set.wrapping_mul(77) % (1 << cells) & !set])
+            .map(|set| [set, (set.wrapping_mul(77) % (1 << cells)) & !set])
         {
             let image = |sources: &[usize]| {
                 pair.map(|set| (0..cells).map(|cell| (set >> sources[cell] & 1) << cell).sum())

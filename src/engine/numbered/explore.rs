@@ -8,7 +8,8 @@
 
 use super::induction;
 use super::saved::SavedGraph;
-use crate::checkpoint::{Encode, Snapshot};
+use super::states::States;
+use crate::checkpoint::Snapshot;
 use crate::engine::algorithms::{FLAT_INDEXED_RETROGRADE, HASHED_INDUCTION, HASHED_RETROGRADE};
 use crate::engine::exchange::{Exchange, Loopback};
 use crate::engine::graph::Cycles;
@@ -26,45 +27,6 @@ pub const SNAPSHOT: &str = "graph";
 /// States for one thread at a time, and such tasks between two rounds of numbering.
 const TASK: usize = 512;
 pub const TASKS_PER_ROUND: usize = 64;
-
-/// A game's states by number.
-pub trait States: Sync {
-    fn len(&self) -> usize;
-
-    /// Whether they are numbered as they are found, and not by the game's index.
-    fn is_hashed(&self) -> bool;
-
-    /// `None` if a state may own memory elsewhere.
-    fn state_bytes(&self) -> Option<usize>;
-
-    /// Numbers the saved states, and then the roots.
-    fn start(&mut self, saved: Codes) -> Result<(), Error>;
-
-    /// Makes the moves of these states. A child that has no number is an error, unless this is the `task`
-    /// of a round.
-    fn expand(&self, numbers: &[u32], task: Option<usize>) -> Result<Draft, Error>;
-
-    /// The numbers of the states that unmoves lead to.
-    fn predecessors(&self, numbers: &[u32]) -> Vec<u64>;
-
-    /// Numbers the new children of a task.
-    fn number(&mut self, task: usize, draft: &mut Draft) -> Result<(), Error>;
-
-    fn state(&self, number: usize) -> AnyState;
-
-    fn save(&self, snapshot: &Snapshot, graph: &dyn Encode) -> Result<(), Error>;
-}
-
-/// The error for the move `at` of a draft, whose child is unknown although all states have been found.
-pub fn stray(
-    job: &AnyJob,
-    states: &dyn States,
-    numbers: &[u32],
-    draft: &Draft,
-    at: usize,
-) -> Error {
-    job.rules().inconsistent(&states.state(numbers[draft.row_of(at)] as usize))
-}
 
 pub fn solve(
     job: &AnyJob,

@@ -6,7 +6,7 @@
 //! Breadth-first search gives such numbers to every game in which all lines to a state are equally long.
 //! Blocks that have no move into each other are evaluated together.
 
-use super::explore::States;
+use super::states::States;
 use crate::engine::AnyJob;
 use crate::engine::graph::Moves;
 use crate::engine::ranked::{BLOCK, Block, Draft, MoveCache};
@@ -89,11 +89,10 @@ fn evaluate(
             Best::with_score(kind, score(&block.entries, cell)),
             end - moves.degrees.get(cell) as usize,
         );
-        for at in start..end {
+        for (at, &beyond) in (start..).zip(&scores[start..end]) {
             let edge = moves.edge(at);
             let is_own = edge.other / BLOCK == number;
-            let child =
-                if is_own { draft.best[edge.other % BLOCK].score(kind) } else { scores[at] };
+            let child = if is_own { draft.best[edge.other % BLOCK].score(kind) } else { beyond };
             best.add(kind, child, edge.reward, edge.keeps_turn).ok_or_else(|| overflow(cell))?;
         }
         (draft.best[cell], end) = (best, start);

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::explore::{self, SNAPSHOT, States};
+use super::explore::{self, SNAPSHOT};
+use super::states::States;
 use crate::checkpoint::{Encode, Snapshot};
 use crate::engine::graph::Cycles;
 use crate::engine::ranked::{Draft, Role};
@@ -74,7 +75,10 @@ impl<G: Game> States for Typed<'_, G> {
             (Some(task), _) => {
                 *self.unnumbered[task].lock().unwrap_or_else(PoisonError::into_inner) = new
             }
-            (None, Some(&at)) => return Err(explore::stray(self.job, self, numbers, &draft, at)),
+            (None, Some(&at)) => {
+                let parent = self.state(numbers[draft.row_of(at)] as usize);
+                return Err(self.job.rules().inconsistent(&parent));
+            }
             (None, None) => {}
         }
         Ok(draft)

@@ -4,6 +4,7 @@ mod explore;
 mod induction;
 mod kernels;
 mod saved;
+mod states;
 
 pub(super) use explore::SNAPSHOT;
 pub(super) use kernels::solve;

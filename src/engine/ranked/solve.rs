@@ -31,10 +31,12 @@ pub struct Question<'a> {
     pub snapshot: Option<(&'a Snapshot, usize)>,
 }
 
+type FirstPass<'a> = dyn FnMut(&mut dyn Ranking) -> Result<Vec<Block>, Error> + 'a;
+
 /// The layer's number and the reward of its moves, the status of its cells, and its blocks.
 type Saved = ((usize, u64), (Vec<u64>, List<Block>));
 
-/// Expands all of this process's `cells`. Counts their states if they are `new`.
+/// Expands all of this process's `cells`. Counts their states if those `are_new`.
 pub fn first_pass(
     Question { job, cycles, cache, .. }: &Question<'_>,
     ranking: &mut dyn Ranking,
@@ -68,7 +70,7 @@ pub fn first_pass(
 pub fn solve(
     question: &Question<'_>,
     ranking: &mut dyn Ranking,
-    first_pass: &mut dyn FnMut(&mut dyn Ranking) -> Result<Vec<Block>, Error>,
+    first_pass: &mut FirstPass<'_>,
 ) -> Result<(Entries, bool), Error> {
     let &Question { job, cycles, cache, snapshot, .. } = question;
     let saved = snapshot.map_or(Ok(None), |(snapshot, layer)| {
