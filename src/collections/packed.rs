@@ -32,6 +32,14 @@ macro_rules! each_width {
 
 pub(super) use each_width;
 
+/// All of a [`Packed`] but its cells.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    len: usize,
+    room: u64,
+    is_same: bool,
+}
+
 fn cell_bytes<T>(_: &[T]) -> usize {
     size_of::<T>()
 }
@@ -83,6 +91,28 @@ impl Packed {
 
     pub fn of(numbers: &[u64], monitor: &Monitor) -> Result<Self, Error> {
         Self::from_fn(numbers, |&number| number, monitor)
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape { len: self.len(), room: self.room(), is_same: self.only_number().is_some() }
+    }
+
+    /// Any cells that it has are 0.
+    pub fn of_shape(Shape { len, room, is_same }: Shape, monitor: &Monitor) -> Result<Self, Error> {
+        if is_same {
+            Ok(Self::Same { number: room, len })
+        } else {
+            Self::with_room(len, room, monitor)
+        }
+    }
+
+    /// The cells as they lie in memory.
+    pub fn raw(&self) -> &[u8] {
+        each_width!(self, Self::Same { .. } => &[], cells => bytemuck::cast_slice(cells))
+    }
+
+    pub fn raw_mut(&mut self) -> &mut [u8] {
+        each_width!(self, Self::Same { .. } => &mut [], cells => bytemuck::cast_slice_mut(cells))
     }
 
     pub fn to_vec(&self) -> Vec<u64> {

@@ -131,6 +131,7 @@ impl<G: Game> Request<G> {
     }
 
     /// Caps the memory for stored moves, so that tests can have small games solved as large ones are.
+    /// With 0, moves do not go to a file either.
     #[doc(hidden)]
     pub fn move_cache(mut self, bytes: u64) -> Self {
         self.settings.move_cache = Some(bytes);

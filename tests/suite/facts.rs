@@ -16,15 +16,18 @@ use crate::reference::{self, Answers};
 
 /// Each state's value, its distance, and for some its best move. `None` for a game with a gaining cycle.
 type Table = Option<Vec<(Option<i64>, Option<u64>, Option<usize>)>>;
-/// Symmetry, threads, and whether moves may be stored.
-type Setting = (bool, usize, bool);
+/// Symmetry, threads, and the room for moves.
+type Setting = (bool, usize, u64);
+
+const NO_ROOM: u64 = 0;
+const ON_DISK: u64 = 1;
+const IN_MEMORY: u64 = u64::MAX;
 
 fn table<P: Number, const STATED: u8>(
     board: &Arc<Board>,
-    (symmetry, threads, stores): Setting,
+    (symmetry, threads, room): Setting,
 ) -> Table {
-    let request = Request::new(Need::Table).symmetry(symmetry).threads(threads);
-    let request = if stores { request } else { request.move_cache(0) };
+    let request = Request::new(Need::Table).symmetry(symmetry).threads(threads).move_cache(room);
     let solution = match request.solve(RandomGame::<P, STATED>::new(board)) {
         Err(Error::GainingCycle { .. }) => return None,
         solution => solution.unwrap(),
@@ -82,7 +85,7 @@ fn assert_agree<P: Number>(
 }
 
 fn small<P: Number>(board: &Arc<Board>, wanted: Option<Answers>) {
-    let settings = [(false, 1, false), (true, 3, true)];
+    let settings = [(false, 1, NO_ROOM), (true, 3, IN_MEMORY)];
     let tables = every_subset::<P>()
         .into_iter()
         .flat_map(|table| settings.map(|setting| table(board, setting)));
@@ -144,11 +147,17 @@ pub fn anywhere(states: usize) -> impl FnMut(usize, &mut fastrand::Rng) -> Optio
 fn some_subsets<P: Number>(board: &Arc<Board>) {
     let wanted =
         if P::OUTCOMES { Some(reference::outcomes(board)) } else { reference::scores(board) };
-    let ways =
-        [(0, 2, true), (0, 1, false), (1, 3, false), (5, 1, true), (9, 2, false), (6, 2, true)];
-    let tables = ways.into_iter().map(|(subset, threads, stores)| {
-        every_subset::<P>()[subset](board, (false, threads, stores))
-    });
+    let ways = [
+        (0, 2, ON_DISK),
+        (0, 1, NO_ROOM),
+        (1, 3, ON_DISK),
+        (5, 1, IN_MEMORY),
+        (9, 2, NO_ROOM),
+        (6, 2, 20_000),
+    ];
+    let tables = ways
+        .into_iter()
+        .map(|(subset, threads, room)| every_subset::<P>()[subset](board, (false, threads, room)));
     assert_agree::<P>(tables, board, wanted);
 }
 
@@ -222,9 +231,8 @@ fn large_games_without_cycles() {
     for board in
         [large(scored(), (STATES, 50, 30), rising), large(scored(), (STATES, 50, 30), falling)]
     {
-        for stores in [true, false] {
-            let request = Request::new(Need::Table).symmetry(false).threads(2);
-            let request = if stores { request } else { request.move_cache(0) };
+        for room in [ON_DISK, NO_ROOM] {
+            let request = Request::new(Need::Table).symmetry(false).threads(2).move_cache(room);
             let solution = request.solve(RandomGame::<i32, SYMMETRIC>::new(&board)).unwrap();
             assert_eq!(solution.verify().unwrap(), STATES as u64);
         }

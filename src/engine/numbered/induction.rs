@@ -44,7 +44,7 @@ pub fn solve(
         let (unsolved, solved) = blocks.split_at_mut(end);
         job.workers.map(unsolved.iter_mut().enumerate().skip(start), &|(number, block)| {
             if !block.open.is_empty() {
-                let moves = match block.take_cached(cache) {
+                let moves = match cache.take(&mut block.cached)? {
                     Some(rows) => rows.moves,
                     None => {
                         let first = (number * BLOCK) as u32;

@@ -3,10 +3,10 @@
 use std::io;
 
 use super::bits::{Bits, WORDS};
-use super::cache::MoveCache;
+use super::cache::{Cached, MoveCache};
 use super::draft::Expansion;
+use super::spill::Rows;
 use crate::checkpoint::{Decode, Encode, Reader, Writer};
-use crate::engine::graph::Moves;
 use crate::error::Error;
 use crate::runtime::Monitor;
 use crate::table::{Entries, unzigzag};
@@ -24,16 +24,10 @@ pub struct Block {
     /// How many unresolved moves there were when they were last counted.
     pub moves: usize,
     /// The moves of the open states, and perhaps of some that have been closed since.
-    cached: Option<Box<Rows>>,
+    pub cached: Cached,
     /// The states that are neither holes nor ends.
     pub unfinished: Bits,
     pub rewards: Rewards,
-}
-
-/// A row of moves for each of the cells.
-pub struct Rows {
-    pub cells: Bits,
-    pub moves: Moves,
 }
 
 /// The rewards of some moves.
@@ -79,27 +73,34 @@ impl Block {
 
     fn of(entries: Entries, open: Bits, pending: Bits) -> Self {
         let (due, unfinished, rewards) = (Level::NEVER, Bits::NONE, Rewards::NONE);
-        Self { entries, open, pending, due, moves: 0, cached: None, unfinished, rewards }
+        Self {
+            entries,
+            open,
+            pending,
+            due,
+            moves: 0,
+            cached: Cached::default(),
+            unfinished,
+            rewards,
+        }
     }
 
     /// Whether the open states' moves must be made again.
     pub fn is_uncached(&self) -> bool {
-        self.cached.is_none() && !self.open.is_empty()
+        !self.is_cached() && !self.open.is_empty()
     }
 
     pub fn is_cached(&self) -> bool {
         self.cached.is_some()
     }
 
-    /// Keeps the moves, if there is room.
+    /// Keeps the moves, if any state still needs them.
     pub fn cache(&mut self, rows: Box<Rows>, cache: &MoveCache<'_>) {
-        if !self.open.is_empty() && cache.take(bytes(&rows)) {
-            self.cached = Some(rows);
+        if self.open.is_empty() {
+            cache.clear(&mut self.cached)
+        } else {
+            cache.put(&mut self.cached, rows)
         }
-    }
-
-    pub fn take_cached(&mut self, cache: &MoveCache<'_>) -> Option<Box<Rows>> {
-        self.cached.take().inspect(|rows| cache.give_back(bytes(rows)))
     }
 
     /// Takes in the last move of a state that can matter.
@@ -122,11 +123,6 @@ impl Block {
         self.pending.set(cell, level != Level::NEVER);
         self.due = self.due.min(level);
     }
-}
-
-/// With an eighth more, for what the allocator wastes.
-fn bytes(rows: &Rows) -> usize {
-    (rows.moves.bytes() + size_of::<Rows>()) / 8 * 9
 }
 
 /// Moves are not saved: they are made again.

@@ -12,6 +12,7 @@ mod passes;
 mod ranking;
 mod reversible;
 mod solve;
+mod spill;
 mod status;
 mod stored;
 

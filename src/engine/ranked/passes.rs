@@ -10,10 +10,11 @@
 //! A state that is still open when no level is left can stay on a cycle.
 
 use super::bits::{BLOCK, Bits};
-use super::block::{Block, Rows};
+use super::block::Block;
 use super::layer::{Culprit, Culprits, Layer, expand, tasks};
 use super::ranking::{Task, Wanted};
 use super::reversible;
+use super::spill::Rows;
 use super::status::{Candidates, LOST, OUTSIDE, Status, UNDECIDED, WON};
 use crate::checkpoint::Snapshot;
 use crate::error::Error;
@@ -176,7 +177,7 @@ fn resolve(
         resolve_rows(&pass, number, block, &mut rows, scratch)?;
         if rows.cells == block.open {
             block.moves = rows.moves.children.len();
-            if any_uncached {
+            if any_uncached || cache.has_spilled() {
                 rows.moves.shrink();
             }
             block.cache(rows, cache);
@@ -190,8 +191,8 @@ fn resolve(
     )| {
         let mut scratch = Scratch::default();
         for (number, block) in (first..).zip(blocks) {
-            block
-                .take_cached(cache)
+            cache
+                .take(&mut block.cached)?
                 .map_or(Ok(()), |rows| update(number, block, rows, &mut scratch))?;
         }
         job.monitor.poll()
@@ -286,7 +287,7 @@ tuned! {
 fn call_draws(layer: &mut Layer<'_>) -> Result<(), Error> {
     let Layer { job, objective, cache, .. } = *layer;
     job.workers.map(layer.blocks.iter_mut(), &|block| {
-        block.take_cached(cache);
+        cache.clear(&mut block.cached);
         job.monitor.worked(block.open.count() as u64)?;
         let stays = if objective.is_path { Valuation::NONE } else { Valuation::DRAW };
         block.open.cells().try_for_each(|cell| block.close(objective, cell, stays, &job.monitor))

@@ -43,7 +43,7 @@ pub fn solve(layer: &mut Layer<'_>, level: Level, reward: i64) -> Result<bool, E
     let is_solved = search(layer, &mut unseen, level.valuation(), reward)?;
     for (block, unseen) in layer.blocks.iter_mut().zip(unseen) {
         if is_solved {
-            block.take_cached(cache);
+            cache.clear(&mut block.cached);
             continue;
         }
         for cell in block.open.without(&block.pending).without(&unseen).cells() {

@@ -116,7 +116,7 @@ fn own_parts(layer: &mut Layer<'_>, nodes: &Nodes) -> Result<Vec<Part>, Error> {
     });
     let others = layer.blocks.iter_mut().enumerate().filter(|(_, block)| !block.is_uncached());
     job.workers.map(others, &|(number, block)| {
-        let rows = block.take_cached(cache).map(|rows| (rows.cells, rows.moves));
+        let rows = cache.take(&mut block.cached)?.map(|rows| (rows.cells, rows.moves));
         let (cells, moves) = rows.unwrap_or((Bits::NONE, Moves::default()));
         add(number, block, &cells, moves)
     })?;

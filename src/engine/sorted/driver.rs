@@ -26,9 +26,9 @@ use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
 use crate::table::Entries;
 
-/// What a state may take at the peak, with all that belongs to it: 16 bytes, less a margin for buffers and for
-/// entries that widen. The cache of moves gets what is left.
-const BYTES_PER_STATE: f64 = 14.8;
+/// What a state may take at the peak, with all that belongs to it: 16 bytes, less a margin for buffers, for the
+/// allocator and for entries that widen. The cache of moves gets what is left.
+const BYTES_PER_STATE: f64 = 12.5;
 
 /// This process's part of a solved game.
 pub struct SolvedShards {
