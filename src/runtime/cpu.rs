@@ -73,3 +73,19 @@ fn prefetch_into<T>(address: *const T, second_level: bool) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (address, second_level);
 }
+
+/// A bit for each of the `lanes` that equals `wanted` in the bits of `mask`.
+#[inline(always)]
+pub fn equal_lanes(lanes: &[u32; 8], mask: u32, wanted: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE2.
+    unsafe {
+        use std::arch::x86_64::*;
+        let [low, high]: [__m128i; 2] = bytemuck::cast(*lanes);
+        let (wanted, mask) = (_mm_set1_epi32((wanted & mask) as i32), _mm_set1_epi32(mask as i32));
+        let equal = |half| _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(half, mask), wanted));
+        (_mm_movemask_ps(equal(low)) | _mm_movemask_ps(equal(high)) << 4) as u32
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    (0..8).fold(0, |bits, lane| bits | u32::from((lanes[lane] ^ wanted) & mask == 0) << lane)
+}

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::explore::{self, SNAPSHOT};
 use super::states::States;
 use crate::checkpoint::{Encode, Snapshot};
+use crate::collections::{BATCH, Interner};
 use crate::engine::graph::Cycles;
 use crate::engine::ranked::{Draft, Role};
 use crate::engine::{AnyJob, Attempt};
@@ -121,9 +122,6 @@ impl<G: Game> States for Typed<'_, G> {
     }
 }
 
-/// Children are looked up this many at a time.
-const BATCH: usize = 256;
-
 tuned! {
     fn expand<G: Game>(
         rules: Rules<'_, G>,
@@ -171,21 +169,21 @@ fn look_up<G: Game>(
     numbers: &mut Vec<u64>,
     new: &mut Unnumbered<G::State>,
 ) {
-    const NEW: u64 = u64::MAX;
-    let (first, mut hashes) = (numbers.len(), [0; BATCH]);
-    let mut found = |hash, number: Option<u32>| {
-        hashes[numbers.len() - first] = hash;
-        numbers.push(number.map_or(NEW, u64::from));
-    };
+    let (first, absent, mut hashes) = (numbers.len(), Interner::<G::State>::ABSENT, [0; BATCH]);
+    numbers.resize(first + children.len(), absent);
     match numbering {
-        Numbering::Hashed(interner) => interner.find_all(children, found),
+        Numbering::Hashed(interner) => {
+            interner.find_all(children, &mut hashes, &mut numbers[first..])
+        }
         Numbering::Dense { .. } if const { Rules::<G>::INDEXED } => {
-            children.iter().for_each(|child| found(0, numbering.find(rules, child)));
+            for (child, number) in children.iter().zip(&mut numbers[first..]) {
+                *number = numbering.find(rules, child).map_or(absent, u64::from);
+            }
         }
         Numbering::Dense { .. } => {}
     }
     for (place, child) in children.drain(..).enumerate() {
-        if numbers[first + place] == NEW {
+        if numbers[first + place] == absent {
             new.states.push(child);
             new.hashes.push(hashes[place]);
             new.moves.push(first + place);
