@@ -11,6 +11,8 @@ use crate::error::Error;
 const MAX_SYMMETRIES: usize = 10_000;
 /// Bitboards are mapped by this many symmetries at once, in vector registers.
 const LANES: usize = 8;
+/// Images of an array are compared this many cells at a time.
+const RUN: usize = 9;
 
 /// The symmetries of a board, for [`Symmetric::canonical`](crate::Symmetric::canonical).
 ///
@@ -173,11 +175,16 @@ impl Symmetries {
         for permutation in
             self.permutations[1..].iter().map(|permutation| &permutation[..cells.len()])
         {
-            // Stopping at the first difference would be a branch that is hard to predict.
-            let mut is_less = false;
-            for at in (0..cells.len()).rev() {
-                let (new, old) = (cells[permutation[at]], cells[least[at]]);
-                is_less = (new < old) | ((new == old) & is_less);
+            // Stopping at the first difference would be a branch that is hard to predict. Stopping after a
+            // run of cells is not, since the first run nearly always differs.
+            let (mut is_less, mut is_same, mut first) = (false, true, 0);
+            while is_same && first < cells.len() {
+                for at in (first..cells.len().min(first + RUN)).rev() {
+                    let (new, old) = (cells[permutation[at]], cells[least[at]]);
+                    is_less = (new < old) | ((new == old) & is_less);
+                    is_same &= new == old;
+                }
+                first += RUN;
             }
             least = std::hint::select_unpredictable(is_less, permutation, least);
         }
