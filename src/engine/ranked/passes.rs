@@ -26,7 +26,8 @@ use crate::value::{Level, Objective, Valuation};
 /// A stored graph costs about as much as this many passes over cached moves.
 const PASSES_PER_GRAPH: usize = 32;
 /// If this many passes do not halve the open states, their graph is stored even though it does not fit the cache.
-const MAX_PASSES: usize = 256;
+/// Draws stay open, so this is also the longest win that a game of mostly draws may have within the cache's memory.
+const MAX_PASSES: usize = 1024;
 /// The same, where the passes have to make most moves again.
 const MAX_SLOW_PASSES: usize = 64;
 
