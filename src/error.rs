@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::text::{Bytes, Count, counted};
-use crate::value::{AnyPayoff, Bounds};
+use crate::value::{AnyPayoff, Bounds, Expected};
 
 /// Why a game was not solved, or a question not answered.
 ///
@@ -22,7 +22,7 @@ pub enum Error {
         cycle: Vec<String>,
     },
 
-    /// A game for two has both cycles and rewards, so endless play has no score.
+    /// Moves on a cycle earn rewards, so endless play has no score.
     #[error(
         "moves earn rewards and play can go round a cycle, {}, so the game has no exact score. \
          Limit the number of moves, or pay at the end only",
@@ -100,6 +100,30 @@ pub enum Error {
         state: String,
         /// The most that can be listed.
         limit: u64,
+    },
+
+    /// The bounds of a value are further apart than the [tolerance](crate::Request::tolerance): rounding allows no
+    /// better, or a saved table holds no better.
+    #[error(
+        "the value of {state} is known only to lie between {} and {}, and the tolerance is {tolerance:e}. Raise the tolerance",
+        .value.printable_bounds()[0], .value.printable_bounds()[1]
+    )]
+    #[non_exhaustive]
+    Imprecise {
+        /// The state.
+        state: String,
+        /// What is known of its value.
+        value: Expected,
+        /// What was asked for.
+        tolerance: f64,
+    },
+
+    /// The game is too large for an [exact](crate::Request::exact) value.
+    #[error("the game is too large for an exact fraction: {reason}")]
+    #[non_exhaustive]
+    NoFraction {
+        /// Which limit it passes.
+        reason: String,
     },
 
     /// The chosen engine does not solve this kind of game.

@@ -46,8 +46,8 @@ pub use check::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use engine::{
-    AlphaBeta, BestPath, Engine, Grundy, Job, Minimax, Need, Period, Request, Retrograde, solve,
-    solve_all,
+    AlphaBeta, BestPath, Engine, Expectimax, Grundy, Job, Minimax, Need, Period, Request,
+    Retrograde, solve, solve_all,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
 pub use escape::unescape;
@@ -63,10 +63,11 @@ pub use solution::{Choice, Format, Position, Solution, Stats};
 pub use table::{Table, Visitor};
 #[cfg(feature = "store")]
 pub use tablebase::load;
-pub use value::{AnyPayoff, Bounds, Distance, Entry, Outcome, Payoff};
+pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 
 /// Runs the manual's code as tests.
 #[cfg(all(doctest, feature = "store"))]
 #[doc = include_str!("../docs/writing-a-game.md")]
+#[doc = include_str!("../docs/chance.md")]
 #[doc = include_str!("../docs/engines.md")]
 struct Manual;

@@ -32,6 +32,7 @@ pub struct Columns {
     pub reward: Option<usize>,
     pub keeps_turn: Option<usize>,
     pub payoff: Option<usize>,
+    pub probability: Option<usize>,
     /// A number that may be a reward or a cost.
     pub weight: Option<usize>,
     /// Whether the header has `from` and `to`. Any other file comes from some other program.
@@ -111,9 +112,9 @@ impl Columns {
             ));
         };
         let columns = Self { separator, ends: [0, 1], ..Self::default() };
-        let known = plain_names(&first)
-            .into_iter()
-            .any(|name| OTHERS.contains(&&*name) || WEIGHTS.contains(&&*name));
+        let known = plain_names(&first).into_iter().any(|name| {
+            OTHERS.contains(&&*name) || name == "probability" || WEIGHTS.contains(&&*name)
+        });
         match format.header {
             Some(true) if known || first.cells.len() > 3 => columns.named(&first, warnings),
             // A Matrix Market file gives its size before its edges.
@@ -140,6 +141,10 @@ impl Columns {
                 "reward" => self.reward = Some(place),
                 "keeps_turn" => self.keeps_turn = Some(place),
                 "payoff" => self.payoff = Some(place),
+                "probability" | "prob" if self.probability.replace(place).is_some() => {
+                    return Err(Problem::new(line, "there are two columns 'probability'"));
+                }
+                "probability" | "prob" => {}
                 name if WEIGHTS.contains(&name) && self.weight.is_none() => {
                     self.weight = Some(place)
                 }

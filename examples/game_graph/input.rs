@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use perfect_play::cli::{InputError, Options};
 use perfect_play::petgraph::Direction;
 use perfect_play::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-use perfect_play::{GraphEdge, GraphNode, Outcome, Players};
+use perfect_play::{Expected, GraphEdge, GraphNode, Outcome, Players};
 
+use crate::chance;
 use crate::columns::{Columns, WEIGHTS};
 use crate::names::{Names, without_point};
 use crate::table::dialect::{self, Dialect, Given, Reading};
@@ -21,6 +22,8 @@ pub enum File {
     Outcomes(Graph<Outcome>),
     /// With the decimal places of the scores.
     Scores(Graph<i64>, u32),
+    /// Also with the line of each edge.
+    Chance(Graph<Expected>, u32, Vec<usize>),
 }
 
 /// What the options say about the file.
@@ -68,6 +71,7 @@ pub fn read(text: &str, format: &Format) -> Result<(File, Vec<Problem>), Problem
         graph: Graph::new(),
         names: Names::default(),
         amounts: Vec::new(),
+        probabilities: Vec::new(),
         first: FirstLines::default(),
     };
     let (mut records, mut row) = (reader.columns.records(text), Row::default());
@@ -123,6 +127,8 @@ struct Reader<'a> {
     names: Names<'a>,
     /// Numbers stay text until all are known, since one may decide how the others are written.
     amounts: Vec<(usize, Cow<'a, str>, Owner)>,
+    /// Empty unless the file has the column.
+    probabilities: chance::Cells<'a>,
     first: FirstLines,
 }
 
@@ -152,10 +158,14 @@ impl<'a> Reader<'a> {
             place.and_then(|place| row.cells.get_mut(place)).map(std::mem::take).unwrap_or_default()
         };
         let [from, mut to] = columns.ends.map(|end| take(Some(end)));
-        let [mut reward, keeps_turn, payoff, weight] =
-            [columns.reward, columns.keeps_turn, columns.payoff, columns.weight].map(|place| {
-                Some(take(place)).filter(|cell| !is_missing(cell)).unwrap_or_default().text
-            });
+        let [mut reward, keeps_turn, payoff, weight, probability] = [
+            columns.reward,
+            columns.keeps_turn,
+            columns.payoff,
+            columns.weight,
+            columns.probability,
+        ]
+        .map(|place| Some(take(place)).filter(|cell| !is_missing(cell)).unwrap_or_default().text);
         if is_missing(&to) && !payoff.is_empty() {
             to = Cell::default();
         } else if weight.is_empty() && !to.text.is_empty() {
@@ -174,7 +184,9 @@ impl<'a> Reader<'a> {
                 reward = weight;
             }
         }
-        if [&from.text, &to.text, &reward, &keeps_turn, &payoff].iter().all(|text| text.is_empty())
+        if [&from.text, &to.text, &reward, &keeps_turn, &payoff, &probability]
+            .iter()
+            .all(|text| text.is_empty())
         {
             return Ok(());
         } else if from.text.is_empty() {
@@ -188,6 +200,11 @@ impl<'a> Reader<'a> {
             "false" | "no" | "0" | "0.0" | "" => false,
             _ => return Err(format!("keeps_turn is {}, not true or false", quoted(&keeps_turn))),
         };
+        if to.text.is_empty() && !probability.is_empty() {
+            return Err("a probability needs a move, and 'to' is empty".into());
+        } else if !to.text.is_empty() && self.columns.probability.is_some() {
+            self.probabilities.push((line, probability));
+        }
         self.add(line, [from, to], reward, keeps_turn, payoff)
     }
 
@@ -309,23 +326,30 @@ impl<'a> Reader<'a> {
             self.read_amounts(text)?;
         warnings
             .extend(about_numbers.into_iter().chain(std::mem::take(&mut self.names).warnings()));
-        if self.first.outcome.is_none() && !values.is_empty() {
-            return self.scored(values, goal).map(|graph| File::Scores(graph, places));
-        }
+        let probabilities = std::mem::take(&mut self.probabilities);
+        let has_scores = self.first.outcome.is_none() && !values.is_empty();
+        let (scores, places) =
+            match (has_scores, probabilities.iter().any(|(_, text)| !text.is_empty())) {
+                (true, false) => return Ok(File::Scores(self.scored(values, goal)?, places)),
+                (false, false) => return Ok(File::Outcomes(self.with_outcomes(goal))),
+                (true, true) => (self.scored(values, goal)?, places),
+                (false, true) => (as_scores(&self.with_outcomes(goal)), 0),
+            };
+        let lines = probabilities.iter().map(|&(line, _)| line).collect();
+        Ok(File::Chance(chance::with_rolls(scores, &probabilities)?, places, lines))
+    }
+
+    fn with_outcomes(self, goal: Option<NodeIndex>) -> Graph<Outcome> {
         // Whoever moves to the goal wins, and a single player is still the one to move there.
         let at_goal =
             if self.format.players == Players::One { Outcome::Win } else { Outcome::Loss };
-        Ok(File::Outcomes(self.graph.map_owned(
+        self.graph.map_owned(
             |index, node| {
-                GraphNode::new(
-                    node.name,
-                    node.payoff
-                        .map(|place| OUTCOMES[place as usize].1)
-                        .or((Some(index) == goal).then_some(at_goal)),
-                )
+                let payoff = node.payoff.map(|place| OUTCOMES[place as usize].1);
+                GraphNode::new(node.name, payoff.or((Some(index) == goal).then_some(at_goal)))
             },
             |_, edge| GraphEdge::new((), edge.keeps_turn),
-        )))
+        )
     }
 
     /// In a file with no known header, the first row may be some other header, a title or a size.
@@ -412,6 +436,18 @@ impl<'a> Reader<'a> {
         }
         Ok(self.graph)
     }
+}
+
+/// A win is 1, a draw 0, and a loss -1. A state with no move is still lost.
+fn as_scores(graph: &Graph<Outcome>) -> Graph<i64> {
+    graph.map(
+        |index, node| {
+            let outcome =
+                node.payoff.or(graph.edges(index).next().is_none().then_some(Outcome::Loss));
+            GraphNode::new(&node.name, outcome.map(|outcome| outcome.cmp(&Outcome::Draw) as i64))
+        },
+        |_, edge| GraphEdge::new(0, edge.keeps_turn),
+    )
 }
 
 /// R writes an empty cell as `NA`.

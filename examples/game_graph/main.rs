@@ -5,12 +5,13 @@
 //! The rules are the file, read into a petgraph graph for the library's `GraphGame`.
 //!
 //! * Recurrence: a state's value is the best, over its moves, of `reward - value(next)`, or of
-//!   `reward + value(next)` where the turn is kept.
+//!   `reward + value(next)` where the turn is kept. Where the moves have probabilities, it is their mean.
 //! * Base case: a state with a payoff. In a game of outcomes, a state with no move is lost.
 //! * Order: depth first if there is no cycle, and otherwise backwards from the ends.
 //! * Cost: linear in the file. A single-player game with cycles takes a logarithmic factor more, or
 //!   up to states times moves if some rewards are positive.
 
+mod chance;
 mod columns;
 mod input;
 mod names;
@@ -19,11 +20,11 @@ mod table;
 
 use input::{File, Format};
 use perfect_play::cli::{AnyProgram, App, InputError, Program};
-use perfect_play::{GraphGame, Need, Payoff, Players};
+use perfect_play::{Error, Expected, GraphGame, Need, Payoff, Players};
 
 fn main() -> std::process::ExitCode {
     let app = App::new("Solves a game that is given as a CSV file of moves, or as an edge list.")
-        .input("CSV with the columns from and to, and any of reward, keeps_turn and payoff")
+        .input("CSV with the columns from and to, and any of reward, keeps_turn, probability and payoff")
         .option("players", "2", "1 or 2")
         .flag("cost", "An edge's weight is paid by the player who takes it")
         .flag("reward", "An edge's weight is earned by the player who takes it")
@@ -32,11 +33,19 @@ fn main() -> std::process::ExitCode {
         let format = Format::new(options)?;
         let (file, warnings) = input::read(&options.input()?, &format)?;
         warnings.iter().for_each(|warning| options.warn(warning));
+        let minimizes = format.is_cost == Some(true) && format.players == Players::One;
         Ok::<AnyProgram, _>(match file {
             File::Outcomes(graph) => program(graph, format.players)?.into(),
             File::Scores(graph, places) => {
-                let minimizes = format.is_cost == Some(true) && format.players == Players::One;
                 program(graph, format.players)?.decimals(places).costs(minimizes).into()
+            }
+            File::Chance(graph, places, lines) => {
+                let explain = line_of_cycle(&graph, &lines);
+                program(graph, format.players)?
+                    .decimals(places)
+                    .costs(minimizes)
+                    .explain(explain)
+                    .into()
             }
         })
     })
@@ -47,4 +56,25 @@ fn program<P: Payoff>(
     players: Players,
 ) -> Result<Program<GraphGame<P>>, InputError> {
     Ok(Program::new(GraphGame::new(graph, 0.into(), players)?).need(Need::Table))
+}
+
+/// Says where the first move of a cycle that is refused stands in the file.
+fn line_of_cycle(
+    graph: &input::Graph<Expected>,
+    lines: &[usize],
+) -> impl Fn(&Error) -> Option<String> + use<> {
+    let names = Vec::from_iter(graph.node_weights().map(|node| node.name.clone()));
+    let edges = Vec::from_iter(
+        graph.raw_edges().iter().map(|edge| [edge.source(), edge.target()]).zip(lines.to_vec()),
+    );
+    move |error| {
+        let (Error::GainingCycle { cycle, .. } | Error::RewardsWithCycle { cycle, .. }) = error
+        else {
+            return None;
+        };
+        let ends = [cycle.first()?, cycle.get(1).or(cycle.first())?];
+        let (_, line) =
+            edges.iter().find(|(edge, _)| edge.map(|node| &names[node.index()]) == ends)?;
+        Some(format!("Its first move is on line {line}"))
+    }
 }

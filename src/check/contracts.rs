@@ -98,6 +98,8 @@ impl<'a> StateUnderTest<'a> {
     fn difference(&self, other: &StateUnderTest<'_>) -> Option<String> {
         if self.payoff != other.payoff {
             Some(format!("the payoffs are {} and {}", self.payoff_text(), other.payoff_text()))
+        } else if self.odds() != other.odds() {
+            Some("chance moves at only one, or with other odds".into())
         } else if self.moves.len() != other.moves.len() {
             Some(format!("there are {} moves and {}", self.moves.len(), other.moves.len()))
         } else {
@@ -123,6 +125,7 @@ impl<'a> StateUnderTest<'a> {
             "asked twice, {}",
             difference.unwrap_or_default()
         );
+        self.chance()?;
         require!(
             self.payoff.is_some()
                 || !self.moves.is_empty()

@@ -19,6 +19,7 @@ impl StateUnderTest<'_> {
             ("Unmoves", facts.unmoves, Self::unmoves),
             ("Heaps", facts.heaps, Self::heaps),
             ("Ordered", facts.ordered, Self::candidates),
+            ("WithinTurn", facts.within_turn, Self::within_turn),
         ];
         let stated = contracts.into_iter().filter(|&(_, is_stated, _)| is_stated);
         stated.filter_map(|(fact, _, contract)| attempt(fact, &mut || contract(self))).collect()
@@ -104,6 +105,13 @@ impl StateUnderTest<'_> {
             "its moves and those of its canonical form, {}, lead to different classes",
             self.name(&image)
         );
+        require!(
+            image == *self.state || self.has_odds_of(&other),
+            "Symmetric",
+            JOINS,
+            "its canonical form, {}, has other odds",
+            self.name(&image)
+        );
         Ok(())
     }
 
@@ -139,6 +147,9 @@ impl StateUnderTest<'_> {
     }
 
     pub fn indexed(&self) -> Checked {
+        if self.rules.is_within_turn(self.state) {
+            return Ok(());
+        }
         let (rules, layer, index) =
             (self.rules, self.rules.layer(self.state), self.rules.index(self.state));
         let size = rules.layer_size(layer, false);

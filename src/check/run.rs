@@ -114,7 +114,8 @@ impl Check {
         let mut entries = Vec::new();
         if found.iter().all(|(violation, ..)| violation.fact != "Game") {
             found.extend(unequal_hashes(rules, &sample));
-            if rules.info.facts.bounded || rules.info.facts.ordered {
+            // No engine for chance uses these two.
+            if (rules.info.facts.bounded || rules.info.facts.ordered) && !rules.has_chance() {
                 entries = values::entries(rules, &sample, monitor)?;
                 found.extend(each_node(&|node| examine_values(rules, &sample, &entries, node))?);
             }

@@ -8,7 +8,8 @@ use crate::error::{Error, FileProblem};
 use crate::game::AnyRules;
 
 const MAGIC: &[u8; 8] = b"PERFPLAY";
-const VERSION: u32 = 1;
+/// Only a game with chance needs this version. Any other is still written in version 1, which more releases read.
+const VERSION: u32 = 2;
 const TITLE_BYTES: usize = 176;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub enum Kind {
 }
 
 pub struct Header {
+    version: u32,
     pub kind: Kind,
     pub symmetry: bool,
     digest: [u8; 32],
@@ -63,7 +65,7 @@ impl Header {
         let mut digesting = Digesting(Sha256::new());
         digesting.0.update([
             if rules.info.is_single_player { 1 } else { 2 },
-            u8::from(rules.has_outcomes()),
+            if rules.has_chance() { 2 } else { rules.has_outcomes().into() },
         ]);
         rules.write_identity(&mut digesting);
         let size = (kind != Kind::Keyed && rules.info.facts.indexed)
@@ -71,6 +73,7 @@ impl Header {
         let bits = (kind != Kind::Dense && rules.info.facts.encoded).then(|| rules.bits());
         let shape = [rules.layers() as u64, size.unwrap_or(0) as u64, bits.unwrap_or(0).into()];
         Self {
+            version: if rules.has_chance() { VERSION } else { 1 },
             kind,
             symmetry: rules.symmetry,
             digest: digesting.0.finalize().into(),
@@ -85,7 +88,7 @@ impl Header {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [
             MAGIC,
-            &VERSION.to_le_bytes()[..],
+            &self.version.to_le_bytes()[..],
             &[self.kind as u8, self.symmetry.into(), 0, 0],
             &self.digest,
             [self.states, self.blocks, self.directory].map(u64::to_le_bytes).as_flattened(),
@@ -115,6 +118,7 @@ impl Header {
             _ => return Err(FileProblem::Damaged("its header fails its checksum".into())),
         };
         Ok(Self {
+            version: half(8),
             kind,
             symmetry: bytes[13] == 1,
             digest: std::array::from_fn(|byte| bytes[16 + byte]),

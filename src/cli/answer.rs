@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::amount::Amount;
 use super::style::Units;
 use crate::game::{AnyState, Game};
 use crate::solution::{AnyPosition, Position};
@@ -15,7 +16,7 @@ pub struct Answer<'a, G: Game> {
     /// The last of those states, solved.
     pub position: Position<'a, G>,
     /// The rewards of `--after` and the value of the position together, for the player to move
-    /// in the first of the states. `None` where a single player can reach no end.
+    /// in the first of the states. `None` where a single player can reach no end, and in a game with chance.
     pub total: Option<i128>,
     /// The program's [score](super::Program::score), as it is printed.
     pub score: Option<String>,
@@ -25,7 +26,7 @@ pub struct Answer<'a, G: Game> {
 impl<G: Game> Answer<'_, G> {
     /// Any score, as this program prints it.
     pub fn show(&self, score: impl Into<i128>) -> String {
-        self.units.show(score)
+        self.units.show(Amount::Whole(score.into()))
     }
 }
 

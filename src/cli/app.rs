@@ -130,7 +130,8 @@ impl App {
         let mut sessions = sessions.collect::<Result<Vec<_>, _>>()?;
         for (group, run) in runs {
             sessions[group].run = run;
-            commands::run(&mut sessions[group], &mut out)?;
+            commands::run(&mut sessions[group], &mut out)
+                .map_err(|failure| sessions[group].explain(failure))?;
         }
         out.flush()?;
         watchdog.enter(Phase::Done);

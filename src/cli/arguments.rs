@@ -32,6 +32,7 @@ pub enum Command {
     Verify,
     Play {
         second: bool,
+        seed: Option<u64>,
     },
     #[cfg(feature = "explore")]
     Explore {
@@ -58,6 +59,7 @@ pub struct Arguments {
     pub load: Option<PathBuf>,
     #[cfg(feature = "cluster")]
     pub cluster: Option<crate::Cluster>,
+    pub exact: bool,
     pub json: bool,
     pub quiet: bool,
 }
@@ -93,7 +95,10 @@ impl Arguments {
                 Command::Sweep(matches.get_many("vary").into_iter().flatten().cloned().collect())
             }
             "plot" => Command::Plot(matches.get_one("output").cloned()),
-            "play" => Command::Play { second: matches.get_flag("second") },
+            "play" => Command::Play {
+                second: matches.get_flag("second"),
+                seed: matches.get_one("seed").copied(),
+            },
             #[cfg(feature = "explore")]
             "explore" => Command::Explore { port: matches.get_one("port").copied() },
             #[cfg(not(feature = "explore"))]
@@ -108,6 +113,8 @@ impl Arguments {
         let mut settings = Settings::new(Need::Value);
         settings.symmetry = !matches.get_flag("no-symmetry");
         settings.outcome_only = matches.get_flag("outcome-only");
+        settings.tolerance.width =
+            matches.get_one("tolerance").copied().unwrap_or(settings.tolerance.width);
         settings.threads = matches.get_one::<u16>("threads").map(|&count| count.into());
         settings.limits.states = matches.get_one("max-states").copied();
         settings.limits.memory = matches.get_one("max-memory").copied();
@@ -142,6 +149,7 @@ impl Arguments {
             settings,
             save: matches.get_one("save").cloned(),
             load: matches.get_one("load").cloned(),
+            exact: matches.get_flag("exact"),
             json: matches.get_flag("json"),
             quiet: matches.get_flag("quiet"),
         };
@@ -152,6 +160,14 @@ impl Arguments {
             )
         {
             return Err(Failure::input("--positions goes with solve, analyze or grundy"));
+        }
+        if arguments.exact
+            && !matches!(
+                arguments.command,
+                Command::Solve { .. } | Command::Analyze | Command::Sweep(_)
+            )
+        {
+            return Err(Failure::input("--exact goes with solve, analyze or sweep"));
         }
         let files = [&arguments.save, &arguments.load, &arguments.settings.checkpoint];
         if files.iter().any(|file| file.is_some())

@@ -31,6 +31,8 @@ pub enum Failure {
     /// `check` has found a fault.
     Faulty(String),
     Library(Error),
+    /// With what the program adds to it.
+    Explained(Error, String),
 }
 
 impl Failure {
@@ -53,6 +55,7 @@ impl Failure {
             Self::Input(message) => (BAD_INPUT, message),
             Self::Faulty(message) => (NO_ANSWER, message),
             Self::Library(error) => (status(&error), error.to_string()),
+            Self::Explained(error, more) => (status(&error), format!("{error}. {more}")),
         };
         say(format_args!("error: {message}"));
         ExitCode::from(status)
@@ -70,6 +73,8 @@ fn status(error: &Error) -> u8 {
         Error::Stopped { .. }
         | Error::TooLarge { .. }
         | Error::NoPeriod { .. }
+        | Error::Imprecise { .. }
+        | Error::NoFraction { .. }
         | Error::TooManyMoves { .. } => LIMIT,
         Error::Peer { problem: PeerProblem::Stopped(_), .. } => LIMIT,
         Error::Unreachable { .. } | Error::MissingFact { .. } | Error::Invalid { .. } => BAD_INPUT,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, arg, value_parser};
 
-use super::values::{choose, count, seconds, size};
+use super::values::{choose, count, seconds, size, tolerance};
 use super::variation::Variation;
 use crate::solution::Format;
 
@@ -44,7 +44,8 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         ),
         command("plot", "A picture of the solution, as SVG")
             .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
-        command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first")),
+        command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first"))
+            .arg(arg!(--seed <N> "The seed of the rolls [default: a new one]").value_parser(value_parser!(u64))),
         command("explore", "A page on which to walk through the game, in a browser on this machine").arg(
             arg!(--port <PORT> "0 takes any that is free [default: 8080, if that is free]").value_parser(value_parser!(u16)),
         ),
@@ -57,9 +58,12 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(PathBuf)),
         ]),
         ("Solving", vec![
-            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, or one of the game's own [default: auto]"),
+            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, expectimax, or one of the game's own [default: auto]"),
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
+            arg!(--tolerance <X> "With chance: how far a bound may lie from the value; relative above 1 [default: 1e-9]")
+                .value_parser(tolerance).allow_negative_numbers(true),
+            arg!(--exact "With chance: also give the value as a fraction, for up to 100,000 states"),
             arg!(--threads <N> "How many threads may work [default: one for each core]")
                 .value_parser(value_parser!(u16).range(1..=1024)),
         ]),

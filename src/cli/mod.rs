@@ -4,6 +4,7 @@
 //! declares them on an [`App`]. Either way the program has every command and common option;
 //! `--help` lists them.
 
+mod amount;
 mod answer;
 mod app;
 mod arguments;

@@ -1,5 +1,6 @@
 //! A position, and the moves that led to it.
 
+use super::amount::Amount;
 use super::program::AnyProgram;
 use super::style::Style;
 use crate::erased::Ply;
@@ -78,10 +79,13 @@ impl PlayedLine {
     }
 
     /// The value of the origin if play goes this way, given the value of this position.
-    pub fn total(&self, value: i64) -> i128 {
-        self.played.iter().rev().fold(value.into(), |value: i128, ply| {
-            i128::from(ply.step.reward) + if ply.step.keeps_turn { value } else { -value }
-        })
+    pub fn total(&self, value: AnyPayoff) -> Amount {
+        self.played.iter().rev().fold(value.into(), |value: Amount, ply| value.before(&ply.step))
+    }
+
+    /// The rewards so far, for the player to move at the origin.
+    pub fn so_far(&self, style: Style) -> Amount {
+        self.total(style.kind.payoff(0))
     }
 
     /// How the game goes from here, in a sentence or two.
@@ -92,6 +96,7 @@ impl PlayedLine {
             (None, Some(moves)) => format!(" in {}", counted(moves, "move")),
             (None, None) => String::new(),
         };
+        let total = if style.kind.has_chance() && !is_over { "expected total" } else { "total" };
         let sentence = match (entry.value, is_over) {
             (None, _) => "no end can be reached".into(),
             (Some(AnyPayoff::Outcome(Outcome::Draw)), true) => {
@@ -108,28 +113,33 @@ impl PlayedLine {
             }
             (Some(AnyPayoff::Outcome(Outcome::Win)), _) => format!("{player} wins{within}"),
             (Some(AnyPayoff::Outcome(Outcome::Loss)), _) => format!("{player} loses{within}"),
-            (Some(AnyPayoff::Score(score)), true) => {
+            (Some(score), true) if style.win_chance && score.points() != 0 => {
+                format!(
+                    "the game is over: {player} has {}",
+                    if score.points() > 0 { "won" } else { "lost" }
+                )
+            }
+            (Some(score), true) => {
                 format!(
                     "the game is over, with a payoff of {} for {player}",
                     style.units.show(score)
                 )
             }
-            (Some(AnyPayoff::Score(score)), _) if style.is_single_player => {
-                format!("the best total is {}{within}", style.units.show(score))
+            (Some(score), _) if style.is_single_player && !style.win_chance => {
+                format!("the best {total} is {}{within}", style.units.show(score))
             }
-            (Some(AnyPayoff::Score(score)), _) => {
-                format!("{player} {}", style.margin(score.into()))
-            }
+            (Some(score), _) => format!("{player} {}", style.expectation(score.into())),
         };
-        let Some(AnyPayoff::Score(value)) = entry.value.filter(|_| self.has_rewards()) else {
+        let Some(value) = entry.value.filter(|_| self.has_rewards()) else {
             return capitalised(&sentence) + ".";
         };
+        let told = |value| if is_over { style.margin(value) } else { style.expectation(value) };
         let sentence =
             if is_over { capitalised(&sentence) } else { format!("From here on, {sentence}") };
         let overall = match (style.is_single_player, self.from_start) {
-            (true, _) => format!("the total is {}", style.units.show(self.total(value))),
-            (_, true) => format!("the first player {}", style.margin(self.total(value))),
-            _ => format!("the player who moved first {}", style.margin(self.total(value))),
+            (true, _) => format!("the {total} is {}", style.units.show(self.total(value))),
+            (_, true) => format!("the first player {}", told(self.total(value))),
+            _ => format!("the player who moved first {}", told(self.total(value))),
         };
         format!("{sentence}.\nCounting the moves already played, {overall}.")
     }

@@ -11,9 +11,10 @@ use crate::erased::{AnySolver, NamedEngine};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Misere};
 use crate::solution::AnySolution;
-use crate::value::Outcome;
+use crate::value::{Expected, Outcome};
 
 type Hook<T> = Option<Arc<dyn Fn(&AnyAnswer<'_>) -> T + Send + Sync>>;
+type Explain = Arc<dyn Fn(&Error) -> Option<String> + Send + Sync>;
 type Extend<G> = Box<dyn Fn(&G, &<G as Game>::State) -> Option<G> + Send + Sync>;
 type AnyExtend = Arc<dyn Fn(&dyn Any, &AnyState) -> Option<Arc<dyn AnyGame>> + Send + Sync>;
 
@@ -24,6 +25,8 @@ pub(super) struct Changes {
     distance_name: Option<fn(u64) -> String>,
     pub need: Option<Need>,
     pub outcome_only: bool,
+    win_chance: bool,
+    pub explain: Option<Explain>,
     pub score: Hook<Option<i128>>,
     pub summary: Hook<Result<String, Error>>,
 }
@@ -103,6 +106,15 @@ impl<G: Game> Program<G> {
         self
     }
 
+    /// Adds a sentence to the message of an error, such as where in the input its cause lies.
+    pub fn explain(
+        mut self,
+        explain: impl Fn(&Error) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.changes.explain = Some(Arc::new(explain));
+        self
+    }
+
     /// For a game that is a finite part of an endless one. Given each position that the user
     /// turns to, `extend` returns a larger part if this one does not hold it.
     pub fn extend(
@@ -110,6 +122,15 @@ impl<G: Game> Program<G> {
         extend: impl Fn(&G, &G::State) -> Option<G> + Send + Sync + 'static,
     ) -> Self {
         self.extend = Some(Box::new(extend));
+        self
+    }
+}
+
+impl<G: Game<Payoff = Expected>> Program<G> {
+    /// For a game in which a win is worth 1 and a loss -1. Tells a value as the probability of winning, which JSON
+    /// gives as `score`, for the player to move at the start or at `--position`.
+    pub fn win_chance(mut self) -> Self {
+        self.changes.win_chance = true;
         self
     }
 }
@@ -150,9 +171,12 @@ impl AnyProgram {
     }
 
     pub(super) fn style(&self) -> Style {
-        let (rules, Changes { units, distance_name, .. }) = (self.rules(), &self.changes);
+        let (rules, Changes { units, distance_name, win_chance, .. }) =
+            (self.rules(), &self.changes);
         Style {
             is_single_player: rules.info.is_single_player,
+            kind: rules.info.kind,
+            win_chance: *win_chance,
             outcomes: rules.has_outcomes(),
             units: *units,
             distance_name: *distance_name,

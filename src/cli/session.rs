@@ -1,5 +1,6 @@
 //! One run of a command: its game, its positions, and what it shows while it works.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use crate::checkpoint::Header;
 use crate::engine::{AlphaBeta, Need, Settings};
 use crate::error::Error;
 use crate::escape::printable_json;
+use crate::game::AnyState;
 use crate::solution::AnySolution;
 use crate::tablebase;
 use crate::text::{Count, counted};
@@ -40,6 +42,8 @@ pub struct Session<'a> {
     started: Instant,
     solve_time: Duration,
     pub solution: Option<Arc<AnySolution>>,
+    /// What `--exact` found for each position.
+    fractions: HashMap<AnyState, Option<String>>,
 }
 
 /// What a JSON answer says of the work.
@@ -74,6 +78,7 @@ impl<'a> Session<'a> {
             started: Instant::now(),
             solve_time: Duration::ZERO,
             solution: None,
+            fractions: HashMap::new(),
         })
     }
 
@@ -85,6 +90,7 @@ impl<'a> Session<'a> {
     pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
         settings.outcome_only |= self.program.changes.outcome_only;
+        settings.tolerance.decimals = self.style.units.decimals;
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
@@ -110,8 +116,12 @@ impl<'a> Session<'a> {
             }
             None => self.program.changes.need.map_or(need, |least| least.max(need)),
         };
-        let (solver, positions) =
+        let (solver, positions): (_, Vec<_>) =
             (&self.program.solver, self.lines.iter().map(|line| line.state().clone()).collect());
+        if arguments.exact {
+            let fractions = solver.exact(positions.clone(), settings.clone())?;
+            self.fractions = positions.iter().cloned().zip(fractions).collect();
+        }
         let solution = match &arguments.load {
             Some(path) => tablebase::open(path, Arc::clone(&solver.game), positions, settings)?,
             #[cfg(feature = "cluster")]
@@ -135,6 +145,25 @@ impl<'a> Session<'a> {
         settings.limits.started = None;
         self.watchdog.enter(Phase::Interactive);
         Ok(SolutionCache::new(settings, self.engine.clone(), table))
+    }
+
+    /// With `--exact`, the value of a position, as the program prints values.
+    pub fn fraction(&self, state: &AnyState) -> Option<Option<String>> {
+        let signed = |fraction: &String| match fraction.strip_prefix('-') {
+            _ if !self.style.units.costs || fraction == "0" => fraction.clone(),
+            Some(size) => size.into(),
+            None => format!("-{fraction}"),
+        };
+        self.fractions.get(state).map(|fraction| fraction.as_ref().map(signed))
+    }
+
+    /// See [`Program::explain`](super::Program::explain).
+    pub fn explain(&self, failure: Failure) -> Failure {
+        let Failure::Library(error) = failure else { return failure };
+        match self.program.changes.explain.as_ref().and_then(|explain| explain(&error)) {
+            Some(more) => Failure::Explained(error, more),
+            None => Failure::Library(error),
+        }
     }
 
     pub fn work(&self) -> Work {

@@ -1,7 +1,10 @@
 //! How a program writes values and distances.
 
+use std::cmp::Ordering;
+
+use super::amount::Amount;
 use super::output::Json;
-use crate::value::{AnyEntry, AnyPayoff};
+use crate::value::{AnyEntry, AnyPayoff, Expected, PayoffKind};
 
 /// How a score is printed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,9 +14,16 @@ pub struct Units {
 }
 
 impl Units {
-    /// The exact number, which is also valid JSON.
-    pub fn show(self, score: impl Into<i128>) -> String {
-        let score = score.into();
+    fn convert(self, value: Expected) -> Expected {
+        if self.costs { -value } else { value }.with_decimals(self.decimals)
+    }
+
+    /// All digits that are known. It is also valid JSON.
+    pub fn show(self, amount: impl Into<Amount>) -> String {
+        let score = match amount.into() {
+            Amount::Whole(score) => score,
+            Amount::Real(value) => return self.convert(value).to_string(),
+        };
         let sign = if score != 0 && (score < 0) != self.costs { "-" } else { "" };
         let places = self.decimals as usize;
         let digits = format!("{:01$}", score.unsigned_abs(), places + 1);
@@ -28,7 +38,10 @@ impl Units {
 #[derive(Clone, Copy)]
 pub struct Style {
     pub is_single_player: bool,
+    pub kind: PayoffKind,
     pub outcomes: bool,
+    /// Whether a value from -1 to 1 is told as the chance to win.
+    pub win_chance: bool,
     pub units: Units,
     pub distance_name: Option<fn(u64) -> String>,
 }
@@ -38,8 +51,16 @@ impl Style {
         match value {
             None => Json::Null,
             Some(AnyPayoff::Outcome(outcome)) => Json::Word(outcome.to_string()),
-            Some(AnyPayoff::Score(score)) => Json::Number(self.units.show(score)),
+            Some(number) => Json::Number(self.units.show(number)),
         }
+    }
+
+    /// `None` in a game without chance.
+    pub fn bounds(self, value: Option<AnyPayoff>) -> Option<Option<[Json; 2]>> {
+        let bounds = |value: AnyPayoff| self.units.convert(value.expected()).printable_bounds();
+        self.kind
+            .has_chance()
+            .then(|| value.map(|value| bounds(value).map(|bound| Json::Number(bound.to_string()))))
     }
 
     /// `win`, `12` or `no path`.
@@ -61,13 +82,24 @@ impl Style {
         Some(self.distance_name?(entry.distance.moves().filter(|&moves| moves > 0)?))
     }
 
+    /// What a player can expect: `wins with a probability of 0.53`, or `wins by 3 on average`.
+    pub fn expectation(self, value: Amount) -> String {
+        match value {
+            Amount::Real(value) if self.win_chance => {
+                format!("wins with a probability of {}", value.win_chance())
+            }
+            Amount::Real(_) => format!("{} on average", self.margin(value)),
+            Amount::Whole(_) => self.margin(value),
+        }
+    }
+
     /// `wins by 3`, `loses by 3` or `ends level`.
-    pub fn margin(self, score: i128) -> String {
+    pub fn margin(self, score: Amount) -> String {
         let size = self.units.show(score);
-        match (score, size.trim_start_matches('-')) {
-            (0, _) => "ends level".into(),
-            (1.., size) => format!("wins by {size}"),
-            (..0, size) => format!("loses by {size}"),
+        match (score.sign(), size.trim_start_matches('-')) {
+            (Ordering::Equal, _) => "ends level".into(),
+            (Ordering::Greater, size) => format!("wins by {size}"),
+            (Ordering::Less, size) => format!("loses by {size}"),
         }
     }
 }

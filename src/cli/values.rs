@@ -39,6 +39,11 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("write a number of seconds, such as 60 or 0.5")
 }
 
+pub fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text.parse().ok().filter(|&tolerance| tolerance > 0.0 && tolerance <= 1.0);
+    tolerance.ok_or("write a number above 0 and at most 1, such as 1e-6")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -54,6 +54,10 @@ pub(crate) fn solve<G: Game>(
     positions: Vec<AnyState>,
     settings: Settings,
 ) -> Result<Option<AnySolution>, Error> {
+    if const { Rules::<G>::CHANCE } {
+        let reason = "does not solve games with chance. Solve this game on one machine".into();
+        return Err(Error::Unsupported { engine: NAME.into(), reason });
+    }
     let job = job(cluster, game, positions, settings)?;
     if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } {
         run(cluster, &job, &job.typed::<G>(), dfs::probe::<G>)

@@ -28,3 +28,19 @@ pub const INDEXED_RETROGRADE: Algorithm =
 pub const FLAT_INDEXED_RETROGRADE: Algorithm =
     cyclic("indexed retrograde", &["Indexed", "Unmoves"]);
 pub const HASHED_RETROGRADE: Algorithm = cyclic("hashed retrograde", &["Unmoves"]);
+
+/// For a game with chance: until a cycle is met, and from then on.
+#[derive(Clone, Copy)]
+pub struct Algorithms {
+    pub acyclic: Algorithm,
+    pub cyclic: Algorithm,
+}
+
+pub const HASHED_CHANCE: Algorithms = Algorithms {
+    acyclic: acyclic("hashed expectimax", &["Layered", "WithinTurn"]),
+    cyclic: cyclic("hashed interval iteration", &["Layered", "WithinTurn"]),
+};
+pub const INDEXED_CHANCE: Algorithms = Algorithms {
+    acyclic: acyclic("indexed expectimax", &["Layered", "Indexed", "WithinTurn"]),
+    cyclic: cyclic("indexed interval iteration", &["Layered", "Indexed", "WithinTurn"]),
+};

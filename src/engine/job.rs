@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::settings::{Need, Settings};
+use super::settings::{Need, Settings, Tolerance};
 use crate::checkpoint::{Checkpoint, Snapshot};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
 use crate::runtime::{Monitor, Workers};
 use crate::solution::AnySolution;
 use crate::table::{AnyTable, Numbering};
-use crate::value::Entry;
+use crate::value::{Entry, Interval};
 
 /// A clone shares the limits and the count of states, so a lazy table may keep one.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct AnyJob {
     pub need: Need,
     pub outcome_only: bool,
     pub move_cache: Option<u64>,
+    pub tolerance: Tolerance,
     pub monitor: Arc<Monitor>,
     pub workers: Arc<Workers>,
     checkpoint: Option<Arc<Checkpoint>>,
@@ -33,7 +34,13 @@ impl AnyJob {
         mut positions: Vec<AnyState>,
         settings: Settings,
     ) -> Result<Self, Error> {
-        if positions.is_empty() {
+        if !(settings.tolerance.width > 0.0 && settings.tolerance.width <= 1.0) {
+            let problem = format!(
+                "the tolerance is {}, and must be above 0 and at most 1",
+                settings.tolerance.width
+            );
+            return Err(Error::Invalid { problem });
+        } else if positions.is_empty() {
             positions.push(game.start());
         }
         let game = SharedGame::new(game, settings.symmetry);
@@ -48,6 +55,7 @@ impl AnyJob {
             checkpoint: checkpoint.map(Arc::new),
             outcome_only: settings.outcome_only,
             move_cache: settings.move_cache,
+            tolerance: settings.tolerance,
             monitor: Arc::new(Monitor::new(settings.limits)),
             workers: Arc::new(Workers::new(settings.threads)),
         };
@@ -55,12 +63,27 @@ impl AnyJob {
         Ok(job)
     }
 
+    /// More work on the position of a solution, within its limits.
+    pub fn after(solution: &AnySolution) -> Self {
+        Self {
+            game: solution.game.clone(),
+            positions: [solution.state.clone()].into(),
+            need: Need::Value,
+            outcome_only: false,
+            move_cache: None,
+            tolerance: Tolerance::DEFAULT,
+            monitor: Arc::clone(&solution.monitor),
+            workers: Arc::clone(&solution.workers),
+            checkpoint: None,
+        }
+    }
+
     pub fn into_solution(
         self,
         engine: &str,
         table: Arc<dyn AnyTable>,
     ) -> Result<AnySolution, Error> {
-        let Self { game, positions, need, monitor, workers, .. } = self;
+        let Self { game, positions, need, monitor, workers, .. } = self.clone();
         let (engine, is_whole, state) = (engine.into(), need == Need::Table, positions[0].clone());
         let solution = AnySolution {
             game,
@@ -71,8 +94,25 @@ impl AnyJob {
             workers,
             state,
             entry: Entry::NO_PATH,
+            progress: Default::default(),
         };
+        for state in positions.iter().filter(|_| self.rules().has_chance()) {
+            // A table from a file may have been solved to a wider tolerance.
+            let value = Interval::of_entry(solution.entry_at(state)?);
+            if value.relative_width(self.tolerance.unit()) > self.tolerance.width {
+                return Err(self.imprecise(state, value));
+            }
+        }
         Ok(AnySolution { entry: solution.entry_at(&solution.state)?, ..solution })
+    }
+
+    pub fn imprecise(&self, state: &AnyState, value: Interval) -> Error {
+        let value = value.expected().unwrap_or_default().with_decimals(self.tolerance.decimals);
+        Error::Imprecise {
+            state: self.rules().state_name(state),
+            value,
+            tolerance: self.tolerance.width,
+        }
     }
 
     #[inline]

@@ -1,10 +1,11 @@
 //! The engines, and the choice among them.
 //!
-//! An *engine* is what a user names: minimax, retrograde, path or alpha-beta. Each has several
+//! An *engine* is what a user names: minimax, retrograde, path, alpha-beta or expectimax. Each has several
 //! *algorithms*, and [`select`] takes the fastest that the game's facts allow.
 
 mod algorithms;
 pub(crate) mod alpha_beta;
+pub(crate) mod chance;
 mod dense;
 pub(crate) mod dfs;
 pub(crate) mod exchange;
@@ -29,6 +30,6 @@ pub(crate) use halt::{Attempt, Halt, Solved, if_applicable, require};
 pub(crate) use job::AnyJob;
 pub use plugin::{Engine, Job};
 pub use request::{Request, solve, solve_all};
-pub use select::{BestPath, Minimax, Retrograde};
+pub use select::{BestPath, Expectimax, Minimax, Retrograde};
 pub use settings::Need;
 pub(crate) use settings::Settings;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::halt::Solved;
 use super::job::AnyJob;
+use super::select::refuse_chance;
 use super::settings::Need;
 use crate::error::Error;
 use crate::game::{Game, Rules};
@@ -12,6 +13,7 @@ use crate::value::{Best, Distance, Entry};
 
 /// A way to solve games. Implement it to plug in your own, and pass that to
 /// [`Request::solve_with`](crate::Request::solve_with): moves, lines, statistics and exports then come with it.
+/// It is never given a game with chance, whose rolls it would take for choices.
 pub trait Engine<G: Game> {
     /// A short name, in lower case.
     fn name(&self) -> &str;
@@ -23,10 +25,19 @@ pub trait Engine<G: Game> {
     ///
     /// Why there is no exact answer.
     fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error>;
+
+    /// No part of the API.
+    #[doc(hidden)]
+    fn solves_chance(&self) -> bool {
+        false
+    }
 }
 
 /// Runs any engine on a job.
 pub(crate) fn run<G: Game>(engine: &dyn Engine<G>, job: &AnyJob) -> Solved {
+    if Rules::<G>::CHANCE && !engine.solves_chance() {
+        return Err(refuse_chance(engine.name()));
+    }
     let positions = job.positions.iter().map(|state| state.get::<G::State>().clone()).collect();
     engine.solve(&Job { erased: job.clone(), positions }).map(erase)
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::chance;
 use super::grundy::Grundy;
 use super::job::AnyJob;
 use super::plugin::{self, Engine};
@@ -14,7 +15,7 @@ use crate::error::Error;
 use crate::game::{AnyState, Game};
 use crate::runtime::{Cancel, Progress};
 use crate::solution::{AnySolution, Solution};
-use crate::value::Outcome;
+use crate::value::{Expected, Outcome};
 
 /// Solves the start of a game: its value, its moves and its best line.
 ///
@@ -172,6 +173,26 @@ impl<G: Game<Payoff = Outcome>> Request<G> {
     /// The game's Grundy values, within this request's limits.
     pub fn grundy(self, game: G) -> Grundy<G> {
         Grundy::with_settings(game, self.settings)
+    }
+}
+
+impl<G: Game<Payoff = Expected>> Request<G> {
+    /// How far apart the [bounds](Expected::bounds) of a value may lie: 10<sup>-9</sup> by default. For a value
+    /// above 1 in size it is relative. It must be above 0, and at most 1.
+    pub fn tolerance(mut self, tolerance: f64) -> Self {
+        self.settings.tolerance.width = tolerance;
+        self
+    }
+
+    /// The value of the position as a fraction in lowest terms, such as `7/10` or `-3`. `None` where a single
+    /// player has no value.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoFraction`] if the position leads to more than 100,000 states, or the fractions would take more
+    /// than about half a minute. Otherwise as for [`solve`](Self::solve).
+    pub fn exact(self, game: G) -> Result<Option<String>, Error> {
+        Ok(chance::exact::of_positions(&self.into_job(game)?)?.swap_remove(0))
     }
 }
 

@@ -13,7 +13,7 @@ use super::job::AnyJob;
 use super::plugin::{Engine, Job};
 use super::settings::Need;
 use super::sorted::kernels::Kernels;
-use super::{dense, grundy, numbered, retrograde, sorted};
+use super::{chance, dense, grundy, numbered, retrograde, sorted};
 use crate::error::{Error, Stop};
 use crate::game::{Game, Rules};
 use crate::runtime::memory;
@@ -43,6 +43,14 @@ pub struct Retrograde;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BestPath;
 
+/// Games with [chance](Game::is_chance), for one player or two. Each value has bounds that hold the true one.
+///
+/// Without cycles it takes one pass. Each strongly connected component is solved by interval iteration or, where
+/// that is slow, by strategy iteration. It refuses a cycle on which play can gain for ever.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expectimax;
+
+pub(crate) const EXPECTIMAX: &str = chance::NAME;
 pub(crate) const MINIMAX: &str = "minimax";
 pub(crate) const RETROGRADE: &str = "retrograde";
 pub(crate) const PATH: &str = "path";
@@ -57,6 +65,10 @@ macro_rules! engine {
             fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
                 job.solve_by($solve::<G>)
             }
+
+            fn solves_chance(&self) -> bool {
+                $name == EXPECTIMAX
+            }
         }
     };
 }
@@ -64,14 +76,33 @@ macro_rules! engine {
 engine!(Minimax, MINIMAX, minimax);
 engine!(Retrograde, RETROGRADE, retrograde);
 engine!(BestPath, PATH, best_path);
+engine!(Expectimax, EXPECTIMAX, expectimax);
+
+pub(crate) fn refuse_chance(engine: &str) -> Error {
+    let reason = "does not solve games with chance. Use the expectimax engine".into();
+    Error::Unsupported { engine: engine.into(), reason }
+}
+
+pub(crate) fn expectimax<G: Game>(job: &AnyJob) -> Solved {
+    if const { Rules::<G>::CHANCE } {
+        return chance::solve::<G>(job);
+    }
+    let reason = "needs a game with chance, whose payoff is `Expected`".into();
+    Err(Error::Unsupported { engine: EXPECTIMAX.into(), reason })
+}
 
 pub(crate) fn minimax<G: Game>(job: &AnyJob) -> Solved {
+    if const { Rules::<G>::CHANCE } {
+        return Err(refuse_chance(MINIMAX));
+    }
     require(!job.rules().info.is_single_player, MINIMAX, "needs two players. Use the path engine")?;
     acyclic::<G>(job, Cycles::Refused)
 }
 
 pub(crate) fn retrograde<G: Game>(job: &AnyJob) -> Solved {
-    if Rules::<G>::OUTCOMES {
+    if const { Rules::<G>::CHANCE } {
+        return Err(refuse_chance(RETROGRADE));
+    } else if Rules::<G>::OUTCOMES {
         return cyclic::<G>(job, Vec::new());
     }
     require(
@@ -84,6 +115,9 @@ pub(crate) fn retrograde<G: Game>(job: &AnyJob) -> Solved {
 }
 
 pub(crate) fn best_path<G: Game>(job: &AnyJob) -> Solved {
+    if const { Rules::<G>::CHANCE } {
+        return Err(refuse_chance(PATH));
+    }
     require(
         job.rules().info.is_single_player,
         PATH,
@@ -103,6 +137,10 @@ type Named = (&'static str, Solved);
 
 /// Solves the job with the engine that is likely to be quickest.
 pub(crate) fn automatic<G: Game>(job: AnyJob) -> Result<AnySolution, Error> {
+    if const { Rules::<G>::CHANCE } {
+        let table = chance::solve::<G>(&job)?;
+        return job.into_solution(EXPECTIMAX, table);
+    }
     let named = match one_position::<G>(&job) {
         None => tabulate::<G>(&job),
         Some((_, Err(Error::Cycle { cycle }))) => (RETROGRADE, cyclic::<G>(&job, cycle)),

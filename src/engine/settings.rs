@@ -29,6 +29,25 @@ pub(crate) struct Settings {
     pub checkpoint: Option<PathBuf>,
     /// The most bytes of stored moves, if fewer than the algorithms would choose.
     pub move_cache: Option<u64>,
+    pub tolerance: Tolerance,
+}
+
+/// How far apart the bounds of an expected value may lie.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerance {
+    /// It is relative to a value that is greater than the unit.
+    pub width: f64,
+    /// The decimal places with which the program prints values.
+    pub decimals: u32,
+}
+
+impl Tolerance {
+    pub const DEFAULT: Self = Self { width: 1e-9, decimals: 0 };
+
+    /// The value that is printed as 1.
+    pub fn unit(self) -> f64 {
+        10_f64.powi(self.decimals as i32)
+    }
 }
 
 impl Settings {
@@ -41,6 +60,7 @@ impl Settings {
             limits: Limits::default(),
             checkpoint: None,
             move_cache: None,
+            tolerance: Tolerance::DEFAULT,
         }
     }
 }

@@ -7,6 +7,7 @@ use std::fmt;
 use hashbrown::HashMap;
 use serde::{Serialize, Serializer};
 
+use crate::error::Error;
 use crate::escape::{printable, unescape};
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Picture};
 
@@ -72,6 +73,21 @@ impl<'a> AnyRules<'a> {
 
     pub fn plies(self, state: &'a AnyState) -> impl Iterator<Item = Ply> {
         self.named_moves(state).map(move |(name, mv)| Ply { name, step: self.play(state, &mv) })
+    }
+
+    /// A move that is drawn by its odds, if chance moves.
+    pub fn roll(self, state: &'a AnyState, seed: u64) -> Result<Option<Ply>, Error> {
+        let Some(probabilities) = self.probabilities(state) else { return Ok(None) };
+        if self.odds_problem(state).is_some() {
+            return Err(self.bad_odds(state));
+        }
+        let (mut left, mut drawn) = (fastrand::Rng::with_seed(seed).fork().f64(), 0);
+        for (place, probability) in probabilities.into_iter().enumerate() {
+            if left >= 0.0 && probability.get() > 0.0 {
+                (left, drawn) = (left - probability.get(), place);
+            }
+        }
+        Ok(self.plies(state).nth(drawn))
     }
 
     /// The name of `mv`, which has this place among the legal moves.

@@ -30,8 +30,8 @@ impl AnySolution {
             .map(|choice @ AnyChoice { entry, .. }| (self.ply(state, choice), entry)))
     }
 
-    /// Every legal move with its entry, best first.
-    pub fn ranked_moves(&self, state: &AnyState) -> Result<Vec<(Name, AnyEntry)>, Error> {
+    /// Every legal move, best first.
+    pub fn ranked_moves(&self, state: &AnyState) -> Result<Vec<(Name, AnyChoice)>, Error> {
         let (choices, mut names) = (self.at(state.clone())?.moves()?, Vec::new());
         for (place, (name, _)) in self.rules().named_moves(state).enumerate() {
             self.monitor.poll_at(place)?;
@@ -39,7 +39,7 @@ impl AnySolution {
         }
         Ok(choices
             .into_iter()
-            .map(|choice| (std::mem::take(&mut names[choice.place]), choice.entry))
+            .map(|choice| (std::mem::take(&mut names[choice.place]), choice))
             .collect())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::grundy::{self, AnyGrundy};
-use crate::engine::{AlphaBeta, AnyJob, Engine, Settings, Solved, plugin, select};
+use crate::engine::{AlphaBeta, AnyJob, Engine, Settings, Solved, chance, plugin, select};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
 use crate::runtime::Monitor;
@@ -21,6 +21,7 @@ impl NamedEngine {
     }
 }
 
+type Exact = fn(&AnyJob) -> Result<Vec<Option<String>>, Error>;
 type BuiltIn = (&'static str, fn(&AnyJob) -> Solved);
 #[cfg(feature = "cluster")]
 type OnCluster = fn(
@@ -37,12 +38,13 @@ pub struct AnySolver {
     /// The user's own come first, so that no later release can take one's name away.
     pub engines: Vec<NamedEngine>,
     automatic: fn(AnyJob) -> Result<AnySolution, Error>,
+    exact: Option<Exact>,
     grundy: Option<fn(SharedGame, Arc<Monitor>) -> AnyGrundy>,
     #[cfg(feature = "cluster")]
     on_cluster: OnCluster,
 }
 
-fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 4]) -> Vec<NamedEngine> {
+fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 5]) -> Vec<NamedEngine> {
     engines.extend(
         built_in.map(|(name, solve)| NamedEngine { name: name.into(), solve: Arc::new(solve) }),
     );
@@ -51,16 +53,22 @@ fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 4]) -> Vec<N
 
 impl AnySolver {
     pub fn new<G: Game>(game: Arc<G>, own_engines: Vec<NamedEngine>) -> Self {
-        let built_in: [BuiltIn; 4] = [
+        let built_in: [BuiltIn; 5] = [
             (select::MINIMAX, select::minimax::<G>),
             (AlphaBeta::NAME, |job| AlphaBeta::new().search::<G>(job)),
             (select::RETROGRADE, select::retrograde::<G>),
             (select::PATH, select::best_path::<G>),
+            (select::EXPECTIMAX, select::expectimax::<G>),
         ];
         Self {
             game,
             engines: with_built_in(own_engines, built_in),
             automatic: select::automatic::<G>,
+            exact: if const { Rules::<G>::CHANCE } {
+                Some(chance::exact::of_positions)
+            } else {
+                None
+            },
             grundy: if const { Rules::<G>::OUTCOMES } { Some(AnyGrundy::new::<G>) } else { None },
             #[cfg(feature = "cluster")]
             on_cluster: crate::cluster::solve::<G>,
@@ -86,6 +94,23 @@ impl AnySolver {
         };
         let table = solve(&job)?;
         job.into_solution(name, table)
+    }
+
+    /// The value of each position as a fraction.
+    pub fn exact(
+        &self,
+        positions: Vec<AnyState>,
+        settings: Settings,
+    ) -> Result<Vec<Option<String>>, Error> {
+        let of_positions = self.exact.ok_or_else(|| Error::Invalid {
+            problem: "--exact is for a game with chance. The values of this one are always exact"
+                .into(),
+        })?;
+        of_positions(&AnyJob::new(
+            Arc::clone(&self.game),
+            positions,
+            Settings { checkpoint: None, ..settings },
+        )?)
     }
 
     /// Only process 0 gets a solution.

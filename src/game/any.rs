@@ -43,6 +43,8 @@ pub trait AnyGame: Any + Send + Sync {
     /// The moves of an unfinished state.
     fn moves<'a>(&'a self, state: &'a AnyState) -> Box<dyn Iterator<Item = AnyMove> + 'a>;
     fn play(&self, state: &AnyState, mv: &AnyMove) -> AnyStep;
+    fn is_chance(&self, state: &AnyState) -> bool;
+    fn odds(&self, state: &AnyState, mv: &AnyMove) -> f64;
     /// Makes every move of an unfinished state, in one call.
     fn for_each_child(&self, state: &AnyState, symmetry: bool, visit: &mut dyn FnMut(Child));
 
@@ -64,6 +66,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn removals(&self) -> Vec<Removal>;
     fn heaps(&self, state: &AnyState) -> Vec<u64>;
     fn write_identity(&self, out: &mut dyn fmt::Write);
+    fn is_within_turn(&self, state: &AnyState) -> bool;
 
     fn axes(&self) -> Option<Axes>;
     fn point(&self, state: &AnyState) -> Option<[i64; 2]>;
@@ -114,6 +117,12 @@ impl<G: Game> AnyGame for G {
     }
     fn play(&self, state: &AnyState, mv: &AnyMove) -> AnyStep {
         AnyStep::new(rules(self).play(state.get(), mv.get()))
+    }
+    fn is_chance(&self, state: &AnyState) -> bool {
+        Game::is_chance(self, state.get())
+    }
+    fn odds(&self, state: &AnyState, mv: &AnyMove) -> f64 {
+        if const { Rules::<G>::CHANCE } { Game::odds(self, state.get(), mv.get()) } else { 1.0 }
     }
     fn for_each_child(&self, state: &AnyState, symmetry: bool, visit: &mut dyn FnMut(Child)) {
         let (rules, state) = (Rules::new(self, symmetry), state.get());
@@ -187,6 +196,9 @@ impl<G: Game> AnyGame for G {
     }
     fn write_identity(&self, out: &mut dyn fmt::Write) {
         if_stated!(identified, rules(self).write_identity(out));
+    }
+    fn is_within_turn(&self, state: &AnyState) -> bool {
+        if_stated!(within_turn, rules(self).is_within_turn(state.get()))
     }
 
     fn axes(&self) -> Option<Axes> {

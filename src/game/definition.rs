@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::{Facts, Step};
 use crate::value::Payoff;
 
-/// The rules of a deterministic game of perfect information, for one or two players.
+/// The rules of a game of perfect information, for one or two players, with or without chance.
 ///
 /// `self` holds the rules and their input, and a [`State`](Self::State) holds what moves change.
 /// Everything is seen by the player to move, so a state need not say whose turn it is unless the
@@ -20,6 +20,8 @@ use crate::value::Payoff;
 /// * A state with no move and no payoff is a loss in a game of outcomes. In a scored game it is a
 ///   dead end for a single player, and an error for two.
 /// * Endless play is a draw, or 0 between two players. A single player must reach an end.
+/// * Where [chance moves](Self::is_chance), the value is the mean over the moves, by their odds. In such a game
+///   endless play collects its rewards and no payoff, for one player too.
 ///
 /// # Contract
 ///
@@ -58,7 +60,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
     /// A choice that the player to move can make.
     type Move: Clone + Debug + Send + Sync + 'static;
-    /// [`Outcome`](crate::Outcome) for a game that is won or lost; `i32` or `i64` for a score.
+    /// [`Outcome`](crate::Outcome) for a game that is won or lost; `i32` or `i64` for a score;
+    /// [`Expected`](crate::Expected) for a game with chance.
     type Payoff: Payoff;
 
     /// What this game states about itself. Engines use only the traits that are listed here.
@@ -78,6 +81,27 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Makes one of the state's [`moves`](Self::moves).
     fn play(&self, state: &Self::State, mv: &Self::Move) -> Step<Self>;
+
+    /// Whether chance picks the move, as with a roll of dice. Never asked of a state that has a payoff.
+    /// False, unless overridden.
+    ///
+    /// A roll earns its reward for the player whose turn it is, and passes or keeps the turn like any move.
+    /// The game's payoff must be [`Expected`](crate::Expected).
+    #[inline(always)]
+    fn is_chance(&self, state: &Self::State) -> bool {
+        let _ = state;
+        false
+    }
+
+    /// The weight of a move where [chance moves](Self::is_chance): 1, unless overridden.
+    ///
+    /// Its probability is its share of the state's weights. Each is taken as exact, so whole numbers serve best.
+    /// None is negative, and their sum lies between 10<sup>-50</sup> and 10<sup>100</sup>.
+    #[inline(always)]
+    fn odds(&self, state: &Self::State, mv: &Self::Move) -> f64 {
+        let _ = (state, mv);
+        1.0
+    }
 
     /// How many play: two, unless overridden.
     fn players(&self) -> Players {

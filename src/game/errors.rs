@@ -17,8 +17,15 @@ impl AnyRules<'_> {
     }
 
     pub fn overflow_at(self, state: String) -> Error {
-        let max = if let PayoffKind::Score { max } = self.info.kind { max } else { 1 };
-        Error::Overflow { state, max }
+        match self.info.kind {
+            PayoffKind::Outcome => Error::Overflow { state, max: 1 },
+            PayoffKind::Score { max } => Error::Overflow { state, max },
+            PayoffKind::Expected => {
+                let problem =
+                    "a payoff or a reward there is not a number from -1e100 to 1e100".into();
+                Error::Contract { fact: "Game", state, problem }
+            }
+        }
     }
 
     pub fn unreachable(self, state: &AnyState) -> Error {
@@ -87,6 +94,7 @@ impl<G: Game> Rules<'_, G> {
                 .terminal_score(payoff.points())
                 .map(Some)
                 .ok_or_else(|| self.overflow(state.clone())),
+            None if self.game.is_chance(state) => Err(self.chance_without_expected(state.clone())),
             None => Ok(None),
         }
     }
@@ -116,6 +124,12 @@ impl<G: Game> Rules<'_, G> {
     #[inline(never)]
     fn stuck(self, state: G::State) -> Error {
         self.erased().stuck(&AnyState::new(state))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn chance_without_expected(self, state: G::State) -> Error {
+        self.erased().chance_without_expected(&AnyState::new(state))
     }
 
     #[cold]

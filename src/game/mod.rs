@@ -6,6 +6,7 @@
 mod adapters;
 mod any;
 mod any_state;
+mod chance;
 mod definition;
 mod errors;
 mod facts;
@@ -17,12 +18,13 @@ mod step;
 pub use adapters::{GraphEdge, GraphGame, GraphNode, Impartial, Misere, Sum};
 pub(crate) use any::{AnyGame, AnyRules, Child, SharedGame};
 pub(crate) use any_state::{AnyMove, AnyState, AnyStep};
+pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};
 pub use facts::{
     Axes, Bounded, Encoded, Facts, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Removal,
     Symmetric, Unmoves,
 };
-pub(crate) use facts::{Encoding, Predecessor};
+pub(crate) use facts::{Encoding, LONGEST_TURN, Predecessor};
 pub use picture::{Disc, Picture, Tile};
 pub use plain::{Plain, expansion};
 pub(crate) use rules::Rules;

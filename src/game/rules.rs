@@ -22,6 +22,7 @@ impl<G> Copy for Rules<'_, G> {}
 impl<'a, G: Game> Rules<'a, G> {
     pub const KIND: PayoffKind = G::Payoff::KIND;
     pub const OUTCOMES: bool = Self::KIND.is_outcome();
+    pub const CHANCE: bool = Self::KIND.has_chance();
 
     #[inline(always)]
     pub fn new(game: &'a G, symmetry: bool) -> Self {

@@ -24,7 +24,7 @@ impl<G: Game> Step<G> {
         Self { state, reward: Default::default(), keeps_turn: false }
     }
 
-    /// The same move, earning `reward` for the player who makes it. Only scored games have rewards.
+    /// The same move, earning `reward` for the player who makes it. A game of outcomes has no rewards.
     #[inline]
     #[must_use]
     pub fn scoring(self, reward: <G::Payoff as Payoff>::Reward) -> Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use crate::error::Error;
-use crate::solution::{AnySolution, ShowScore};
+use crate::solution::{AnySolution, Rounding, ShowScore};
 use crate::text::{Count, capitalised};
 
 /// An outcome is -1, 0 or 1.
@@ -15,6 +15,7 @@ pub struct Figure<'a> {
     pub outcomes: bool,
     pub is_single_player: bool,
     pub show: ShowScore<'a>,
+    pub rounding: Rounding,
     pub values: BTreeMap<i64, u64>,
     pub no_path: u64,
     /// For each distance, the states that are lost and those that are not.
@@ -26,8 +27,9 @@ impl<'a> Figure<'a> {
         let (rules, outcomes) = (solution.rules(), solution.rules().has_outcomes());
         let (mut values, mut distances, mut no_path) =
             (HashMap::<_, u64>::new(), BTreeMap::<_, [u64; 2]>::new(), 0);
+        let rounding = Rounding::of(solution)?;
         solution.tally(|entry, states| {
-            let Some(value) = entry.value.map(|value| value.points()) else {
+            let Some(value) = entry.value.map(|value| rounding.steps(value)) else {
                 return no_path += states;
             };
             *values.entry(value).or_default() += states;
@@ -45,6 +47,21 @@ impl<'a> Figure<'a> {
             solution.entry.text(show)
         );
         let (title, is_single_player) = (capitalised(&rules.name()), rules.info.is_single_player);
-        Ok(Self { title, subtitle, outcomes, is_single_player, show, values, no_path, distances })
+        Ok(Self {
+            title,
+            subtitle,
+            outcomes,
+            is_single_player,
+            show,
+            rounding,
+            values,
+            no_path,
+            distances,
+        })
+    }
+
+    /// A value of the [`Rounding`], as the program prints it.
+    pub fn tick(&self, steps: i64) -> String {
+        (self.show)(self.rounding.value(steps))
     }
 }

@@ -47,7 +47,14 @@ pub fn values(figure: &Figure<'_>, area: &Area<'_>) -> Drawn {
         legend.extend(
             (figure.no_path > 0).then(|| (format!("no path: {}", Count(figure.no_path)), NO_PATH)),
         );
-        return stacked(area, TITLE, "value", figure.show, &counts.collect(), &legend);
+        return stacked(
+            area,
+            TITLE,
+            "value",
+            &|value| figure.tick(value),
+            &counts.collect(),
+            &legend,
+        );
     }
     let name =
         |value: i64| OUTCOMES.get((value + 1) as usize).map_or("", |outcome| outcome.0).to_owned();

@@ -8,7 +8,7 @@ use super::figure::Figure;
 use super::palette::{INK, NO_PATH, OUTCOMES, blend, ink_on, shade};
 use crate::error::Error;
 use crate::game::{AnyState, Axes};
-use crate::solution::AnySolution;
+use crate::solution::{AnySolution, Rounding};
 use crate::text::Count;
 use crate::value::AnyPayoff;
 
@@ -37,7 +37,7 @@ struct Cell {
     signs: [u64; 3],
     no_path: u64,
     total: f64,
-    label: Option<i64>,
+    label: Option<AnyPayoff>,
 }
 
 impl Cell {
@@ -52,7 +52,7 @@ impl Cell {
 
 impl Map {
     /// `None` if no state has a point.
-    pub fn of(solution: &AnySolution) -> Result<Option<Self>, Error> {
+    pub fn of(solution: &AnySolution, rounding: Rounding) -> Result<Option<Self>, Error> {
         let rules = solution.rules();
         let Some(axes) = rules.axes() else { return Ok(None) };
         let point = |state: &AnyState| {
@@ -80,14 +80,17 @@ impl Map {
             let Some([x, y]) = point(&position.state) else { return Ok(()) };
             let (cell, value) = (
                 &mut cells[bins[1].of(y) * bins[0].count + bins[0].of(x)],
-                position.entry.value.map(AnyPayoff::points),
+                position.entry.value.map(|value| rounding.steps(value)),
             );
             *value.map_or(&mut cell.no_path, |value| {
                 &mut cell.signs[(value.signum() + 1) as usize]
             }) += 1;
             cell.total += value.unwrap_or(0) as f64;
             has_own_labels |= rules.label(&position.state).is_some();
-            cell.label = rules.label(&position.state).or(value);
+            cell.label = rules
+                .label(&position.state)
+                .map(AnyPayoff::Score)
+                .or(value.map(|value| rounding.value(value)));
             Ok(())
         })?;
         let mut path = Vec::new();
@@ -148,7 +151,7 @@ impl Map {
             let steps = (0..5)
                 .map(|step| (greatest - (greatest - least) * f64::from(step) / 4.0).round())
                 .filter(|_| least <= greatest);
-            steps.map(|value| ((figure.show)(value as i64), shade(level(value)))).collect()
+            steps.map(|value| (figure.tick(value as i64), shade(level(value)))).collect()
         };
         legend.dedup();
         legend.extend(

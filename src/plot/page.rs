@@ -30,7 +30,8 @@ impl<G: Game> Solution<G> {
 }
 
 pub(crate) fn svg(solution: &AnySolution, show: ShowScore<'_>) -> Result<String, Error> {
-    draw(&Figure::of(solution, show)?, Map::of(solution)?)
+    let figure = Figure::of(solution, show)?;
+    draw(&figure, Map::of(solution, figure.rounding)?)
         .map_err(|error| Error::Other(error.to_string().into()))
 }
 

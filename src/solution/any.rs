@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
+use super::chance::{Progress, Turn};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, SharedGame};
 use crate::runtime::{Monitor, Workers};
@@ -19,6 +22,7 @@ pub struct AnySolution {
     /// The position that was asked about.
     pub state: AnyState,
     pub entry: AnyEntry,
+    pub progress: Progress,
 }
 
 #[derive(Clone)]
@@ -49,9 +53,18 @@ impl AnySolution {
             return Ok(AnyEntry::terminal(payoff));
         }
         let canonical = rules.symmetry.then(|| rules.canonical(state));
-        match self.table.get(rules, canonical.as_ref().unwrap_or(state))? {
+        let canonical = canonical.as_ref().unwrap_or(state);
+        if rules.info.facts.within_turn && rules.is_within_turn(canonical) {
+            return Ok(self.interval(canonical, &mut Turn::new(), 0)?.entry());
+        }
+        self.stored(canonical, state)
+    }
+
+    /// The table's entry for the `canonical` form of a state.
+    pub(super) fn stored(&self, canonical: &AnyState, state: &AnyState) -> Result<AnyEntry, Error> {
+        match self.table.get(self.rules(), canonical)? {
             Some(entry) => Ok(entry),
-            None if self.is_whole => Err(rules.unreachable(state)),
+            None if self.is_whole => Err(self.rules().unreachable(state)),
             // Play from some other position may well reach it.
             None => Err(Error::NotKept),
         }
@@ -73,6 +86,35 @@ impl AnySolution {
             }
             let entry = rules.payoff(&state).map_or(entry, AnyEntry::terminal);
             visit(AnyPosition { solution: self, state, entry })
+        })
+    }
+
+    /// Visits the solved position, the states of the table, and those within their turns: each once, in canonical form.
+    pub fn for_each_node(
+        &self,
+        visit: &mut dyn FnMut(&AnyState) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (rules, start) = (self.rules(), self.rules().canonical(&self.state));
+        let mut seen = HashSet::<_>::from([start.clone()]);
+        let mut visit_turn =
+            |first: AnyState| {
+                let mut waiting = vec![first];
+                while let Some(state) = waiting.pop() {
+                    visit(&state)?;
+                    if rules.info.facts.within_turn && rules.payoff(&state).is_none() {
+                        let children =
+                            rules.branches(&state)?.into_iter().map(|branch| branch.step.state);
+                        waiting.extend(children.filter(|child| {
+                            rules.is_within_turn(child) && seen.insert(child.clone())
+                        }));
+                        self.monitor.poll()?;
+                    }
+                }
+                Ok(())
+            };
+        visit_turn(start.clone())?;
+        self.for_each_state(&mut |AnyPosition { state, .. }| {
+            if state == start { Ok(()) } else { visit_turn(state) }
         })
     }
 }

@@ -13,7 +13,6 @@ use super::csv::Csv;
 use super::moves::AnyChoice;
 use crate::error::Error;
 use crate::escape::printable_json;
-use crate::game::AnyState;
 use crate::value::{AnyEntry, AnyPayoff, Outcome};
 
 /// What [`Solution::export`](crate::Solution::export) writes.
@@ -24,14 +23,15 @@ pub enum Format {
     Csv,
     /// The table, as one JSON object a line, with the same fields. What is absent is `null`.
     JsonLines,
-    /// The graph, for Graphviz: states coloured by value, and best moves in bold.
+    /// The graph, for Graphviz: states coloured by value, best moves in bold, and rolls dashed.
     Dot,
-    /// The rules, as `from,to,reward,keeps_turn,payoff`, with the solved position first.
+    /// The rules, as `from,to,reward,keeps_turn,payoff`, with the solved position first. A game with chance has
+    /// `probability` before the last.
     Edges,
 }
 
-/// Writes a score as a JSON number.
-pub(crate) type ShowScore<'a> = &'a dyn Fn(i64) -> String;
+/// Writes a score or an expected value as a JSON number.
+pub(crate) type ShowScore<'a> = &'a dyn Fn(AnyPayoff) -> String;
 
 const COLUMNS: [&str; 4] = ["state", "value", "distance", "best_move"];
 
@@ -78,16 +78,31 @@ impl AnySolution {
     }
 
     fn write_edges(&self, out: &mut dyn Write, show: ShowScore<'_>) -> Result<(), Error> {
+        const COLUMNS: [&str; 6] = ["from", "to", "reward", "keeps_turn", "probability", "payoff"];
         let rules = self.rules();
-        let mut csv = Csv::new(out, &["from", "to", "reward", "keeps_turn", "payoff"])?;
-        let mut write_state = |state: &AnyState| {
-            let from = Some(rules.state_name(state));
+        let is_written = |column: &str| column != "probability" || rules.has_chance();
+        let mut csv = Csv::new(
+            out,
+            &Vec::from_iter(COLUMNS.into_iter().filter(|column| is_written(column))),
+        )?;
+        let mut write = |cells: [Option<String>; 6]| {
+            csv.write(
+                cells
+                    .into_iter()
+                    .zip(COLUMNS)
+                    .filter(|(_, column)| is_written(column))
+                    .map(|(cell, _)| cell),
+            )
+        };
+        self.for_each_node(&mut |state| {
+            let (from, probabilities) = (Some(rules.state_name(state)), rules.probabilities(state));
             let mut moves = rules.legal_moves(state).peekable();
             if moves.peek().is_none() {
                 let payoff =
                     rules.payoff(state).or(rules.has_outcomes().then_some(Outcome::Loss.into()));
-                return csv.write([
+                return write([
                     from,
+                    None,
                     None,
                     None,
                     None,
@@ -98,20 +113,18 @@ impl AnySolution {
                 self.monitor.poll_at(place)?;
                 let step = rules.play(state, &mv);
                 let to = rules.state_name(&rules.canonical(&step.state));
-                let reward = (!rules.has_outcomes()).then(|| show(step.reward));
-                csv.write([
+                let reward =
+                    (!rules.has_outcomes()).then(|| show(rules.info.kind.payoff(step.reward)));
+                let probability = probabilities.as_ref().map(|all| all[place].to_string());
+                write([
                     from.clone(),
                     Some(to),
                     reward,
                     step.keeps_turn.then(|| "true".into()),
+                    probability,
                     None,
                 ])
             })
-        };
-        let start = rules.canonical(&self.state);
-        write_state(&start)?;
-        self.for_each_state(&mut |AnyPosition { state, .. }| {
-            if state == start { Ok(()) } else { write_state(&state) }
         })?;
         Ok(csv.flush()?)
     }
@@ -129,18 +142,25 @@ impl AnySolution {
             format!("label=\"{name}\\n{value}\" fillcolor=\"{colour}\" ")
         };
         let edge = |_, edge: EdgeReference<'_, AnyChoice>| {
-            let (AnyChoice { mv, step, .. }, from) = (edge.weight(), &graph[edge.source()]);
+            let (AnyChoice { mv, step, probability, .. }, from) =
+                (edge.weight(), &graph[edge.source()]);
             let mut label = dot_text(&rules.move_name(&from.state, mv));
             if step.reward != 0 {
-                label += &format!(" ({})", show(step.reward));
+                label += &format!(" ({})", show(rules.info.kind.payoff(step.reward)));
             }
+            label.extend(probability.map(|probability| format!(", {probability}")));
             if step.keeps_turn && !rules.info.is_single_player {
                 label += ", again";
             }
             let previous =
                 edge.id().index().checked_sub(1).map(|at| graph.raw_edges()[at].source());
             let is_best = previous != Some(edge.source()) && from.entry.value.is_some();
-            format!("label=\"{label}\" {}", if is_best { "penwidth=2.5 " } else { "color=gray50 " })
+            let style = match probability {
+                Some(_) => "style=dashed",
+                None if is_best => "penwidth=2.5",
+                None => "color=gray50",
+            };
+            format!("label=\"{label}\" {style} ")
         };
         let bare = [Config::NodeNoLabel, Config::EdgeNoLabel, Config::GraphContentOnly];
         let body = Dot::with_attr_getters(&graph, &bare, &edge, &node);
@@ -152,12 +172,15 @@ impl AnySolution {
 impl AnyEntry {
     /// As it prints, but with `show` for a score.
     pub(crate) fn text(self, show: ShowScore<'_>) -> String {
-        if let Some(AnyPayoff::Score(score)) = self.value { show(score) } else { self.to_string() }
+        match self.value {
+            None | Some(AnyPayoff::Outcome(_)) => self.to_string(),
+            Some(number) => show(number),
+        }
     }
 }
 
 fn value_text(value: AnyPayoff, show: ShowScore<'_>) -> String {
-    if let AnyPayoff::Score(score) = value { show(score) } else { value.to_string() }
+    if let AnyPayoff::Outcome(outcome) = value { outcome.to_string() } else { show(value) }
 }
 
 /// Text for a quoted DOT label, in which Graphviz would read escapes and HTML entities.

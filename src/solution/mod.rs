@@ -3,12 +3,14 @@
 //! [`AnySolution`] does the work, for any game. The public types only add the game's types to it.
 
 mod any;
+mod chance;
 mod csv;
 mod export;
 mod graph;
 mod moves;
 mod position;
 mod report;
+mod rounding;
 mod stats;
 mod typed;
 
@@ -18,5 +20,6 @@ pub use export::Format;
 pub(crate) use export::ShowScore;
 pub(crate) use moves::AnyChoice;
 pub use position::{Choice, Position};
+pub(crate) use rounding::Rounding;
 pub use stats::Stats;
 pub use typed::Solution;

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::any::AnyPosition;
 use crate::error::Error;
-use crate::game::{AnyMove, AnyState, AnyStep};
+use crate::game::{AnyMove, AnyState, AnyStep, Probability};
 use crate::value::{AnyEntry, AnyPayoff, Bounds, Distance};
 
 pub struct AnyChoice {
@@ -16,6 +16,8 @@ pub struct AnyChoice {
     pub entry: AnyEntry,
     /// The move's place among the legal moves, from 0.
     pub place: usize,
+    /// Of a roll.
+    pub probability: Option<Probability>,
 }
 
 impl AnyPosition<'_> {
@@ -25,8 +27,10 @@ impl AnyPosition<'_> {
 
     /// Also gives the child's entry, if that had to be looked up.
     fn best_move_and_child(&self) -> Result<Option<(AnyChoice, Option<AnyEntry>)>, Error> {
-        if self.entry.value.is_none() {
+        if self.entry.value.is_none() || self.solution.rules().chance_moves(&self.state) {
             return Ok(None);
+        } else if self.solution.rules().has_chance() {
+            return Ok(self.moves()?.into_iter().next().map(|choice| (choice, None)));
         }
         let (rules, table, mut can_move) = (self.solution.rules(), &self.solution.table, false);
         for (place, mv) in rules.legal_moves(&self.state).enumerate() {
@@ -39,7 +43,10 @@ impl AnyPosition<'_> {
                     .map_err(|error| self.with_own_bounds(error))?
                 {
                     Some(true) => {
-                        return Ok(Some((AnyChoice { mv, step, entry: self.entry, place }, None)));
+                        return Ok(Some((
+                            AnyChoice { mv, step, entry: self.entry, place, probability: None },
+                            None,
+                        )));
                     }
                     Some(false) => continue,
                     None => {}
@@ -47,7 +54,10 @@ impl AnyPosition<'_> {
             }
             let (entry, child) = self.entries_of(&step)?;
             if self.rank(entry) == self.rank(self.entry) {
-                return Ok(Some((AnyChoice { mv, step, entry, place }, Some(child))));
+                return Ok(Some((
+                    AnyChoice { mv, step, entry, place, probability: None },
+                    Some(child),
+                )));
             }
         }
         if can_move {
@@ -62,11 +72,20 @@ impl AnyPosition<'_> {
         let (rules, monitor, mut choices) =
             (self.solution.rules(), &self.solution.monitor, Vec::new());
         rules.require_listable(&self.state)?;
+        if rules.has_chance() {
+            return self.moves_with_chance();
+        }
         for (place, mv) in rules.legal_moves(&self.state).enumerate() {
             monitor.poll_at(place)?;
             monitor.make_room(&mut choices, 1)?;
             let step = rules.play(&self.state, &mv);
-            choices.push(AnyChoice { mv, entry: self.entries_of(&step)?.0, step, place });
+            choices.push(AnyChoice {
+                mv,
+                entry: self.entries_of(&step)?.0,
+                step,
+                place,
+                probability: None,
+            });
         }
         choices.sort_unstable_by_key(|choice| (Reverse(self.rank(choice.entry)), choice.place));
         Ok(choices)
@@ -76,7 +95,7 @@ impl AnyPosition<'_> {
     pub fn follow_line(&self, visit: &mut dyn FnMut(&AnyState, AnyChoice)) -> Result<bool, Error> {
         // A known distance falls with every move, so then no state can repeat.
         let mut seen = self.entry.distance.moves().is_none().then(HashMap::new);
-        let mut here = self.clone();
+        let (mut here, has_chance) = (self.clone(), self.solution.rules().has_chance());
         for length in 1.. {
             let best = here.best_move_and_child().map_err(|error| self.with_own_bounds(error))?;
             let Some((choice, child)) = best else { break };
@@ -88,7 +107,9 @@ impl AnyPosition<'_> {
             if let Some(seen) = &mut seen {
                 seen.insert(here.state, length);
                 match seen.get(&state) {
-                    Some(_) if entry.value.is_some_and(|value| value.points() == 0) => {
+                    Some(_)
+                        if has_chance || entry.value.is_some_and(|value| value.points() == 0) =>
+                    {
                         return Ok(false);
                     }
                     Some(&first) => return Err(self.cycle(seen, first)),
@@ -98,7 +119,7 @@ impl AnyPosition<'_> {
             here = Self { state, entry, ..*self };
             self.solution.monitor.poll_at(length)?;
         }
-        Ok(self.entry.value.is_some())
+        Ok(self.entry.value.is_some() && !self.solution.rules().chance_moves(&here.state))
     }
 
     /// The value promises an end, but the table has no distances and best play repeats a state.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::any::{AnyPosition, AnySolution};
 use super::moves::AnyChoice;
 use crate::error::Error;
-use crate::game::{AnyState, Game, Step};
+use crate::game::{AnyState, Game, Probability, Step};
 use crate::value::{Distance, Entry};
 
 /// One state of a [`Solution`](crate::Solution).
@@ -24,6 +24,8 @@ pub struct Choice<G: Game> {
     pub step: Step<G>,
     /// The value and distance for the player who makes the move, counting the move itself.
     pub entry: Entry<G::Payoff>,
+    /// How likely the move is, where [chance moves](Game::is_chance).
+    pub probability: Option<f64>,
 }
 
 impl AnyChoice {
@@ -31,6 +33,7 @@ impl AnyChoice {
         Choice {
             mv: self.mv.get::<G::Move>().clone(),
             step: self.step.typed(),
+            probability: self.probability.map(Probability::get),
             entry: self.entry.typed(),
         }
     }
@@ -76,7 +79,8 @@ impl<'a, G: Game> Position<'a, G> {
     }
 
     /// Of the best moves that make progress, the first that [`Game::moves`] lists. `None` where
-    /// there is no move, or no path to an end.
+    /// there is no move, or no path to an end, or chance moves. With chance, the best move is the one with the
+    /// highest lower bound.
     ///
     /// # Errors
     ///
@@ -85,7 +89,7 @@ impl<'a, G: Game> Position<'a, G> {
         Ok(self.erased().best_move()?.map(AnyChoice::typed))
     }
 
-    /// Every legal move, best first. Equal moves keep the order of [`Game::moves`].
+    /// Every legal move, best first. Equal moves keep the order of [`Game::moves`], and so do rolls.
     ///
     /// # Errors
     ///
@@ -95,7 +99,7 @@ impl<'a, G: Game> Position<'a, G> {
     }
 
     /// Best play from here: to the end of the game or, where play is endless, until a state
-    /// comes up for the second time.
+    /// comes up for the second time. It also stops where chance moves.
     ///
     /// # Errors
     ///

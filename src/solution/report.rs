@@ -3,8 +3,17 @@
 use super::any::AnySolution;
 
 /// The facts that exist for the sake of speed.
-const FOR_SPEED: [&str; 8] =
-    ["Symmetric", "Layered", "Indexed", "Unmoves", "Encoded", "Heaps", "Bounded", "Ordered"];
+const FOR_SPEED: [&str; 9] = [
+    "Symmetric",
+    "Layered",
+    "Indexed",
+    "Unmoves",
+    "Encoded",
+    "Heaps",
+    "Bounded",
+    "Ordered",
+    "WithinTurn",
+];
 
 impl AnySolution {
     /// Where none of the library's algorithms did the work, it is the engine's name.
@@ -35,9 +44,22 @@ impl AnySolution {
             (rules.info.facts, rules.info.facts.encoded || rules.info.facts.indexed);
         let (searches, has_cycles) =
             (algorithm.facts.contains(&"Bounded"), algorithm.solves_cycles);
-        let tabulates = !searches && !algorithm.facts.contains(&"Heaps");
+        let has_chance = rules.has_chance();
+        let tabulates = !searches && !has_chance && !algorithm.facts.contains(&"Heaps");
         let (is_minimax, is_retrograde) = (tabulates && !has_cycles, tabulates && has_cycles);
         let advice = [
+            (
+                has_chance && !facts.within_turn,
+                "`within_turn`: the states within a turn then need no place in the table",
+            ),
+            (
+                has_chance && !facts.layered,
+                "`Layered`: the moves of only one layer are then held at a time",
+            ),
+            (
+                has_chance && !facts.indexed,
+                "`Indexed`: the states then need not be found, stored or hashed",
+            ),
             (
                 searches && !facts.ordered,
                 "`Ordered`: with good moves tried first, far fewer states are searched",
@@ -60,7 +82,7 @@ impl AnySolution {
                 "`Encoded`, which `packed` gives in a line: layers then take a few bytes a state",
             ),
             (
-                tabulates && !facts.symmetric,
+                (tabulates || has_chance) && !facts.symmetric,
                 "`Symmetric`, if the game has a symmetry: each class of states is solved once",
             ),
             (

@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use hashbrown::HashMap;
 
 use super::any::{AnyPosition, AnySolution};
+use super::rounding::Rounding;
 use crate::error::Error;
 use crate::value::{AnyEntry, AnyPayoff, Entry, Payoff};
 
@@ -16,7 +17,7 @@ use crate::value::{AnyEntry, AnyPayoff, Entry, Payoff};
 pub struct Stats<P> {
     /// All states.
     pub states: u64,
-    /// The states of each value.
+    /// The states of each value. Expected values are rounded to a power of ten, so that about 200 at most differ.
     pub values: BTreeMap<P, u64>,
     /// The states from which a single player can reach no end.
     pub no_path: u64,
@@ -31,14 +32,9 @@ impl Stats<AnyPayoff> {
     pub(super) fn typed<P: Payoff>(self) -> Stats<P> {
         let Self { states, no_path, .. } = self;
         let (mut values, mut distances) = (BTreeMap::new(), BTreeMap::new());
-        values.extend(
-            self.values.into_iter().map(|(value, count)| (P::from_points(value.points()), count)),
-        );
-        distances.extend(
-            self.distances
-                .into_iter()
-                .map(|(value, counts)| (P::from_points(value.points()), counts)),
-        );
+        values.extend(self.values.into_iter().map(|(value, count)| (P::from_any(value), count)));
+        distances
+            .extend(self.distances.into_iter().map(|(value, counts)| (P::from_any(value), counts)));
         Stats { states, values, no_path, distances, hardest: self.hardest.map(Entry::typed) }
     }
 }
@@ -60,10 +56,11 @@ impl AnySolution {
         let (has_outcomes, mut no_path, mut hardest) = (self.rules().has_outcomes(), 0, None);
         let (mut values, mut distances) =
             (HashMap::<_, u64>::new(), BTreeMap::<_, BTreeMap<u64, u64>>::new());
+        let rounding = Rounding::of(self)?;
         let hardness = |entry: AnyEntry| (entry.distance.moves(), Reverse(entry.value));
         self.tally(|entry, states| {
             let Some(value) = entry.value else { return no_path += states };
-            *values.entry(value.points()).or_default() += states;
+            *values.entry(rounding.steps(value)).or_default() += states;
             let Some(moves) = entry.distance.moves() else { return };
             if has_outcomes {
                 *distances.entry(value).or_default().entry(moves).or_default() += states;
@@ -75,9 +72,9 @@ impl AnySolution {
                 hardest = Some(entry);
             }
         })?;
-        let (kind, states) = (self.rules().info.kind, no_path + values.values().sum::<u64>());
+        let states = no_path + values.values().sum::<u64>();
         let values =
-            values.into_iter().map(|(points, states)| (kind.payoff(points), states)).collect();
+            values.into_iter().map(|(steps, states)| (rounding.value(steps), states)).collect();
         Ok(Stats { states, values, no_path, distances, hardest })
     }
 

@@ -7,7 +7,9 @@ use crate::checkpoint::{Decode, Encode, Reader, Writer};
 use crate::collections::Packed;
 use crate::error::Error;
 use crate::runtime::Monitor;
-use crate::value::{AnyEntry, Distance, Entry, NO_PATH, Objective, PayoffKind, Valuation};
+use crate::value::{
+    AnyEntry, AnyPayoff, Distance, Entry, Expected, NO_PATH, Objective, PayoffKind, Valuation,
+};
 
 /// A *mark* is a small number that encodes all of an entry except a numeric score.
 ///
@@ -20,6 +22,7 @@ use crate::value::{AnyEntry, Distance, Entry, NO_PATH, Objective, PayoffKind, Va
 ///   4 + n      see `decided`   a score, n moves from the end
 /// ```
 ///
+/// With chance, the score stands for the lower bound, and `4 + n` says that the upper one is `n` floats above it.
 /// An outcome has three marks for a draw, which an engine may use for states still undecided.
 pub mod mark {
     use std::hint::select_unpredictable;
@@ -150,7 +153,7 @@ impl Entries {
         let marks = Packed::from_fn(items, |item| coded(item).0, monitor)?;
         Ok(match kind {
             PayoffKind::Outcome => Self::of_marks(marks),
-            PayoffKind::Score { .. } => Self {
+            _ => Self {
                 marks,
                 scores: Packed::from_fn(items, |item| coded(item).1, monitor)?,
                 per_move: 0,
@@ -213,7 +216,7 @@ impl Entries {
     pub fn encoded(&self, kind: PayoffKind, cell: usize) -> (u64, u64) {
         match (kind, self.marks.get(cell)) {
             (_, mark::ABSENT) => (mark::ABSENT, 0),
-            (PayoffKind::Score { .. }, mark @ mark::FIRST_DISTANCE..) => {
+            (PayoffKind::Score { .. } | PayoffKind::Expected, mark @ mark::FIRST_DISTANCE..) => {
                 (mark, zigzag(self.score(kind, mark, cell)))
             }
             (_, mark) => encode_score(kind, self.score(kind, mark, cell)),
@@ -225,6 +228,11 @@ impl Entries {
         let entry = kind.entry(self.score(kind, mark, cell));
         match mark {
             mark::ABSENT => None,
+            mark::FIRST_DISTANCE.. if kind.has_chance() => {
+                let value =
+                    Expected::from_words(self.score(kind, mark, cell), mark - mark::FIRST_DISTANCE);
+                value.map(|value| value.interval().entry())
+            }
             mark::FIRST_DISTANCE.. if !kind.is_outcome() => {
                 Some(Entry { distance: Distance::Moves(mark - mark::FIRST_DISTANCE), ..entry })
             }
@@ -237,8 +245,8 @@ impl Entries {
     pub fn score(&self, kind: PayoffKind, mark: u64, cell: usize) -> i64 {
         match kind {
             PayoffKind::Outcome => mark::outcome_score(mark),
-            PayoffKind::Score { .. } if mark == mark::OPEN => NO_PATH,
-            PayoffKind::Score { .. } => {
+            _ if mark == mark::OPEN => NO_PATH,
+            _ => {
                 let moves = mark.saturating_sub(mark::FIRST_DISTANCE) as i64;
                 unzigzag(self.scores.get(cell)).wrapping_add(self.per_move.wrapping_mul(moves))
             }
@@ -281,8 +289,8 @@ impl Entries {
                 points: 2 * i64::from(mark::is_win(mark)) - 1,
                 distance: mark::distance(mark),
             },
-            (PayoffKind::Score { .. }, mark::ABSENT) => Valuation::NONE,
-            (PayoffKind::Score { .. }, mark) => Valuation {
+            (_, mark::ABSENT) => Valuation::NONE,
+            (_, mark) => Valuation {
                 points: self.score(kind, mark, cell),
                 distance: mark.saturating_sub(mark::FIRST_DISTANCE),
             },
@@ -340,6 +348,10 @@ impl Decode for Entries {
 #[inline]
 pub fn encode(kind: PayoffKind, entry: AnyEntry) -> (u64, u64) {
     match (entry.value, entry.distance) {
+        (Some(AnyPayoff::Expected(value)), _) => {
+            let (lower, steps) = value.to_words();
+            (mark::FIRST_DISTANCE + steps, zigzag(lower))
+        }
         (Some(score), Distance::Moves(distance)) if !kind.is_outcome() => {
             (mark::FIRST_DISTANCE + distance, zigzag(score.points()))
         }
@@ -351,8 +363,8 @@ pub fn encode(kind: PayoffKind, entry: AnyEntry) -> (u64, u64) {
 fn encode_score(kind: PayoffKind, score: i64) -> (u64, u64) {
     match kind {
         PayoffKind::Outcome => (mark::of_outcome(score), 0),
-        PayoffKind::Score { .. } if score == NO_PATH => (mark::OPEN, 0),
-        PayoffKind::Score { .. } => (mark::NO_DISTANCE, zigzag(score)),
+        _ if score == NO_PATH => (mark::OPEN, 0),
+        _ => (mark::NO_DISTANCE, zigzag(score)),
     }
 }
 
@@ -362,7 +374,7 @@ fn encode_valuation(objective: Objective, Valuation { points, distance }: Valuat
         (PayoffKind::Score { .. }, NO_PATH) => (mark::OPEN, 0),
         (_, 0) if !objective.is_path => (mark::NO_DISTANCE, 0),
         (PayoffKind::Outcome, _) => (mark::decided(points > 0, distance), 0),
-        (PayoffKind::Score { .. }, _) => (mark::FIRST_DISTANCE + distance, zigzag(points)),
+        _ => (mark::FIRST_DISTANCE + distance, zigzag(points)),
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) use any::{AnyTable, AnyVisitor};
 pub(crate) use dense::{DenseLayers, DenseRuns, DenseTable};
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
-pub(crate) use numbered::{Codes, NumberedTable, Numbering};
+pub(crate) use numbered::{Codes, NumberedTable, Numbering, Unnumbered};
 pub(crate) use segment::{Segment, SegmentKeys, SegmentVisitor};
 pub(crate) use sorted::SortedTable;
 pub use typed::{Table, Visitor};

@@ -6,10 +6,10 @@ use super::any::AnyTable;
 use super::entries::Entries;
 use super::segment::{Segment, SegmentKeys, SegmentVisitor};
 use crate::checkpoint::{Decode, Encode, Reader, Writer};
-use crate::collections::Interner;
+use crate::collections::{BATCH, Interner};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, Encoding, Game, Rules, SharedGame};
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, Workers};
 use crate::value::AnyEntry;
 
 /// Gives each canonical state a number below 2^32.
@@ -18,6 +18,26 @@ pub enum Numbering<G: Game> {
     Hashed(Interner<G::State>),
     /// By the game's index. `starts` holds each layer's first number, and then the total.
     Dense { starts: Vec<u32> },
+}
+
+/// States that were looked up, and have no number yet.
+pub struct Unnumbered<S> {
+    states: Vec<S>,
+    hashes: Vec<u64>,
+    /// Where their numbers belong.
+    pub places: Vec<usize>,
+}
+
+impl<S> Unnumbered<S> {
+    pub fn first(&self) -> Option<&S> {
+        self.states.first()
+    }
+}
+
+impl<S> Default for Unnumbered<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), hashes: Vec::new(), places: Vec::new() }
+    }
 }
 
 /// The first number of each layer and then the total, unless that is too large.
@@ -129,6 +149,56 @@ impl<G: Game> Numbering<G> {
             }
             Self::Dense { .. } => None,
         }
+    }
+
+    /// Appends to `numbers` a place for each of a batch of `states`, with its number. A state that has none moves
+    /// to `new`.
+    #[inline(never)]
+    pub fn look_up(
+        &self,
+        rules: Rules<'_, G>,
+        states: &mut Vec<G::State>,
+        numbers: &mut Vec<u64>,
+        new: &mut Unnumbered<G::State>,
+    ) {
+        let (first, absent, mut hashes) = (numbers.len(), Interner::<G::State>::ABSENT, [0; BATCH]);
+        numbers.resize(first + states.len(), absent);
+        match self {
+            Self::Hashed(interner) => interner.find_all(states, &mut hashes, &mut numbers[first..]),
+            Self::Dense { .. } if const { Rules::<G>::INDEXED } => {
+                for (state, number) in states.iter().zip(&mut numbers[first..]) {
+                    *number = self.find(rules, state).map_or(absent, u64::from);
+                }
+            }
+            Self::Dense { .. } => {}
+        }
+        for (place, state) in states.drain(..).enumerate() {
+            if numbers[first + place] == absent {
+                new.states.push(state);
+                new.hashes.push(hashes[place]);
+                new.places.push(first + place);
+            }
+        }
+    }
+
+    /// Numbers what [`look_up`](Self::look_up) did not find, and fills in their places.
+    pub fn number_all(
+        &mut self,
+        rules: Rules<'_, G>,
+        Unnumbered { states, mut hashes, places }: Unnumbered<G::State>,
+        numbers: &mut [u64],
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<(), Error> {
+        if let Self::Hashed(interner) = self {
+            interner.intern_all(states, &mut hashes, monitor, workers)?;
+        } else if let Some(state) = states.first() {
+            return Err(rules.erased().not_in_index(&AnyState::new(state.clone())));
+        }
+        for (&place, &number) in places.iter().zip(&hashes) {
+            numbers[place] = number;
+        }
+        Ok(())
     }
 
     /// `None` for a hole in the game's index.

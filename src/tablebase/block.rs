@@ -12,7 +12,7 @@ use crate::collections::{Packed, Scrambler};
 use crate::error::Error;
 use crate::runtime::Monitor;
 use crate::table::{Entries, Segment, SegmentKeys, mark, unzigzag};
-use crate::value::PayoffKind;
+use crate::value::{Expected, PayoffKind};
 
 /// The usual size of a block, and the greatest that a reader accepts.
 pub(super) const CELLS: usize = 1 << 15;
@@ -212,7 +212,12 @@ fn columns(record: Record, bytes: &[u8], shape: Shape) -> Option<Columns> {
             *gap = head;
         }
     }
-    let fits = |&score: &u64| shape.kind.in_range(unzigzag(score)).is_some();
-    (rest.is_empty() && marks.iter().all(|&mark| mark < MAX_MARK) && scores.iter().all(fits))
-        .then_some((marks, scores, keys))
+    let fits = |(&mark, &score): (&u64, &u64)| match shape.kind {
+        PayoffKind::Expected => match mark.checked_sub(mark::FIRST_DISTANCE) {
+            Some(steps) => Expected::from_words(unzigzag(score), steps).is_some(),
+            None => mark <= mark::OPEN,
+        },
+        kind => mark < MAX_MARK && kind.in_range(unzigzag(score)).is_some(),
+    };
+    (rest.is_empty() && marks.iter().zip(&scores).all(fits)).then_some((marks, scores, keys))
 }

@@ -1,7 +1,6 @@
 //! The negamax step: a state's score, from the scores of its children.
 //!
-//! Engines that look at a state's moves all go through [`Best`], so a new kind of payoff defines its
-//! recurrence here.
+//! Engines that look at a state's moves all go through [`Best`], unless the game has chance.
 
 use super::payoff::PayoffKind;
 use super::score::{NO_PATH, WIN};
@@ -19,7 +18,7 @@ impl Best {
     pub fn with_score(kind: PayoffKind, score: i64) -> Self {
         match kind {
             PayoffKind::Outcome => Self(score + score.signum()),
-            PayoffKind::Score { .. } => Self(score),
+            _ => Self(score),
         }
     }
 
@@ -61,7 +60,7 @@ impl Best {
     pub fn score(self, kind: PayoffKind) -> i64 {
         match kind {
             PayoffKind::Outcome => self.0.max(-WIN - 1) - self.0.signum(),
-            PayoffKind::Score { .. } => self.0,
+            _ => self.0,
         }
     }
 }

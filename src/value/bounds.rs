@@ -105,7 +105,7 @@ impl Bounds<AnyPayoff> {
     /// The bounds that hold just this entry.
     pub(crate) fn of_entry(entry: AnyEntry) -> Self {
         match (entry.value, entry.distance) {
-            (None, _) => Bounds::<i64>::ANY.erased(),
+            (None | Some(AnyPayoff::Expected(_)), _) => Bounds::<i64>::ANY.erased(),
             (Some(AnyPayoff::Score(score)), _) => Bounds::between(score, score).erased(),
             (Some(AnyPayoff::Outcome(outcome)), Distance::Unknown) => {
                 Bounds::between(outcome, outcome).erased()

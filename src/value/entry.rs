@@ -15,7 +15,7 @@ pub enum Distance {
     Moves(u64),
     /// There is none: the state is a draw, or a single player can reach no end from it.
     None,
-    /// It was not computed: the request skipped it, or only the line would tell.
+    /// It was not computed: the request skipped it, only the line would tell, or the game has chance.
     Unknown,
 }
 
@@ -75,10 +75,7 @@ impl AnyEntry {
 
     #[inline]
     pub(crate) fn typed<P: Payoff>(self) -> Entry<P> {
-        Entry {
-            value: self.value.map(|value| P::from_points(value.points())),
-            distance: self.distance,
-        }
+        Entry { value: self.value.map(P::from_any), distance: self.distance }
     }
 }
 

@@ -3,6 +3,8 @@
 mod best;
 mod bounds;
 mod entry;
+mod expected;
+mod interval;
 mod payoff;
 mod score;
 mod valuation;
@@ -11,6 +13,8 @@ pub(crate) use best::Best;
 pub use bounds::Bounds;
 pub(crate) use entry::AnyEntry;
 pub use entry::{Distance, Entry};
+pub use expected::Expected;
+pub(crate) use interval::{Interval, Mean, greater, lesser};
 pub use payoff::{AnyPayoff, Outcome, Payoff};
 pub(crate) use payoff::{Cell, PayoffKind, Points, Sealed};
 pub(crate) use score::{NO_PATH, WIN};

@@ -4,6 +4,8 @@ use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 use std::ops::Neg;
 
+use super::expected::Expected;
+
 /// How a game without scores ends, for the player to move. Ordered from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
@@ -46,6 +48,8 @@ pub enum AnyPayoff {
     Outcome(Outcome),
     /// A score.
     Score(i64),
+    /// The value of a game with chance.
+    Expected(Expected),
 }
 
 impl AnyPayoff {
@@ -55,7 +59,13 @@ impl AnyPayoff {
         match self {
             Self::Outcome(outcome) => outcome.points(),
             Self::Score(score) => score,
+            Self::Expected(value) => value.points(),
         }
+    }
+
+    /// As a real number.
+    pub(crate) fn expected(self) -> Expected {
+        if let Self::Expected(value) = self { value } else { Expected::new(self.points() as f64) }
     }
 }
 
@@ -64,17 +74,18 @@ impl Display for AnyPayoff {
         match self {
             Self::Outcome(outcome) => Display::fmt(outcome, f),
             Self::Score(score) => Display::fmt(score, f),
+            Self::Expected(value) => Display::fmt(value, f),
         }
     }
 }
 
-/// What a game is played for: an [`Outcome`], or a score in `i32` or `i64`.
+/// What a game is played for: an [`Outcome`], a score in `i32` or `i64`, or with chance an [`Expected`] value.
 ///
 /// Scores range from `-MAX` to `MAX`, so that each can be negated. A payoff or a total outside
 /// that range is an [`Error::Overflow`](crate::Error::Overflow). This trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a game's payoff",
-    note = "use `Outcome` for a game that is won or lost, and `i32` or `i64` for a score; count fractions in their smallest unit"
+    note = "use `Outcome` for a game that is won or lost, `i32` or `i64` for a score, and `Expected` for a game with chance"
 )]
 pub trait Payoff:
     Sealed + Copy + Ord + Hash + Debug + Display + Into<AnyPayoff> + Send + Sync + 'static
@@ -91,6 +102,8 @@ pub enum PayoffKind {
     Score {
         max: i64,
     },
+    /// A real number. Its arithmetic is that of `Interval`, and no engine for whole numbers is given such a game.
+    Expected,
 }
 
 impl PayoffKind {
@@ -99,12 +112,18 @@ impl PayoffKind {
         matches!(self, Self::Outcome)
     }
 
+    #[inline(always)]
+    pub const fn has_chance(self) -> bool {
+        matches!(self, Self::Expected)
+    }
+
     /// Compiles `work` once for each kind, so that a loop in it does not branch on the kind.
     #[inline(always)]
     pub fn specialise<R>(self, work: impl FnOnce(Self) -> R) -> R {
         match self {
             Self::Outcome => work(Self::Outcome),
             Self::Score { max } => work(Self::Score { max }),
+            Self::Expected => unreachable!("a game with chance has no negamax scores"),
         }
     }
 }
@@ -114,6 +133,12 @@ pub trait Sealed: Points {
     /// The narrowest integer that holds any negamax score of this payoff.
     type Cell: Cell;
     const KIND: PayoffKind;
+
+    /// The inverse of `into`.
+    #[inline]
+    fn from_any(payoff: AnyPayoff) -> Self {
+        Self::from_points(payoff.points())
+    }
 }
 
 /// Anything that counts as a whole number. An outcome counts as -1, 0 or 1.
@@ -121,6 +146,11 @@ pub trait Points: Sized {
     fn points(self) -> i64;
     /// The inverse of `points`. An outcome takes the sign, and a score must be in range.
     fn from_points(points: i64) -> Self;
+
+    /// As a real number.
+    fn real(self) -> f64 {
+        self.points() as f64
+    }
 }
 
 /// An integer in the rows of the dense sweep. Its arithmetic wraps.

@@ -13,6 +13,7 @@
 //! branches on it compile away.
 
 use super::entry::{AnyEntry, Distance, Entry};
+use super::expected::Expected;
 use super::payoff::{AnyPayoff, Outcome, PayoffKind, Points};
 
 /// The score of a game that is won. It leaves room for any distance.
@@ -27,7 +28,7 @@ impl PayoffKind {
     pub fn terminal_score(self, points: i64) -> Option<i64> {
         match self {
             Self::Outcome => Some(points * WIN),
-            Self::Score { .. } => self.in_range(points),
+            _ => self.in_range(points),
         }
     }
 
@@ -37,6 +38,9 @@ impl PayoffKind {
         match self {
             Self::Outcome => Some(score),
             Self::Score { max } => (-max..=max).contains(&score).then_some(score),
+            Self::Expected => {
+                (Expected::from_points(score).get().abs() <= Expected::MAX).then_some(score)
+            }
         }
     }
 
@@ -47,8 +51,8 @@ impl PayoffKind {
         let for_mover = if keeps_turn { child } else { child.wrapping_neg() };
         match self {
             Self::Outcome => Some(for_mover),
-            Self::Score { .. } if child == NO_PATH => Some(NO_PATH),
-            Self::Score { .. } => self.in_range(reward.checked_add(for_mover)?),
+            _ if child == NO_PATH => Some(NO_PATH),
+            _ => self.in_range(reward.checked_add(for_mover)?),
         }
     }
 
@@ -58,6 +62,7 @@ impl PayoffKind {
         match self {
             Self::Outcome => Outcome::from_points(points).into(),
             Self::Score { .. } => AnyPayoff::Score(points),
+            Self::Expected => Expected::from_points(points).into(),
         }
     }
 
@@ -68,8 +73,8 @@ impl PayoffKind {
             Self::Outcome => {
                 Entry::of(self.payoff(score), Distance::Moves(WIN.abs_diff(score.abs())))
             }
-            Self::Score { .. } if score == NO_PATH => Entry::NO_PATH,
-            Self::Score { .. } => Entry::of(self.payoff(score), Distance::Unknown),
+            _ if score == NO_PATH => Entry::NO_PATH,
+            _ => Entry::of(self.payoff(score), Distance::Unknown),
         }
     }
 
@@ -102,7 +107,7 @@ impl AnyEntry {
             Some(AnyPayoff::Outcome(outcome)) => {
                 outcome.points() * (WIN - self.distance.moves().unwrap_or(0) as i64)
             }
-            Some(AnyPayoff::Score(score)) => score,
+            Some(value) => value.points(),
         }
     }
 }

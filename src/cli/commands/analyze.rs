@@ -6,8 +6,12 @@ use super::question::{AnswerJson, MoveJson, Question};
 use crate::cli::failure::Failure;
 use crate::cli::output::columns;
 use crate::cli::session::Session;
+use crate::cli::style::Style;
 use crate::engine::Need;
+use crate::erased::Name;
 use crate::error::Error;
+use crate::game::Probability;
+use crate::solution::AnyChoice;
 
 pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Moves)?;
@@ -25,22 +29,34 @@ pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fai
 impl Question<'_> {
     fn analyze_json(&self) -> Result<AnswerJson, Error> {
         let moves = self.solution.ranked_moves(self.line.state())?;
-        let best =
-            moves.first().filter(|(_, entry)| entry.value.is_some()).map(|(name, _)| name.clone());
-        let moves = moves.into_iter().map(|(name, entry)| MoveJson {
-            r#move: name,
-            value: self.session.style.json(entry.value),
-            distance: entry.distance.moves(),
-        });
+        let best = moves
+            .first()
+            .filter(|(_, choice)| choice.entry.value.is_some() && choice.probability.is_none());
+        let best = best.map(|(name, _)| name.clone());
+        let moves =
+            moves.into_iter().map(|(name, AnyChoice { entry, probability, .. })| MoveJson {
+                r#move: name,
+                probability: probability.map(Probability::get),
+                value: self.session.style.json(entry.value),
+                bounds: self.session.style.bounds(entry.value),
+                distance: entry.distance.moves(),
+            });
         Ok(AnswerJson { moves: Some(moves.collect()), ..self.json(best)? })
     }
 
     fn ranking(&self) -> Result<String, Error> {
         let style = self.session.style;
         let moves = self.solution.ranked_moves(self.line.state())?;
-        let rows: Vec<_> =
-            moves.into_iter().map(|(name, entry)| [name.to_string(), style.brief(entry)]).collect();
-        let alignment = if style.outcomes { b"<<" } else { b"<>" };
-        Ok(format!("{}\n{}", self.heading(), columns(&rows, alignment)))
+        let alignment = if style.outcomes || style.kind.has_chance() { b"<><" } else { b"<>>" };
+        Ok(format!("{}\n{}", self.heading(), columns(&rows(moves, style), alignment)))
     }
+}
+
+/// For each move: its name, its probability if it is a roll, and its value.
+pub fn rows(moves: Vec<(Name, AnyChoice)>, style: Style) -> Vec<[String; 3]> {
+    let row = |(name, choice): (Name, AnyChoice)| {
+        let probability = choice.probability.map(|probability| probability.to_string());
+        [name.to_string(), probability.unwrap_or_default(), style.brief(choice.entry)]
+    };
+    moves.into_iter().map(row).collect()
 }

@@ -21,7 +21,7 @@ pub fn run(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure
         Command::Verify => verify::verify(session, out),
         Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
         Command::Plot(ref path) => plot::plot(session, path.as_deref(), out),
-        Command::Play { second } => play::play(session, second, out),
+        Command::Play { second, seed } => play::play(session, second, seed, out),
         #[cfg(feature = "explore")]
         Command::Explore { port } => super::explore::explore(session, port, out),
         Command::Sweep(_) => unreachable!("a sweep makes a session for each of its rows"),

@@ -1,8 +1,11 @@
 //! `play`: a game against perfect play, in the terminal.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::io::{BufRead, Read, Write};
 
+use super::analyze::rows;
+use crate::cli::amount::Amount;
 use crate::cli::failure::Failure;
 use crate::cli::input::keyboard;
 use crate::cli::output::columns;
@@ -21,6 +24,8 @@ const MORE_HELP: &str = "  hint    a best move
   undo    take back your last move
   why     the moves of yours that lost something
   quit    leave the game";
+/// The most rolls and moves in a row in which the person has no say.
+const LONGEST_REPLY: usize = 100_000;
 const LISTED: usize = 40;
 const LONGEST_LINE: u64 = 1 << 16;
 
@@ -32,18 +37,28 @@ struct Match<'a, 'b> {
     is_first: bool,
     /// How many moves the options had played.
     given: usize,
+    seed: u64,
     out: &'a mut dyn Write,
 }
 
-pub fn play(session: &mut Session<'_>, second: bool, out: &mut dyn Write) -> Result<(), Failure> {
+pub fn play(
+    session: &mut Session<'_>,
+    second: bool,
+    seed: Option<u64>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     if second && session.style.is_single_player {
         return Err(Failure::input("--second needs a game for two"));
     }
     let (mut keys, is_terminal) = keyboard().map_err(Failure::Input)?;
     let (cache, line) = (session.solution_cache(true)?, session.lines()[0].clone());
     let (is_first, given) = (line.is_first_players_turn() != second, line.played.len());
-    let mut game = Match { session, cache, line, is_first, given, out };
+    let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let mut game = Match { session, cache, line, is_first, given, seed, out };
     game.say(HELP)?;
+    if game.session.style.kind.has_chance() {
+        game.say(&format!("The rolls follow --seed {seed}."))?;
+    }
     let mut has_changed = true;
     while game.reply()? {
         if has_changed {
@@ -98,8 +113,12 @@ impl Match<'_, '_> {
     }
 
     /// The person's total from the origin, given the entry at the end of the line.
-    fn total(&self, line: &PlayedLine, entry: AnyEntry) -> Option<i128> {
-        entry.value.map(|value| line.total(value.points()) * if self.is_first { 1 } else { -1 })
+    fn total(&self, line: &PlayedLine, entry: AnyEntry) -> Option<Amount> {
+        entry.value.map(|value| self.yours(line.total(value)))
+    }
+
+    fn yours(&self, first_players: Amount) -> Amount {
+        if self.is_first { first_players } else { -first_players }
     }
 
     fn board(&self) -> String {
@@ -112,7 +131,7 @@ impl Match<'_, '_> {
     fn show(&mut self) -> Result<(), Failure> {
         let (style, mut text) = (self.session.style, self.board());
         if self.line.has_rewards() {
-            let so_far = self.line.total(0) * if self.is_first { 1 } else { -1 };
+            let so_far = self.yours(self.line.so_far(style));
             text += &format!(
                 "\nYour {} so far: {}",
                 if style.is_single_player { "total" } else { "lead" },
@@ -131,12 +150,30 @@ impl Match<'_, '_> {
         self.say(&format!("{text}\nMoves: {}", names.join(" ")))
     }
 
-    /// Makes the solver's moves, and tells whether the game goes on.
+    /// Each roll has its own seed, so that taking a move back does not change the dice.
+    fn next_seed(&self) -> u64 {
+        fastrand::Rng::with_seed(self.seed).u64(..) ^ self.line.played.len() as u64
+    }
+
+    /// Makes the rolls and the solver's moves, and tells whether the game goes on.
     fn reply(&mut self) -> Result<bool, Failure> {
-        let mut seen = HashSet::new();
+        let (mut seen, first) = (HashSet::new(), self.line.played.len());
         loop {
             if let Some(ending) = self.session.program.rules().ending(self.line.state()) {
                 return self.finish(ending).map(|()| false);
+            } else if let Some(roll) =
+                self.session.program.rules().roll(self.line.state(), self.next_seed())?
+            {
+                if self.line.played.len() - first >= LONGEST_REPLY {
+                    return self
+                        .say("The rolls go on, and the game has not ended.\nDraw.")
+                        .map(|()| false);
+                }
+                let who = if self.is_yours(&self.line) { "You roll" } else { "The solver rolls" };
+                self.say(&format!("{who} {}.", roll.name))?;
+                self.line.advance(roll, &mut self.session.program);
+                seen.clear();
+                continue;
             } else if self.is_yours(&self.line) {
                 return Ok(true);
             } else if !seen.insert(self.session.program.rules().name_of(self.line.state())) {
@@ -171,18 +208,9 @@ impl Match<'_, '_> {
                     None => "No move leads to an end.".into(),
                 })
             }
-            "values" | "v" => {
-                self.ask(state, |solution| solution.ranked_moves(state)).map(|moves| {
-                    columns(
-                        &Vec::from_iter(
-                            moves
-                                .into_iter()
-                                .map(|(name, entry)| [name.to_string(), style.brief(entry)]),
-                        ),
-                        b"<<",
-                    )
-                })
-            }
+            "values" | "v" => self
+                .ask(state, |solution| solution.ranked_moves(state))
+                .map(|moves| columns(&rows(moves, style), b"<><")),
             "why" | "w" => self.mistakes().map(|text| {
                 if text.is_empty() { "You have made no mistake.".into() } else { text }
             }),
@@ -200,7 +228,9 @@ impl Match<'_, '_> {
     fn your_turns(&self) -> Vec<PlayedLine> {
         (self.given..self.line.played.len())
             .map(|moves| self.line.after(moves))
-            .filter(|line| self.is_yours(line))
+            .filter(|line| {
+                self.is_yours(line) && !self.session.program.rules().chance_moves(line.state())
+            })
             .collect()
     }
 
@@ -214,16 +244,23 @@ impl Match<'_, '_> {
                 self.total(&before, self.entry(before.state())?),
                 self.total(&after, self.entry(after.state())?),
             );
-            let Some(had) = had.filter(|&had| Some(had) > has) else { continue };
-            let outcome = |value: i128| ["a loss", "a draw", "a win"][(value + 1) as usize];
+            let Some(had) = had.filter(|had| has.is_none_or(|has| had.minus(has).sign().is_gt()))
+            else {
+                continue;
+            };
+            let outcome =
+                |value: Amount| ["a loss", "a draw", "a win"][(value.sign() as i8 + 1) as usize];
             let harm = match has {
                 None => "left no way to an end".into(),
                 Some(has) if style.outcomes => {
                     format!("turned {} into {}", outcome(had), outcome(has))
                 }
-                Some(has) => {
-                    format!("cost {}", style.units.show(had - has).trim_start_matches('-'))
-                }
+                Some(has) => match had.minus(has) {
+                    Amount::Real(cost) if style.win_chance => {
+                        format!("cost {} of the probability of winning", cost.halved())
+                    }
+                    cost => format!("cost {}", style.units.show(cost).trim_start_matches('-')),
+                },
             };
             let better = self
                 .best(before.state())?
@@ -237,26 +274,35 @@ impl Match<'_, '_> {
         let (style, total) = (self.session.style, self.total(&self.line, ending));
         self.say(&self.board())?;
         let show =
-            |total: Option<i128>| total.map_or("none".into(), |total| style.units.show(total));
-        let (summary, result) = if style.outcomes {
-            (String::new(), total)
+            |total: Option<Amount>| total.map_or("none".into(), |total| style.units.show(total));
+        let (summary, result) = if style.outcomes || style.win_chance {
+            (String::new(), total.map(Amount::sign))
         } else if style.is_single_player {
             let start = self.line.after(self.given);
             let best = self.total(&start, self.entry(start.state())?);
+            if style.kind.has_chance() {
+                let (mistakes, total, best) = (self.mistakes()?, show(total), show(best));
+                return self.say(&format!(
+                    "{mistakes}Your total is {total}, and best play averages {best}."
+                ));
+            }
             (
                 format!("Your total is {}, and the best is {}.\n", show(total), show(best)),
-                total.filter(|_| total == best).map(|_| 1),
+                total.filter(|_| total == best).map(|_| Ordering::Greater),
             )
         } else {
-            (format!("Your margin is {}.\n", show(total)), total)
+            (format!("Your margin is {}.\n", show(total)), total.map(Amount::sign))
         };
         let last = match result {
-            Some(1..) => "You win.",
-            Some(0) => "Draw.",
+            Some(Ordering::Greater) => "You win.",
+            Some(Ordering::Equal) => "Draw.",
             _ => "You lose.",
         };
-        let mistakes =
-            if style.outcomes && result > Some(0) { String::new() } else { self.mistakes()? };
+        let mistakes = if style.outcomes && result == Some(Ordering::Greater) {
+            String::new()
+        } else {
+            self.mistakes()?
+        };
         self.say(&format!("{mistakes}{summary}{last}"))
     }
 }

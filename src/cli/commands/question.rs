@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::cli::amount::Amount;
 use crate::cli::answer::AnyAnswer;
 use crate::cli::output::Json;
 use crate::cli::played_line::PlayedLine;
@@ -15,6 +16,10 @@ use crate::value::AnyEntry;
 pub struct AnswerJson {
     pub position: Name,
     pub value: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Option<[Json; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<Option<String>>,
     pub distance: Option<u64>,
     pub best_move: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,7 +37,11 @@ pub struct AnswerJson {
 #[derive(Serialize)]
 pub struct MoveJson {
     pub r#move: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
     pub value: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Option<[Json; 2]>>,
     pub distance: Option<u64>,
 }
 
@@ -56,22 +65,38 @@ impl<'a> Question<'a> {
     pub fn answer(&self) -> Result<AnyAnswer<'a>, Error> {
         let (position, units) =
             (self.solution.at(self.line.state().clone())?, self.session.style.units);
-        let total = self.entry.value.map(|value| self.line.total(value.points()));
+        let total = self.entry.value.and_then(|value| self.line.total(value).whole());
         let answer =
             AnyAnswer { states: self.line.states().collect(), position, total, score: None, units };
         let score = self.session.program.changes.score.as_ref().and_then(|score| score(&answer));
-        Ok(AnyAnswer { score: score.map(|score| units.show(score)), ..answer })
+        Ok(AnyAnswer {
+            score: score
+                .map(|score| units.show(Amount::Whole(score)))
+                .or_else(|| self.win_chance()),
+            ..answer
+        })
+    }
+
+    fn win_chance(&self) -> Option<String> {
+        match self.line.total(self.entry.value?) {
+            Amount::Real(value) if self.session.style.win_chance => {
+                Some(value.win_chance().to_string())
+            }
+            _ => None,
+        }
     }
 
     pub fn json(&self, best_move: Option<Name>) -> Result<AnswerJson, Error> {
         Ok(AnswerJson {
             position: self.session.program.rules().name_of(self.line.state()),
             value: self.session.style.json(self.entry.value),
+            bounds: self.session.style.bounds(self.entry.value),
+            exact: self.session.fraction(self.line.state()),
             distance: self.entry.distance.moves(),
             best_move,
             score: match self.session.program.changes.score {
                 Some(_) => Some(self.answer()?.score.map_or(Json::Null, Json::Number)),
-                None => None,
+                None => self.win_chance().map(Json::Number),
             },
             line: None,
             moves: None,
@@ -92,6 +117,15 @@ impl<'a> Question<'a> {
         };
         let verdict =
             self.line.verdict(self.session.style, self.entry, game.ending(state).is_some());
-        format!("{board}\n{verdict}\n")
+        let mut text = format!("{board}\n{verdict}\n");
+        if let Some(fraction) = self.session.fraction(state).flatten() {
+            text += &format!("The value is exactly {fraction}.\n");
+        } else if let Some([lower, upper]) = self.session.style.bounds(self.entry.value).flatten() {
+            let [lower, upper] = [lower, upper].map(|bound| bound.into_text().unwrap_or_default());
+            text.extend(
+                (lower != upper).then(|| format!("The value lies between {lower} and {upper}.\n")),
+            );
+        }
+        text + if game.chance_moves(state) { "Chance moves next.\n" } else { "" }
     }
 }

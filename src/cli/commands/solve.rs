@@ -76,7 +76,9 @@ impl Question<'_> {
             self.session.program.rules().name_of(self.line.state()),
             self.session.style.brief(self.entry),
         );
-        Ok(format!("{name}: {value}{best}"))
+        let exact = self.session.fraction(self.line.state()).flatten();
+        let exact = exact.map_or(String::new(), |fraction| format!(", exactly {fraction}"));
+        Ok(format!("{name}: {value}{exact}{best}"))
     }
 
     /// Best play, move by move.
@@ -84,7 +86,7 @@ impl Question<'_> {
         let (game, style) = (self.session.program.rules(), self.session.style);
         let (mut rows, mut to_move, mut last) = (Vec::new(), true, self.line.state().clone());
         let ends = self.solution.follow_line(self.line.state(), |Ply { name, step }| {
-            let reward = style.units.show(step.reward);
+            let reward = style.units.show(style.kind.payoff(step.reward));
             rows.push([
                 format!("{}.", self.line.played.len() + rows.len() + 1),
                 if style.is_single_player {
@@ -104,20 +106,22 @@ impl Question<'_> {
         })?;
         let ending = match self.entry.value {
             _ if rows.is_empty() => return Ok(String::new()),
+            _ if game.chance_moves(&last) => "then chance moves".into(),
             _ if !ends => "that position has come up before, so play can go on for ever".into(),
             Some(AnyPayoff::Outcome(Outcome::Win)) => format!("{} wins", self.player(true)),
             Some(AnyPayoff::Outcome(Outcome::Loss)) if style.is_single_player => {
                 "the player loses".into()
             }
             Some(AnyPayoff::Outcome(Outcome::Loss)) => format!("{} wins", self.player(false)),
-            Some(AnyPayoff::Score(score)) if style.is_single_player => {
+            None | Some(AnyPayoff::Outcome(Outcome::Draw)) => "it is a draw".into(),
+            Some(score) if style.is_single_player => {
                 format!("the total is {}", style.units.show(self.line.total(score)))
             }
-            Some(AnyPayoff::Score(score)) => {
-                let sign = if self.line.is_first_players_turn() { 1 } else { -1 };
-                format!("{} {}", self.player(true), style.margin(sign * self.line.total(score)))
+            Some(score) => {
+                let total = self.line.total(score);
+                let margin = if self.line.is_first_players_turn() { total } else { -total };
+                format!("{} {}", self.player(true), style.margin(margin))
             }
-            _ => "it is a draw".into(),
         };
         let board = game
             .diagram(&last)

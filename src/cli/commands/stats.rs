@@ -46,6 +46,7 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
                 .hardest
                 .map(|entry| Hardest { distance: entry.distance.moves(), positions: hardest }),
             value: style.json(entry.value),
+            bounds: style.bounds(entry.value),
             distance: entry.distance.moves(),
             engine: &solution.engine,
             work: session.work(),
@@ -87,6 +88,8 @@ struct StatsJson<'a> {
     distances: Option<Distances>,
     hardest: Option<Hardest>,
     value: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Option<[Json; 2]>>,
     distance: Option<u64>,
     engine: &'a str,
     #[serde(flatten)]
@@ -121,7 +124,11 @@ fn value_table(stats: &Stats<AnyPayoff>, style: Style) -> String {
         let share = 100.0 * count as f64 / stats.states as f64;
         [style.word(value), Count(count).to_string(), format!("{share:.1}%")]
     };
-    table(["value", "states", "share"], values(stats).collect(), row)
+    table(
+        [if style.kind.has_chance() { "value, rounded" } else { "value" }, "states", "share"],
+        values(stats).collect(),
+        row,
+    )
 }
 
 fn distance_table(stats: &Stats<AnyPayoff>) -> String {

@@ -45,10 +45,18 @@ pub fn sweep(
         }
     }
     let sweep = Sweep { build, options, arguments, variations, watchdog };
-    let periods: &[_] = if sweep.has_periods()? { &["period", "preperiod"] } else { &[] };
-    let varied: Vec<_> = variations.iter().map(|variation| &*variation.name).collect();
-    let columns =
-        [&varied[..], &["value", "distance"], periods, &["states", "seconds", "error"]].concat();
+    let (kinds, varied) = (sweep.kinds()?, variations.iter().map(|variation| &*variation.name));
+    let results = [
+        ("value", true),
+        ("lower", kinds.has_chance),
+        ("upper", kinds.has_chance),
+        ("exact", arguments.exact),
+        ("distance", true),
+        ("period", kinds.has_heaps),
+        ("preperiod", kinds.has_heaps),
+    ];
+    let shown = results.iter().filter(|(_, is_shown)| *is_shown).map(|&(name, _)| name);
+    let columns = Vec::from_iter(varied.chain(shown).chain(["states", "seconds", "error"]));
 
     let mut places = vec![0; variations.len()];
     let rows = std::iter::successors(Some(places.clone()), |_| {
@@ -58,7 +66,7 @@ pub fn sweep(
         places[turning + 1..].fill(0);
         Some(places.clone())
     });
-    let mut rows = rows.map(|places| sweep.row(&places, !periods.is_empty()));
+    let mut rows = rows.map(|places| sweep.row(&places, results.map(|(_, is_shown)| is_shown)));
     if arguments.json {
         return rows.try_for_each(|row| {
             writeln!(
@@ -86,9 +94,9 @@ impl Sweep<'_> {
         self.options.with(values)
     }
 
-    /// Whether any game of the sweep has heaps, judged by the first set of options and each option's last value.
+    /// Whether any game of the sweep has heaps or chance, judged by the first set of options and each option's last value.
     /// If all of those fail alike, the error is in the fixed options, and the sweep is refused.
-    fn has_periods(&self) -> Result<bool, Failure> {
+    fn kinds(&self) -> Result<Kinds, Failure> {
         let count = self.variations.len();
         let sets = (0..=count).map(|moved| {
             Vec::from_iter(
@@ -100,7 +108,7 @@ impl Sweep<'_> {
             self.watchdog.restart();
             let game = (self.build)(&self.options(&places));
             game.iter().try_for_each(|game| self.arguments.engine(&game.solver).map(drop))?;
-            built.push(game.map(|game| game.rules().info.facts.heaps));
+            built.push(game.map(|game| game.rules().info));
         }
         match &built[0] {
             Err(error)
@@ -110,11 +118,14 @@ impl Sweep<'_> {
             {
                 Err(Failure::input(error))
             }
-            _ => Ok(built.into_iter().flatten().any(|heaps| heaps)),
+            _ => Ok(Kinds {
+                has_heaps: built.iter().flatten().any(|info| info.facts.heaps),
+                has_chance: built.iter().flatten().any(|info| info.kind.has_chance()),
+            }),
         }
     }
 
-    fn row(&self, places: &[u64], with_periods: bool) -> Result<Vec<Json>, Failure> {
+    fn row(&self, places: &[u64], is_shown: [bool; 7]) -> Result<Vec<Json>, Failure> {
         let (started, mut results) = (Instant::now(), Results::default());
         let error = match self.solve(places, &mut results) {
             Ok(()) => Json::Null,
@@ -132,11 +143,25 @@ impl Sweep<'_> {
             }
             text => Json::Word(text),
         });
-        let period = results.period.into_iter().filter(|_| with_periods).map(Json::from);
+        let ([lower, upper], [period, preperiod]) =
+            (results.bounds, results.period.map(Json::from));
+        let cells = [
+            results.value,
+            lower,
+            upper,
+            results.exact,
+            results.distance.into(),
+            period,
+            preperiod,
+        ];
         let seconds = Json::Number(format!("{:.6}", started.elapsed().as_secs_f64()));
         Ok(varied
-            .chain([results.value, results.distance.into()])
-            .chain(period)
+            .chain(
+                cells
+                    .into_iter()
+                    .zip(is_shown)
+                    .filter_map(|(cell, is_shown)| is_shown.then_some(cell)),
+            )
             .chain([results.states.into(), seconds, error])
             .collect())
     }
@@ -150,6 +175,9 @@ impl Sweep<'_> {
         let entry = solution.entry_at(session.lines()[0].state())?;
         (results.value, results.distance) =
             (session.style.json(entry.value), entry.distance.moves());
+        results.bounds = session.style.bounds(entry.value).flatten().unwrap_or_default();
+        results.exact =
+            session.fraction(session.lines()[0].state()).flatten().map_or(Json::Null, Json::Word);
         results.states = Some(solution.monitor.states());
         if session.program.rules().info.facts.heaps {
             // Evaluating the position first extends the sequence, which may then prove a period.
@@ -164,9 +192,16 @@ impl Sweep<'_> {
     }
 }
 
+struct Kinds {
+    has_heaps: bool,
+    has_chance: bool,
+}
+
 #[derive(Default)]
 struct Results {
     value: Json,
+    bounds: [Json; 2],
+    exact: Json,
     distance: Option<u64>,
     period: [Option<u64>; 2],
     states: Option<u64>,

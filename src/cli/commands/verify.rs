@@ -13,9 +13,13 @@ use crate::text::counted;
 pub fn verify(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Table)?;
     let verified = crate::verify::verify(&solution);
+    let claim = match solution.rules().has_chance() {
+        true => "every value lies within its bounds",
+        false => "every value and distance is right",
+    };
     let text = match (&verified, session.arguments.json) {
         (Ok(states), true) => json!({ "ok": true, "states": states }).to_string(),
-        (Ok(states), false) => format!("Verified {}: every value and distance is right.", counted(*states, "state")),
+        (Ok(states), false) => format!("Verified {}: {claim}.", counted(*states, "state")),
         (Err(Error::Wrong { state, problem }), true) => {
             json!({ "ok": false, "states": solution.monitor.states(), "state": state, "problem": problem }).to_string()
         }

@@ -7,9 +7,10 @@ use hashbrown::HashMap;
 use super::parallel::{NullWindowSearch, ParallelSearch};
 use super::{frame, mtd};
 use crate::engine::algorithms::ALPHA_BETA;
+use crate::engine::select::refuse_chance;
 use crate::engine::{AnyJob, Engine, Job, Need, Solved, require};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, AnyStep, Game};
+use crate::game::{AnyRules, AnyState, AnyStep, Game, Rules};
 use crate::table::{AnyTable, Table};
 use crate::value::{AnyEntry, Bounds, Distance, Entry};
 
@@ -43,6 +44,9 @@ impl AlphaBeta {
     }
 
     pub(crate) fn search<G: Game>(self, job: &AnyJob) -> Solved {
+        if const { Rules::<G>::CHANCE } {
+            return Err(refuse_chance(Self::NAME));
+        }
         require(
             !job.rules().info.is_single_player,
             Self::NAME,

@@ -38,7 +38,7 @@ pub(super) struct Frame<P> {
 pub(super) fn add_ply(kind: PayoffKind, best: i64) -> i64 {
     match kind {
         PayoffKind::Outcome => best.max(-WIN - 1) - i64::from(best > 1) + i64::from(best < -1),
-        PayoffKind::Score { .. } => best,
+        _ => best,
     }
 }
 
@@ -58,8 +58,8 @@ pub(super) fn child_threshold(
                 - i64::from((threshold as i64) < 0);
             i128::from(if keeps_turn { needed } else { 1 - needed })
         }
-        PayoffKind::Score { .. } if keeps_turn => threshold - i128::from(reward),
-        PayoffKind::Score { .. } => i128::from(reward) - threshold + 1,
+        _ if keeps_turn => threshold - i128::from(reward),
+        _ => i128::from(reward) - threshold + 1,
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn converge(
                 break;
             }
             PayoffKind::Outcome => for_outcome(least, greatest).into(),
-            PayoffKind::Score { .. } => for_score(least.into(), greatest.into(), round),
+            _ => for_score(least.into(), greatest.into(), round),
         };
         bounds = bounds.and(test(threshold).map_err(|error| error.proving(bounds))?);
     }

@@ -268,6 +268,8 @@ tuned! {
             if let Some(payoff) = game.payoff(&state) {
                 best = store(Rules::<G>::KIND.terminal_score(payoff.points()).unwrap_or(NO_PATH));
                 overflow_flag = overflow_flag.or(best.overflow_flag());
+            } else if game.is_chance(&state) {
+                return Err(at);
             } else {
                 let mut moved = false;
                 let handled = game.moves(&state).into_iter().try_for_each(#[inline(always)] |mv| {

@@ -189,8 +189,8 @@ tuned! {
     fn pack_row(kind: PayoffKind, row: &[u8], cell_bytes: usize, monitor: &Monitor) -> Result<Entries, Error> {
         match (kind, cell_bytes) {
             (PayoffKind::Outcome, _) => Entries::from_scores(kind, cast_slice(row), |&cell: &i64| Some(cell), monitor),
-            (PayoffKind::Score { .. }, 4) => Entries::from_scores(kind, cast_slice(row), |&cell: &i32| Some(load(cell)), monitor),
-            (PayoffKind::Score { .. }, _) => Entries::from_scores(kind, cast_slice(row), |&cell: &i64| Some(cell), monitor),
+            (_, 4) => Entries::from_scores(kind, cast_slice(row), |&cell: &i32| Some(load(cell)), monitor),
+            (_, _) => Entries::from_scores(kind, cast_slice(row), |&cell: &i64| Some(cell), monitor),
         }
     }
 }

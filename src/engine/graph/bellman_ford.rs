@@ -38,7 +38,10 @@ fn valuation(label: Label, objective: Objective) -> Option<Valuation> {
 }
 
 pub fn solve(graph: Graph, objective: Objective, monitor: &Monitor) -> Result<Entries, Fault> {
-    let Components { order, labels: components } = Components::of(&graph, monitor)?;
+    let child = |at| Some(graph.moves.children.get(at) as usize);
+    let Components { mut order, labels: components } =
+        Components::of(graph.len(), |node| graph.row(node), child, monitor)?;
+    order.retain(|&node| graph.has(node as usize));
     let (graph, len) = (graph.transpose(monitor)?, components.len());
     monitor.reserve((len * size_of::<Node>()) as u64)?;
     let node = |(node, component)| {

@@ -8,6 +8,7 @@ mod induction;
 mod rows;
 mod solve;
 
+pub(crate) use components::Components;
 pub(crate) use fault::Fault;
 pub(crate) use rows::{Graph, Moves};
 pub(crate) use solve::{Cycles, solve};

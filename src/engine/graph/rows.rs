@@ -114,8 +114,12 @@ impl Graph {
         self.entries.len()
     }
 
+    pub fn has(&self, node: usize) -> bool {
+        self.entries.marks.get(node) != mark::ABSENT
+    }
+
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.len()).filter(|&node| self.entries.marks.get(node) != mark::ABSENT)
+        (0..self.len()).filter(|&node| self.has(node))
     }
 
     pub fn has_rewards(&self) -> bool {

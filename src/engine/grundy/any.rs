@@ -23,7 +23,7 @@ pub struct AnyGrundy {
 pub fn needs_outcomes() -> Error {
     Error::Unsupported {
         engine: NAME.into(),
-        reason: "needs a game of outcomes for two players".into(),
+        reason: "needs a game of outcomes for two players, without chance".into(),
     }
 }
 

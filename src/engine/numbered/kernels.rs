@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::explore::{self, SNAPSHOT};
 use super::states::States;
 use crate::checkpoint::{Encode, Snapshot};
-use crate::collections::{BATCH, Interner};
+use crate::collections::BATCH;
 use crate::engine::graph::Cycles;
 use crate::engine::ranked::{Draft, Role};
 use crate::engine::{AnyJob, Attempt};
 use crate::error::Error;
 use crate::game::{AnyState, Game, Rules};
 use crate::runtime::cpu::tuned;
-use crate::table::{Codes, NumberedTable, Numbering};
+use crate::table::{Codes, NumberedTable, Numbering, Unnumbered};
 use crate::value::Best;
 
 /// Gives up past `max_states`. `cycle` is a known cycle, which the error names if the game also has rewards.
@@ -29,19 +29,6 @@ struct Typed<'a, G: Game> {
     numbering: Numbering<G>,
     /// For each task of a round, its children that have no number yet.
     unnumbered: [Mutex<Unnumbered<G::State>>; explore::TASKS_PER_ROUND],
-}
-
-struct Unnumbered<S> {
-    states: Vec<S>,
-    hashes: Vec<u64>,
-    /// The places of their moves.
-    moves: Vec<usize>,
-}
-
-impl<S> Default for Unnumbered<S> {
-    fn default() -> Self {
-        Self { states: Vec::new(), hashes: Vec::new(), moves: Vec::new() }
-    }
 }
 
 impl<G: Game> States for Typed<'_, G> {
@@ -72,7 +59,7 @@ impl<G: Game> States for Typed<'_, G> {
     fn expand(&self, numbers: &[u32], task: Option<usize>) -> Result<Draft, Error> {
         let (rules, mut new) = (self.job.typed::<G>(), Unnumbered::default());
         let draft = expand(rules, &self.numbering, numbers, &mut new, self.job)?;
-        match (task, new.moves.first()) {
+        match (task, new.places.first()) {
             (Some(task), _) => {
                 *self.unnumbered[task].lock().unwrap_or_else(PoisonError::into_inner) = new
             }
@@ -101,16 +88,14 @@ impl<G: Game> States for Typed<'_, G> {
 
     fn number(&mut self, task: usize, draft: &mut Draft) -> Result<(), Error> {
         let new = self.unnumbered[task].get_mut().unwrap_or_else(PoisonError::into_inner);
-        let Unnumbered { states, mut hashes, moves } = std::mem::take(new);
-        if let Numbering::Hashed(interner) = &mut self.numbering {
-            interner.intern_all(states, &mut hashes, &self.job.monitor, &self.job.workers)?;
-        } else if let Some(state) = states.first() {
-            return Err(self.job.rules().not_in_index(&AnyState::new(state.clone())));
-        }
-        for (&at, &number) in moves.iter().zip(&hashes) {
-            draft.children[at] = number;
-        }
-        Ok(())
+        let (rules, job) = (self.job.typed(), self.job);
+        self.numbering.number_all(
+            rules,
+            std::mem::take(new),
+            &mut draft.children,
+            &job.monitor,
+            &job.workers,
+        )
     }
 
     fn state(&self, number: usize) -> AnyState {
@@ -146,7 +131,7 @@ tuned! {
                 draft.push_label(kind, step.label());
                 children.push(step.state);
                 if children.len() == BATCH {
-                    look_up(rules, numbering, &mut children, &mut draft.children, new);
+                    numbering.look_up(rules, &mut children, &mut draft.children, new);
                     job.monitor.poll_at(draft.children.len() / BATCH * 64 - 1)?;
                 }
             }
@@ -155,38 +140,7 @@ tuned! {
             }
             draft.push_state(Role::Unfinished, Best::NONE, draft.keep_turns.len() - before);
         }
-        look_up(rules, numbering, &mut children, &mut draft.children, new);
+        numbering.look_up(rules, &mut children, &mut draft.children, new);
         Ok(draft)
-    }
-}
-
-/// Appends the number of each child to `numbers`, or else moves the child to `new`.
-#[inline(never)]
-fn look_up<G: Game>(
-    rules: Rules<'_, G>,
-    numbering: &Numbering<G>,
-    children: &mut Vec<G::State>,
-    numbers: &mut Vec<u64>,
-    new: &mut Unnumbered<G::State>,
-) {
-    let (first, absent, mut hashes) = (numbers.len(), Interner::<G::State>::ABSENT, [0; BATCH]);
-    numbers.resize(first + children.len(), absent);
-    match numbering {
-        Numbering::Hashed(interner) => {
-            interner.find_all(children, &mut hashes, &mut numbers[first..])
-        }
-        Numbering::Dense { .. } if const { Rules::<G>::INDEXED } => {
-            for (child, number) in children.iter().zip(&mut numbers[first..]) {
-                *number = numbering.find(rules, child).map_or(absent, u64::from);
-            }
-        }
-        Numbering::Dense { .. } => {}
-    }
-    for (place, child) in children.drain(..).enumerate() {
-        if numbers[first + place] == absent {
-            new.states.push(child);
-            new.hashes.push(hashes[place]);
-            new.moves.push(first + place);
-        }
     }
 }

@@ -5,13 +5,13 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
-use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
 
 use crate::error::Error;
 use crate::game::{Facts, Game, Indexed, Notation, Players, Step};
-use crate::value::{Payoff, Points};
+use crate::value::{Expected, Payoff, Points};
 
 /// A state of a [`GraphGame`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,12 +38,22 @@ pub struct GraphEdge<P: Payoff> {
     pub reward: P::Reward,
     /// Whether the same player moves again.
     pub keeps_turn: bool,
+    odds: Option<Expected>,
 }
 
 impl<P: Payoff> GraphEdge<P> {
     /// A move with a reward, which is `()` in a game of outcomes.
     pub fn new(reward: P::Reward, keeps_turn: bool) -> Self {
-        Self { reward, keeps_turn }
+        Self { reward, keeps_turn, odds: None }
+    }
+}
+
+impl GraphEdge<Expected> {
+    /// The same move as a roll, with these [odds](Game::odds). Chance moves at its source, where
+    /// [`GraphGame::new`] then wants odds for every move.
+    #[must_use]
+    pub fn with_odds(self, odds: f64) -> Self {
+        Self { odds: Some(Expected::new(odds)), ..self }
     }
 }
 
@@ -86,7 +96,7 @@ impl<P: Payoff> GraphGame<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] if the graph has no such node.
+    /// [`Error::Invalid`] if the graph has no such node, or if only some moves of a state have odds.
     pub fn new(
         graph: DiGraph<GraphNode<P>, GraphEdge<P>>,
         start: NodeIndex,
@@ -94,6 +104,16 @@ impl<P: Payoff> GraphGame<P> {
     ) -> Result<Self, Error> {
         if graph.node_weight(start).is_none() {
             let problem = format!("the graph has no node {} to start at", start.index());
+            return Err(Error::Invalid { problem });
+        }
+        let is_mixed = |node| {
+            let is_roll = |edge: EdgeReference<'_, GraphEdge<P>>| edge.weight().odds.is_some();
+            graph.edges(node).any(is_roll) && !graph.edges(node).all(is_roll)
+        };
+        if let Some(node) =
+            graph.node_indices().find(|&node| P::KIND.has_chance() && is_mixed(node))
+        {
+            let problem = format!("only some moves of the state {} have odds", graph[node].name);
             return Err(Error::Invalid { problem });
         }
         Ok(Self { graph, start, players, by_name: OnceLock::new(), numbered: OnceLock::new() })
@@ -170,8 +190,17 @@ impl<P: Payoff> Game for GraphGame<P> {
     }
 
     fn play(&self, _: &NodeIndex, &edge: &EdgeIndex) -> Step<Self> {
-        let GraphEdge { reward, keeps_turn } = self.graph[edge];
+        let GraphEdge { reward, keeps_turn, .. } = self.graph[edge];
         Step::to(self.target(edge)).scoring(reward).keeping_turn(keeps_turn)
+    }
+
+    fn is_chance(&self, &node: &NodeIndex) -> bool {
+        P::KIND.has_chance()
+            && self.graph.edges(node).take(1).any(|edge| edge.weight().odds.is_some())
+    }
+
+    fn odds(&self, _: &NodeIndex, &edge: &EdgeIndex) -> f64 {
+        self.graph[edge].odds.map_or(1.0, Expected::get)
     }
 
     fn players(&self) -> Players {
@@ -205,9 +234,10 @@ impl<P: Payoff> GraphGame<P> {
             write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
         }
         self.graph.raw_edges().iter().try_for_each(|edge| {
-            let (from, to, GraphEdge { reward, keeps_turn }) =
+            let (from, to, GraphEdge { reward, keeps_turn, odds }) =
                 (edge.source().index(), edge.target().index(), edge.weight);
-            write!(f, " {from} {to} {} {keeps_turn};", reward.points())
+            write!(f, " {from} {to} {} {keeps_turn};", reward.points())?;
+            odds.map_or(Ok(()), |odds| write!(f, " odds {odds};"))
         })
     }
 }

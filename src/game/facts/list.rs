@@ -15,19 +15,21 @@ use super::ordered::{CandidatesFn, push_candidates};
 use super::parts::PartsFn;
 use super::ranged::RangeFns;
 use super::unmoves::UnmoveFns;
+use super::within_turn::WithinTurnFn;
 use crate::game::{
     Bounded, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain, Symmetric,
     Unmoves,
 };
+use crate::value::Expected;
 
 type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 
 /// What a game states about itself: its [`Game::FACTS`].
 ///
 /// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once.
-/// [`plain`](Self::plain), [`packed`](Self::packed), [`ranged`](Self::ranged) and
-/// [`identified`](Self::identified) need no trait.
-/// A fact changes speed and never an answer; only symmetry and ranges change the count of states.
+/// [`plain`](Self::plain), [`packed`](Self::packed), [`ranged`](Self::ranged),
+/// [`identified`](Self::identified) and [`within_turn`](Self::within_turn) need no trait.
+/// A fact changes speed and never an answer; only symmetry, ranges and turns change the count of states.
 ///
 /// ```
 /// # use perfect_play::{Facts, Game, Layered, Outcome, Step};
@@ -77,6 +79,7 @@ pub struct Facts<G: Game> {
     pub(crate) heaps: Option<HeapFns<G>>,
     pub(crate) parts: Option<PartsFn<G>>,
     pub(crate) map: Option<MapFns<G>>,
+    pub(crate) within_turn: Option<WithinTurnFn<G>>,
 }
 
 impl<G: Game> Facts<G> {
@@ -98,6 +101,7 @@ impl<G: Game> Facts<G> {
             heaps: None,
             parts: None,
             map: None,
+            within_turn: None,
         }
     }
 
@@ -223,6 +227,23 @@ impl<G: Game> Facts<G> {
         Self { identity: Some(identity), ..self }
     }
 
+    /// Says which states of a game with chance lie within a turn, such as those whose dice are on the table.
+    ///
+    /// These get no place in the table, and are evaluated from the states that follow them whenever they are
+    /// needed. Any question can still be asked about one. An [index](Indexed) holds only the other states, and only those
+    /// are counted and listed.
+    ///
+    /// # Contract
+    ///
+    /// At most 256 such states follow one another, so no cycle consists of them alone. Symmetric states agree in it.
+    #[must_use]
+    pub const fn within_turn(self, is_within_turn: fn(&G, &G::State) -> bool) -> Self
+    where
+        G: Game<Payoff = Expected>,
+    {
+        Self { within_turn: Some(is_within_turn), ..self }
+    }
+
     /// Adds that the game is played on [`Heaps`].
     #[must_use]
     pub const fn heaps(self) -> Self
@@ -293,6 +314,7 @@ pub(crate) struct FactSet {
     pub mapped: bool,
     pub bounded: bool,
     pub ordered: bool,
+    pub within_turn: bool,
 }
 
 impl<G: Game> Facts<G> {
@@ -310,6 +332,7 @@ impl<G: Game> Facts<G> {
             mapped: self.map.is_some(),
             bounded: self.bounds.is_some(),
             ordered: self.candidates.is_some(),
+            within_turn: self.within_turn.is_some(),
         }
     }
 }
@@ -328,6 +351,7 @@ impl FactSet {
             ("Mapped", self.mapped),
             ("Bounded", self.bounded),
             ("Ordered", self.ordered),
+            ("WithinTurn", self.within_turn),
         ];
         facts.iter().filter(|fact| fact.1).map(|fact| fact.0).collect()
     }

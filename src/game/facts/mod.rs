@@ -17,6 +17,7 @@ mod parts;
 mod ranged;
 mod symmetric;
 pub(super) mod unmoves;
+mod within_turn;
 
 pub use bounded::Bounded;
 pub use encoded::Encoded;
@@ -32,3 +33,4 @@ pub use ordered::Ordered;
 pub use symmetric::Symmetric;
 pub(crate) use unmoves::Predecessor;
 pub use unmoves::Unmoves;
+pub(crate) use within_turn::LONGEST_TURN;

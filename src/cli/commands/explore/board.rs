@@ -7,6 +7,7 @@ use crate::cli::program::AnyProgram;
 use crate::cli::style::Units;
 use crate::erased::Name;
 use crate::game::{Disc, Picture};
+use crate::value::AnyPayoff;
 
 pub const MAX_MOVES: usize = 2000;
 const MAX_TILES: usize = 2500;
@@ -19,7 +20,8 @@ pub fn board(program: &AnyProgram, line: &PlayedLine) -> Value {
         "picture": game.named_picture(state).filter(|picture| picture.tiles.len() <= MAX_TILES).map(|found| picture(found, style.units)),
         "moves": Vec::from_iter(game.named_moves(state).take(MAX_MOVES).map(|(name, _)| name)),
         "firstToMove": line.is_first_players_turn(),
-        "soFar": line.has_rewards().then(|| style.units.show(line.total(0))),
+        "soFar": line.has_rewards().then(|| style.units.show(line.so_far(style))),
+        "roll": game.roll(state, fastrand::u64(..)).ok().flatten().map(|roll| roll.name),
     })
 }
 
@@ -33,7 +35,7 @@ fn picture(
             Disc::Second => "second",
             Disc::Shared => "shared",
         });
-        json!({ "text": tile.score.map_or(tile.text, |score| units.show(score)), "disc": disc, "dark": tile.dark, "faded": tile.faded })
+        json!({ "text": tile.score.map_or(tile.text, |score| units.show(AnyPayoff::Score(score))), "disc": disc, "dark": tile.dark, "faded": tile.faded })
     });
     let clicks =
         clicks.into_iter().map(|(name, from, to)| json!({ "move": name, "from": from, "to": to }));

@@ -7,9 +7,10 @@
  * @typedef {{move: string, from: number | null, to: number}} Click
  * @typedef {{columns: number, tiles: Tile[], clicks: Click[], rowLabels: string[], columnLabels: string[]}} Picture
  * @typedef {{name: string, diagram: string | null, picture: Picture | null, moves: string[],
- *   firstToMove: boolean, soFar: string | null}} Board
+ *   firstToMove: boolean, soFar: string | null, roll: string | null}} Board
  * @typedef {{verdict: string, kind: string, best: string | null}} Verdict
- * @typedef {{move: string, value: string, distance: number | null, kind: string, best: boolean}} Rating
+ * @typedef {{move: string, value: string, distance: number | null, probability: string | null, kind: string,
+ *   best: boolean}} Rating
  * @typedef {{game: Game, board: Board, value: Verdict, moves: Rating[], line: {moves: string[], note: string},
  *   stats: Stats, quickStats: Stats | null}} Answers
  * @typedef {{rows: string[][], hardest: string[]}} Stats
@@ -154,10 +155,11 @@ async function analyse(shown, reply, signal) {
   const pause = new Promise((resolve) => setTimeout(resolve, PAUSE));
   shown.verdict = await ask("value", shown.place, signal);
   draw();
-  if (reply && isSolversTurn(shown) && shown.verdict.best !== null) {
+  const next = nextMove(shown);
+  if (reply && isSolversTurn(shown) && next !== null) {
     await pause;
     signal.throwIfAborted();
-    return play(shown.verdict.best);
+    return play(next);
   }
   shown.ratings = await ask("moves", shown.place, signal);
   draw();
@@ -166,12 +168,18 @@ async function analyse(shown, reply, signal) {
     const after = [...shown.place.after, ...line.moves.slice(0, at + 1)];
     return button(() => void visit({ ...shown.place, after }), move);
   });
-  fill("line", [...steps, make("span", "quiet", steps.length ? line.note : "None.")]);
+  fill("line", [...steps, make("span", "quiet", steps.length ? line.note : shown.board.roll === null ? "None." : "Chance moves next.")]);
 }
 
-/** @param {View} shown */
+/** A roll where chance moves, and otherwise a best move. @param {View} shown */
+function nextMove({ board, verdict }) {
+  return board.roll ?? verdict?.best ?? null;
+}
+
+/** Against the solver, it makes the rolls of both sides. @param {View} shown */
 function isSolversTurn({ board }) {
-  return byId("solver").value === (board.firstToMove ? "first" : "second");
+  const side = byId("solver").value;
+  return side === (board.firstToMove ? "first" : "second") || (side !== "" && board.roll !== null);
 }
 
 /** @param {string} move */
@@ -197,7 +205,7 @@ function draw() {
   // Nothing says whose turn it was in a position that was typed in.
   const sides = place.position === null ? ["the first player", "the second player"] : ["the side that began here", "the other side"];
   document.querySelectorAll("#solver option:not([value=''])").forEach((option, side) => (option.textContent = sides[side]));
-  const turn = isOver || singlePlayer ? "" : `${sentence(sides[board.firstToMove ? 0 : 1])} is to move. `;
+  const turn = isOver || singlePlayer ? "" : `${sentence(sides[board.firstToMove ? 0 : 1])} is to ${board.roll === null ? "move" : "roll"}. `;
   const soFar = board.soFar === null ? "" : `So far ${singlePlayer ? "the total" : `the lead of ${sides[0]}`} is ${board.soFar}.`;
   byId("turn").textContent = turn + soFar;
   drawMoves(view, showsValues);
@@ -211,7 +219,8 @@ function draw() {
   fill("history", steps);
   byId("back").disabled = place.after.length === 0;
   byId("forward").disabled = place.after.length === path.length;
-  byId("best").disabled = isOver || verdict?.best === null;
+  byId("best").disabled = isOver || (verdict !== undefined && nextMove(view) === null);
+  byId("best").textContent = board.roll === null ? "Play best" : "Roll";
 }
 
 /** @param {Rating} rating */
@@ -231,7 +240,7 @@ function drawMoves({ board, ratings }, showsValues) {
     return make("li", "", choice);
   };
   const items = showsValues && ratings
-    ? ratings.map((rating) => item(rating.move, make("span", "quiet", rating.best ? "best" : ""), make("span", rating.kind, told(rating))))
+    ? ratings.map((rating) => item(rating.move, make("span", "quiet", rating.probability ?? (rating.best ? "best" : "")), make("span", rating.kind, told(rating))))
     : board.moves.map((move) => item(move, make("span", showsValues ? "working" : "")));
   fill("moves", items.length ? items : [make("li", "quiet", "None: the game is over.")]);
 }
@@ -316,7 +325,10 @@ function listen() {
   byId("start").addEventListener("click", () => void visit(START, { reply: true }));
   byId("back").addEventListener("click", () => travel((view?.place.after.length ?? 0) - 1));
   byId("forward").addEventListener("click", () => travel((view?.place.after.length ?? 0) + 1));
-  byId("best").addEventListener("click", () => view?.verdict?.best && play(view.verdict.best));
+  byId("best").addEventListener("click", () => {
+    const move = view && nextMove(view);
+    if (move) play(move);
+  });
   byId("values").addEventListener("change", draw);
   byId("solver").addEventListener("change", () => view && isSolversTurn(view) && visit(view.place, { reply: true }));
   addEventListener("popstate", () => void visit(placeInAddress(), { remember: false }));

@@ -18,9 +18,9 @@ use crate::cli::style::Style;
 use crate::engine::{Need, Settings};
 use crate::error::{Error, Stop};
 use crate::runtime::Cancel;
-use crate::solution::AnySolution;
+use crate::solution::{AnyChoice, AnySolution};
 use crate::text::{Count, capitalised};
-use crate::value::{AnyEntry, AnyPayoff};
+use crate::value::{AnyEntry, AnyPayoff, Entry, Expected};
 
 const LONGEST_LINE: usize = 300;
 const MAX_VALUES: usize = 8;
@@ -160,17 +160,25 @@ fn value(solution: &AnySolution, line: &PlayedLine, style: Style) -> Result<Json
 
 fn moves(solution: &AnySolution, line: &PlayedLine, style: Style) -> Result<Json, Error> {
     let moves = solution.ranked_moves(line.state())?;
-    let rated = moves.iter().take(MAX_MOVES).map(|(name, entry)| {
-        let best = moves[0].1;
+    let rated = moves.iter().take(MAX_MOVES).map(|(name, AnyChoice { entry, probability, .. })| {
+        let best = moves[0].1.entry;
         json!({
             "move": name,
-            "value": style.word(entry.value),
+            "value": short(style.word(entry.value), style),
             "distance": entry.distance.moves(),
-            "kind": kind(*entry, best, style),
-            "best": entry.value.is_some() && *entry == best,
+            "probability": probability.map(|probability| probability.to_string()),
+            "kind": kind(*entry, if probability.is_some() { Entry::NO_PATH } else { best }, style),
+            "best": probability.is_none() && entry.value.is_some() && *entry == best,
         })
     });
     Ok(rated.collect())
+}
+
+/// An expected value to six digits, which fit beside a move.
+fn short(value: String, style: Style) -> String {
+    let rounded = value.parse::<f64>().ok().filter(|_| style.kind.has_chance());
+    let rounded = rounded.and_then(|value| format!("{value:.5e}").parse().ok());
+    rounded.map_or(value, |value| Expected::new(value).to_string())
 }
 
 fn best_line(solution: &AnySolution, line: &PlayedLine) -> Result<Json, Error> {
@@ -180,6 +188,8 @@ fn best_line(solution: &AnySolution, line: &PlayedLine) -> Result<Json, Error> {
             break "and round again, for ever";
         } else if moves.len() == LONGEST_LINE {
             break "and so on";
+        } else if solution.rules().chance_moves(&state) {
+            break "and then chance moves";
         }
         let Some((ply, _)) = solution.best_ply(&state)? else { break "" };
         moves.push(ply.name);

@@ -1,52 +1,24 @@
-//! An independent check of a whole table, from the forward rules alone.
-//!
-//! On purpose this shares no arithmetic with the engines. If every entry follows from those of its
-//! moves, and play that should end cannot go round for ever, then every entry is right.
+//! Verifying outcomes and scores. If every entry follows from those of its moves, and play that should end
+//! cannot go round for ever, then every entry is right.
 
 use hashbrown::{HashMap, HashSet};
 
+use super::{TASK, examine_all, listed, require_roots, wrong};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, Child, Game};
-use crate::solution::{AnySolution, Solution};
-use crate::table::AnyTable;
+use crate::game::{AnyRules, AnyState, Child};
+use crate::solution::AnySolution;
 use crate::value::AnyEntry;
 
-/// States for one thread at a time, and for all threads together.
-const TASK: usize = 512;
-const ROUND: usize = 128 * TASK;
-
-impl<G: Game> Solution<G> {
-    /// Checks every state's value and distance against the rules, and that best play makes progress.
-    /// Gives the number of states.
-    ///
-    /// With symmetry it sees one state of each class, so it trusts [`Symmetric`](crate::Symmetric),
-    /// which [`check`](crate::check) tries. It trusts no other fact.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Wrong`] names the first wrong state. [`Error::NotKept`] unless the whole game was solved.
-    pub fn verify(&self) -> Result<u64, Error> {
-        verify(&self.erased)
-    }
-}
-
-pub(crate) fn verify(solution: &AnySolution) -> Result<u64, Error> {
-    let (rules, table) = (solution.rules(), solution.whole_table()?);
-    let verifier = Verifier { solution, rules, table };
-    solution.monitor.begin("verifying", Some(solution.monitor.states()));
-    let (mut states, mut risk, mut round) = (0, CycleRisk::default(), Vec::new());
-    let mut finish_round = |round: &mut Vec<_>| {
-        states += round.len() as u64;
-        risk = verifier.round(round)?.into_iter().fold(risk, CycleRisk::and);
-        round.clear();
-        Ok(())
-    };
-    table.scan(rules, None, &mut |state, entry| {
-        round.push((state, entry));
-        if round.len() == ROUND { finish_round(&mut round) } else { Ok(()) }
+pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
+    let rules = solution.rules();
+    let verifier = Verifier { solution, rules };
+    let (states, risks) = examine_all(solution, &|states| {
+        states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
+            Ok(risk.and(verifier.state(state, claim_of(*entry))?))
+        })
     })?;
-    finish_round(&mut round)?;
-    verifier.roots()?;
+    let risk = risks.into_iter().fold(CycleRisk::default(), CycleRisk::and);
+    require_roots(solution, &|root| listed(solution, root).map(drop))?;
 
     // Endless play has no score if moves earn rewards, so a game for two with rewards must be acyclic.
     let any_move = risk.has_rewards && !rules.info.is_single_player;
@@ -96,7 +68,6 @@ impl CycleRisk {
 struct Verifier<'a> {
     solution: &'a AnySolution,
     rules: AnyRules<'a>,
-    table: &'a dyn AnyTable,
 }
 
 fn claim_of(entry: AnyEntry) -> Claim {
@@ -105,7 +76,7 @@ fn claim_of(entry: AnyEntry) -> Claim {
 
 impl Verifier<'_> {
     fn wrong(&self, state: &AnyState, problem: String) -> Error {
-        Error::Wrong { state: self.rules.state_name(state), problem }
+        wrong(self.solution, state, problem)
     }
 
     fn describe(&self, claim: Claim) -> String {
@@ -119,12 +90,8 @@ impl Verifier<'_> {
         claim.moves.map_or(value.clone(), |moves| format!("{value} in {moves}"))
     }
 
-    /// What the table says of a canonical state.
     fn listed(&self, state: &AnyState) -> Result<Claim, Error> {
-        self.table
-            .get(self.rules, state)?
-            .map(claim_of)
-            .ok_or_else(|| self.wrong(state, "the table has no entry for it".into()))
+        listed(self.solution, state).map(claim_of)
     }
 
     /// Whether an entry says that the game ends, and not when. Between two players, endless play is worth 0.
@@ -189,15 +156,6 @@ impl Verifier<'_> {
             lengths.collect::<Option<Vec<_>>>().and_then(|lengths| lengths.into_iter().max())
         };
         Claim { value, moves }
-    }
-
-    fn round(&self, states: &[(AnyState, AnyEntry)]) -> Result<Vec<CycleRisk>, Error> {
-        self.solution.workers.map(states.chunks(TASK), &|states| {
-            self.solution.monitor.worked(states.len() as u64)?;
-            states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
-                Ok(risk.and(self.state(state, claim_of(*entry))?))
-            })
-        })
     }
 
     fn state(&self, state: &AnyState, listed: Claim) -> Result<CycleRisk, Error> {
@@ -281,22 +239,6 @@ impl Verifier<'_> {
         }
     }
 
-    /// Every child has an entry, so the table is whole if the roots have.
-    fn roots(&self) -> Result<(), Error> {
-        let (rules, mut roots) = (self.rules, self.rules.roots().peekable());
-        while roots.peek().is_some() {
-            let round: Vec<_> = roots.by_ref().take(ROUND).collect();
-            self.solution.workers.map(round.chunks(TASK), &|roots| {
-                self.solution.monitor.poll()?;
-                roots
-                    .iter()
-                    .filter(|root| rules.payoff(root).is_none())
-                    .try_for_each(|root| self.listed(&rules.canonical(root)).map(drop))
-            })?;
-        }
-        Ok(())
-    }
-
     /// Searches depth first for a cycle: along all moves, or else along the best moves of entries that lack a distance.
     fn refuse_cycles(&self, any_move: bool) -> Result<(), Error> {
         let onward = |state: &AnyState| -> Result<Vec<AnyState>, Error> {
@@ -315,7 +257,7 @@ impl Verifier<'_> {
         };
         let (monitor, mut is_on_path) = (&self.solution.monitor, HashMap::new());
         monitor.begin("following best play", Some(monitor.states()));
-        self.table.scan(self.rules, None, &mut |root, _| {
+        self.solution.table.scan(self.rules, None, &mut |root, _| {
             let mut path = vec![(None, Vec::from_iter(self.rules.payoff(&root).is_none().then_some(root)))];
             while let Some((_, waiting)) = path.last_mut() {
                 let Some(state) = waiting.pop() else {

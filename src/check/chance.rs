@@ -1,0 +1,109 @@
+//! The contracts of a game with chance, each tried at one state.
+
+use std::collections::HashMap;
+
+use super::contracts::{Checked, StateUnderTest, Violation, require};
+use crate::game::{AnyRules, AnyState, LONGEST_TURN, is_amount};
+
+impl StateUnderTest<'_> {
+    /// The bits of each move's odds, if chance moves.
+    pub fn odds(&self) -> Option<Vec<u64>> {
+        let odds = self.moves.iter().map(|(mv, _)| self.rules.odds(self.state, mv).to_bits());
+        self.rules.chance_moves(self.state).then(|| odds.collect())
+    }
+
+    pub fn chance(&self) -> Checked {
+        let is_chance = self.payoff.is_none() && self.rules.is_chance(self.state);
+        require!(
+            !is_chance || self.rules.has_chance(),
+            "Game",
+            "Write `type Payoff = Expected`.",
+            "chance moves there, and the game's payoff is not `Expected`"
+        );
+        let problem = is_chance.then(|| self.rules.odds_problem(self.state)).flatten();
+        require!(
+            problem.is_none(),
+            "Game",
+            "Give each roll a weight, such as the number of ways in which the dice can show it.",
+            "{}",
+            problem.unwrap_or_default()
+        );
+        require!(
+            !self.rules.has_chance()
+                || (self.rules.real_payoff(self.state).is_ok()
+                    && self.steps().all(|step| is_amount(step.real_reward()))),
+            "Game",
+            "Keep payoffs and rewards between -1e100 and 1e100.",
+            "its payoff or the reward of a move is out of range, or not a number"
+        );
+        Ok(())
+    }
+
+    /// Whether chance moves at both states or at neither, and reaches each class of states as often from both.
+    pub fn has_odds_of(&self, other: &Self) -> bool {
+        let classes = |tested: &Self| {
+            let mut classes = HashMap::<_, f64>::new();
+            for (step, probability) in tested.steps().zip(self.rules.probabilities(tested.state)?) {
+                *classes
+                    .entry((self.rules.canonical(&step.state), step.reward, step.keeps_turn))
+                    .or_default() += probability.get();
+            }
+            Some(classes)
+        };
+        match (classes(self), classes(other)) {
+            (Some(ours), Some(theirs)) => ours.iter().all(|(class, &ours)| {
+                (ours - theirs.get(class).copied().unwrap_or(0.0)).abs() <= 1e-12 * ours
+            }),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        }
+    }
+
+    pub fn within_turn(&self) -> Checked {
+        let (rules, image) = (self.rules, self.rules.canonical(self.state));
+        require!(
+            rules.is_within_turn(self.state) == rules.is_within_turn(&image),
+            "WithinTurn",
+            "Say the same of all states of a class.",
+            "only one of it and its canonical form, {}, is within a turn",
+            self.name(&image)
+        );
+        // A whole turn is searched once, from the state before it. From a state within it, one line of play is followed.
+        let searches_all = !rules.is_within_turn(self.state);
+        require!(
+            longest_turn(rules, self.state, 0, searches_all, &mut HashMap::new()) <= LONGEST_TURN,
+            "WithinTurn",
+            "Leave a state of every cycle, such as the start of each turn, in the table.",
+            "more than {LONGEST_TURN} states within a turn can follow it"
+        );
+        Ok(())
+    }
+}
+
+/// The most states within a turn that follow this one, or some number above the limit. `depth` of them came before.
+fn longest_turn(
+    rules: AnyRules<'_>,
+    state: &AnyState,
+    depth: usize,
+    searches_all: bool,
+    known: &mut HashMap<AnyState, usize>,
+) -> usize {
+    if depth > LONGEST_TURN {
+        return depth;
+    } else if let Some(&longest) = known.get(state) {
+        return longest;
+    }
+    let (children, mut longest) =
+        (rules.legal_moves(state).map(|mv| rules.play(state, &mv).state), 0);
+    for child in children.filter(|child| rules.is_within_turn(child)).take(if searches_all {
+        usize::MAX
+    } else {
+        1
+    }) {
+        longest = longest.max(1 + longest_turn(rules, &child, depth + 1, searches_all, known));
+        if longest > LONGEST_TURN {
+            return longest;
+        }
+    }
+    known.insert(state.clone(), longest);
+    longest
+}

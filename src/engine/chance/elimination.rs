@@ -1,0 +1,91 @@
+//! The values of a Markov chain, by eliminating its states one at a time.
+//!
+//! Source: Grassmann, Taksar and Heyman, "Regenerative analysis and steady state distributions for Markov chains"
+//! (1985), whose form subtracts no probabilities; Markowitz (1957), for the order.
+//! Cost: linear for a chain, and up to cubic in the states where all are closely linked.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use super::graph::Fault;
+use super::numbers::{Budget, Number};
+
+/// Says that a state's value, times all of its weights, is `constant` plus the weighted values of its children.
+pub struct Equation<T> {
+    pub constant: T,
+    /// The weight of the moves that leave the chain.
+    pub leaving: T,
+    /// The weight of each child. A move to the state itself would stand on both sides, and is left out.
+    pub children: BTreeMap<u32, T>,
+}
+
+pub enum Solution<T> {
+    Values(Vec<T>),
+    /// Play comes back to this state for ever, and collects rewards on the way.
+    Unbounded(usize),
+}
+
+/// Endless play without rewards is worth 0.
+pub fn solve<T: Number>(
+    mut equations: Vec<Equation<T>>,
+    budget: &Budget<'_>,
+) -> Result<Solution<T>, Fault> {
+    let (zero, mut parents) = (T::of(0.0), vec![BTreeSet::new(); equations.len()]);
+    for (state, equation) in (0..).zip(&equations) {
+        equation.children.keys().for_each(|&child| _ = parents[child as usize].insert(state));
+    }
+    let (mut queue, mut order) =
+        (BinaryHeap::from_iter((0..equations.len()).map(|state| Reverse((0, state)))), Vec::new());
+    while let Some(Reverse((assumed, state))) = queue.pop() {
+        let fill = parents[state].len() * equations[state].children.len();
+        if fill > assumed {
+            queue.push(Reverse((fill, state)));
+            continue;
+        }
+        let own = &mut equations[state];
+        let total = own.children.values().cloned().fold(own.leaving.clone(), T::add);
+        if total != zero {
+            for weight in own.children.values_mut().chain([&mut own.leaving, &mut own.constant]) {
+                *weight = weight.clone() / total.clone();
+                budget.pay(weight)?;
+            }
+        } else if own.constant == zero {
+            own.leaving = T::of(1.0);
+        } else {
+            return Ok(Solution::Unbounded(state));
+        }
+        let (constant, leaving, children) =
+            (own.constant.clone(), own.leaving.clone(), std::mem::take(&mut own.children));
+        children.keys().for_each(|&child| _ = parents[child as usize].remove(&(state as u32)));
+        for parent in std::mem::take(&mut parents[state]) {
+            let theirs = &mut equations[parent as usize];
+            let Some(weight) = theirs.children.remove(&(state as u32)) else { continue };
+            let add = |sum: &mut T, share: &T| {
+                *sum = sum.clone() + weight.clone() * share.clone();
+                budget.pay(sum)
+            };
+            add(&mut theirs.constant, &constant)?;
+            add(&mut theirs.leaving, &leaving)?;
+            for (&child, share) in children.iter().filter(|&(&child, _)| child != parent) {
+                let sum = theirs.children.entry(child).or_insert_with(|| {
+                    parents[child as usize].insert(parent);
+                    zero.clone()
+                });
+                add(sum, share)?;
+            }
+        }
+        equations[state].children = children;
+        order.push(state);
+    }
+
+    let mut values = vec![zero; equations.len()];
+    for state in order.into_iter().rev() {
+        let mut value = equations[state].constant.clone();
+        for (&child, share) in &equations[state].children {
+            value = value + share.clone() * values[child as usize].clone();
+            budget.pay(&value)?;
+        }
+        values[state] = value;
+    }
+    Ok(Solution::Values(values))
+}

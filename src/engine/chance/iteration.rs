@@ -1,0 +1,359 @@
+//! Interval iteration: both bounds of every value are improved together, and are true at every step.
+//!
+//! Source: Haddad and Monmege, "Interval iteration algorithm for MDPs and IMDPs" (2018); Kelmendi, Krämer, Křetínský
+//! and Weininger, "Value iteration for simple stochastic games" (2018), for deflating end components.
+//! Cost: each sweep reads every move. A component that converges too slowly is solved directly.
+
+use super::arena::{Arena, Owner};
+use super::components::{LARGE, Solver};
+use super::cycles::Cycles;
+use super::direct;
+use super::graph::{Fault, Graph, seen};
+use crate::engine::AnyJob;
+use crate::error::Error;
+use crate::runtime::chunks;
+use crate::runtime::cpu::tuned;
+use crate::value::{Interval, greater, lesser};
+
+/// Progress is judged after this many sweeps, and then each time that their number has doubled.
+const FIRST_REVIEW: u64 = 32;
+/// From this many sweeps on, a direct solution is tried too, for about as long as they have taken.
+const PATIENCE: u64 = 1024;
+/// A sweep reads about this many moves in the time of one step of a direct solution.
+const MOVES_PER_STEP: u64 = 16;
+/// The steps that a direct solution may take when there is no other way.
+const LAST_RESORT: u64 = 1 << 30;
+/// Tasks that are swept at once. Each sees the old values of the others, so their number must not depend on the threads.
+const TASKS_PER_ROUND: usize = 8;
+
+pub struct Iteration<'a> {
+    pub job: &'a AnyJob,
+    /// The width that no value should exceed, however many components follow one another.
+    pub target: f64,
+}
+
+/// When a component is done.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    width: f64,
+    unit: f64,
+}
+
+impl Goal {
+    /// A component inherits the width of its exits, and adds a share of what is left of the `target`. The shares
+    /// shrink with the square of what is left, so that they never add up to all of it.
+    fn new(exits: &[Interval], target: f64, unit: f64) -> Self {
+        let inherited =
+            exits.iter().fold(0.0, |most, exit| greater(most, exit.relative_width(unit)));
+        let left = (1.0 - inherited / target).max(0.01);
+        Self { width: inherited + target * left * left / 8.0, unit }
+    }
+
+    pub fn is_met(self, values: &[Interval]) -> bool {
+        values
+            .iter()
+            .all(|value| value.width() <= self.width * greater(self.unit, value.least_size()))
+    }
+}
+
+impl Solver for Iteration<'_> {
+    type Value = Interval;
+    const NONE: Interval = Interval::NONE;
+
+    fn has_value(value: &Interval) -> bool {
+        !value.is_none()
+    }
+
+    fn of_move(value: &Interval, target: u32, reward: f64) -> Interval {
+        seen(value, target).plus(reward)
+    }
+
+    fn evaluate(&self, graph: &Graph, node: usize, values: &[Interval]) -> Result<Interval, Fault> {
+        Ok(graph.backup(node, |child| &values[child]))
+    }
+
+    fn solve_cyclic(
+        &self,
+        graph: &Graph,
+        cycles: &Cycles,
+        values: &mut [Interval],
+    ) -> Result<(), Fault> {
+        let (job, len) = (self.job, graph.len());
+        let goal = Goal::new(&values[len..], self.target, job.tolerance.unit());
+        let mut component =
+            Component { job, graph, values, arena: None, deflation: Deflation::default() };
+        if let Some(nodes) = cycles.mixed.clone() {
+            let is_solved = component.solve_directly(goal, LAST_RESORT)?;
+            return if is_solved { Ok(()) } else { Err(Fault::Cycle { nodes, gains: false }) };
+        } else if !cycles.has_rewards {
+            component.bound_by_exits();
+        } else if component.bound_by_slack(goal)? == Found::Solution {
+            return Ok(());
+        }
+        let Some(sweeps) = component.iterate(goal)? else { return Ok(()) };
+        // Nothing cancels in a probability, so even a tiny one can be known to all its digits.
+        let exits = &component.values[len..];
+        let is_one_sided = |side: usize| exits.iter().all(|exit| exit.0[side] <= 0.0);
+        if job.rules().info.is_single_player && (is_one_sided(0) || is_one_sided(1)) {
+            let relative = Goal::new(exits, self.target, 1e-200);
+            for _ in 0..256 + 16 * sweeps {
+                if relative.is_met(&component.values[..len]) {
+                    break;
+                }
+                component.sweep()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Bounds,
+    Solution,
+}
+
+struct Component<'a> {
+    job: &'a AnyJob,
+    graph: &'a Graph,
+    /// Of the nodes, and then of the exits.
+    values: &'a mut [Interval],
+    /// Made on first use, since most components never need it.
+    arena: Option<Arena<'a>>,
+    deflation: Deflation,
+}
+
+impl Component<'_> {
+    fn make_arena(&mut self) -> Result<(), Error> {
+        if self.arena.is_none() {
+            self.arena = Some(Arena::new(self.graph, &self.job.monitor)?);
+        }
+        Ok(())
+    }
+
+    fn solve_directly(&mut self, goal: Goal, budget: u64) -> Result<bool, Fault> {
+        self.make_arena()?;
+        self.arena
+            .as_ref()
+            .map_or(Ok(false), |arena| direct::solve(arena, self.values, goal, budget))
+    }
+
+    /// What a direct solution may take after this many sweeps.
+    fn budget(&self, sweeps: u64) -> u64 {
+        (sweeps * self.graph.targets.len() as u64 / MOVES_PER_STEP).max(sweeps << 10)
+    }
+
+    /// Without rewards, play ends with the value of some exit, or goes on for ever and is worth 0.
+    fn bound_by_exits(&mut self) {
+        let (nodes, exits) = self.values.split_at_mut(self.graph.len());
+        let most =
+            [0, 1].map(|side| exits.iter().fold(0.0, |most, exit| greater(most, exit.0[side])));
+        let is_single_player = self.job.rules().info.is_single_player;
+        nodes.fill(Interval(if is_single_player { most } else { [greater(most[0], most[1]); 2] }));
+    }
+
+    /// Iterates on a game that gives the maximiser a little slack on every move. Once no value rises by half of that,
+    /// the true game's moves can only lower them, which proves that they are upper bounds.
+    fn bound_by_slack(&mut self, goal: Goal) -> Result<Found, Fault> {
+        let (graph, len) = (self.graph, self.graph.len());
+        self.make_arena()?;
+        // Slack would pile up for ever in an end component, so each counts as one node.
+        let deflation =
+            self.arena.as_ref().map(|arena| Deflation::new(arena, |mv| arena.reward(mv) <= 0.0));
+        let (deflation, mut is_deflated) =
+            (deflation.transpose()?.unwrap_or_default(), vec![false; 2 * len]);
+        deflation.members.iter().for_each(|&node| is_deflated[node as usize] = true);
+        let largest_exit = self.values[len..]
+            .iter()
+            .flat_map(|exit| exit.0)
+            .fold(0.0, |most, x| greater(most, x.abs()));
+        let slack = graph
+            .rewards()
+            .fold(largest_exit * 1e-9, |slack, reward| greater(slack, reward.abs() / 16.0));
+        self.values[..len].fill(Interval([0.0; 2]));
+        for sweeps in 1_u64.. {
+            let mut has_risen = false;
+            let mut raise = |old: &mut f64, new: f64| {
+                has_risen |= new + slack / 2.0 > *old;
+                *old = new + slack + new.abs() * 1e-14;
+            };
+            for node in 0..len {
+                let Interval(new) = graph.backup(node, |child| &self.values[child]);
+                for side in (0..2).filter(|side| !is_deflated[2 * node + side]) {
+                    raise(&mut self.values[node].0[side], new[side]);
+                }
+                self.job.monitor.poll_at(node + sweeps as usize * len)?;
+            }
+            deflation.apply(self.values, raise);
+            if !has_risen {
+                break;
+            } else if sweeps >= PATIENCE
+                && sweeps.is_power_of_two()
+                && self.solve_directly(goal, self.budget(sweeps))?
+            {
+                return Ok(Found::Solution);
+            }
+        }
+        Ok(Found::Bounds)
+    }
+
+    /// Sweeps until the goal is met, and gives the number of sweeps. `None` if the component ended some other way.
+    fn iterate(&mut self, goal: Goal) -> Result<Option<u64>, Fault> {
+        let len = self.graph.len();
+        let total =
+            |values: &[Interval]| values[..len].iter().map(|value| value.width()).sum::<f64>();
+        let (mut before, mut may_circle, mut stalls) = (total(self.values), true, 0);
+        for sweeps in 1_u64.. {
+            self.sweep()?;
+            if goal.is_met(&self.values[..len]) {
+                return Ok(Some(sweeps));
+            } else if sweeps < FIRST_REVIEW || !sweeps.is_power_of_two() {
+                continue;
+            }
+            let now = total(self.values);
+            let rate = now / std::mem::replace(&mut before, now);
+            if rate > 0.25 && may_circle {
+                may_circle =
+                    self.find_end_components(sweeps == FIRST_REVIEW || self.arena.is_none())?;
+            }
+            stalls = if rate < 1.0 { 0 } else { stalls + 1 };
+            // At this rate, would the next two reviews find it done?
+            let hoped = Goal { width: goal.width / rate.powi(6), ..goal };
+            if stalls == 2 + u32::from(may_circle) {
+                // Only if rounding, and not the width of the exits, is what stops it.
+                let widest = |values: &[Interval]| {
+                    values.iter().fold(0.0, |most, value| greater(most, value.width()))
+                };
+                if widest(&self.values[..len]) > 2.0 * widest(&self.values[len..]) {
+                    self.solve_directly(goal, LAST_RESORT)?;
+                }
+                break;
+            } else if sweeps >= PATIENCE
+                && !hoped.is_met(&self.values[..len])
+                && self.solve_directly(goal, self.budget(sweeps))?
+            {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds where the minimiser, by its best moves so far, can keep play on a free cycle. Tells whether there is any free cycle.
+    fn find_end_components(&mut self, is_first: bool) -> Result<bool, Error> {
+        self.make_arena()?;
+        let Some(arena) = &self.arena else { return Ok(false) };
+        let is_free = |mv| arena.reward(mv) == 0.0;
+        if is_first {
+            let any = Deflation::new(arena, is_free)?;
+            any.apply(self.values, |old, new| *old = lesser(*old, new));
+            if any.members.is_empty() {
+                return Ok(false);
+            }
+        }
+        // The minimiser's best move is the one that the maximiser would choose in its place.
+        let bounds = bytemuck::cast_slice::<_, f64>(self.values);
+        let hope = |mv| bounds[arena.target(mv) ^ 1] - arena.reward(mv);
+        let best = |node: usize| arena.row(2 * node).max_by(|&a, &b| hope(a).total_cmp(&hope(b)));
+        let best = Vec::from_iter((0..self.graph.len()).map(best));
+        let is_kept = |mv| {
+            let node = arena.source(mv);
+            is_free(mv) && (arena.owner(node) != Owner::Minimiser || best[node / 2] == Some(mv))
+        };
+        self.deflation = Deflation::new(arena, is_kept)?;
+        Ok(true)
+    }
+
+    fn sweep(&mut self) -> Result<(), Error> {
+        let (job, graph, len) = (self.job, self.graph, self.graph.len());
+        if len < LARGE {
+            sweep_in_place(graph, self.values);
+            // Reading the clock would take as long as sweeping a small component.
+            if len >= 4096 || self.arena.is_some() {
+                job.monitor.poll()?;
+            }
+        } else {
+            let size = (len / 512).clamp(4096, 32768);
+            let mut fresh = vec![Interval::NONE; size * TASKS_PER_ROUND];
+            for round in chunks(0..len, fresh.len()) {
+                let (fresh, values) = (&mut fresh[..round.len()], &*self.values);
+                job.workers.map(
+                    fresh.chunks_mut(size).zip(round.clone().step_by(size)),
+                    &|(own, first)| {
+                        sweep_part(graph, values, first, own);
+                        job.monitor.poll()
+                    },
+                )?;
+                self.values[round].copy_from_slice(fresh);
+            }
+        }
+        self.deflation.apply(self.values, |old, new| *old = lesser(*old, new));
+        Ok(())
+    }
+}
+
+tuned! {
+    fn sweep_in_place(graph: &Graph, values: &mut [Interval]) {
+        for node in 0..graph.len() {
+            values[node] = graph.backup(node, |child| &values[child]).and(values[node]);
+        }
+    }
+}
+
+tuned! {
+    /// Sweeps the nodes from `first` on into `own`, where the later of them see the earlier.
+    fn sweep_part(graph: &Graph, values: &[Interval], first: usize, own: &mut [Interval]) {
+        for done in 0..own.len() {
+            let value = |child: usize| own[..done].get(child.wrapping_sub(first)).unwrap_or(&values[child]);
+            own[done] = graph.backup(first + done, value).and(values[first + done]);
+        }
+    }
+}
+
+/// End components of an arena. In one, the maximiser gets no more than 0, or else its best move out.
+#[derive(Default)]
+struct Deflation {
+    members: Vec<u32>,
+    /// The target and the reward of each move out.
+    exits: Vec<(u32, f64)>,
+    /// For each component, where its members and its exits end.
+    ends: Vec<(usize, usize)>,
+}
+
+impl Deflation {
+    /// Of the moves that are `allowed`, none of which may gain.
+    fn new(arena: &Arena<'_>, allowed: impl Fn(usize) -> bool) -> Result<Self, Error> {
+        let found = arena.end_components(&allowed)?;
+        let mut members =
+            Vec::from_iter((0..arena.len() as u32).filter(|&node| found.has(node as usize)));
+        members.sort_by_key(|&node| std::cmp::Reverse(found.labels[node as usize]));
+        let (mut exits, mut ends, mut end) = (Vec::new(), Vec::new(), 0);
+        for component in
+            members.chunk_by(|&a, &b| found.labels[a as usize] == found.labels[b as usize])
+        {
+            let own =
+                component.iter().filter(|&&node| arena.owner(node as usize) == Owner::Maximiser);
+            let out = own
+                .flat_map(|&node| arena.row(node as usize))
+                .filter(|&mv| !(found.keeps(arena, mv) && allowed(mv)));
+            exits.extend(out.map(|mv| (arena.target(mv) as u32, arena.reward(mv))));
+            end += component.len();
+            ends.push((end, exits.len()));
+        }
+        Ok(Self { members, exits, ends })
+    }
+
+    /// Passes `update` the upper bound of each member, and its component's.
+    fn apply(&self, values: &mut [Interval], mut update: impl FnMut(&mut f64, f64)) {
+        let (bounds, mut starts) = (bytemuck::cast_slice_mut::<_, f64>(values), (0, 0));
+        for &ends in &self.ends {
+            let of_exit = |&(target, reward): &(u32, f64)| {
+                Interval([bounds[target as usize]; 2]).plus(reward).0[1]
+            };
+            let best = self.exits[starts.1..ends.1].iter().map(of_exit).fold(0.0, greater);
+            self.members[starts.0..ends.0]
+                .iter()
+                .for_each(|&node| update(&mut bounds[node as usize], best));
+            starts = ends;
+        }
+    }
+}

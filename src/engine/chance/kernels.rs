@@ -1,0 +1,413 @@
+//! The loops that make moves: the only code of this engine that is compiled for each game.
+
+use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::driver;
+use super::fragment::{Fragment, STORED, Value};
+use super::table::{Cell, States, Successors};
+use crate::checkpoint::{Encode, Snapshot};
+use crate::collections::BATCH;
+use crate::engine::{AnyJob, Need, Solved};
+use crate::error::Error;
+use crate::game::{
+    AnyRules, AnyState, Game, LONGEST_TURN, Rules, SharedGame, is_amount, is_total_odds,
+};
+use crate::runtime::Monitor;
+use crate::runtime::cpu::tuned;
+use crate::table::{Codes, Numbering, Unnumbered};
+use crate::value::{Interval, Points};
+
+/// The limits are checked after this many moves.
+const POLL_EVERY: usize = 1 << 14;
+
+pub fn solve<G: Game>(job: &AnyJob) -> Solved {
+    let numbering = Numbering::new(job.typed::<G>(), prefers_index(job), &job.monitor)?;
+    let snapshot = job.snapshot_of_kind(super::NAME, numbering.kind());
+    driver::solve(job, Box::new(Typed { game: job.game.clone(), numbering }), &snapshot)
+}
+
+/// Without layers, one position may reach only a small part of the index.
+fn prefers_index(job: &AnyJob) -> bool {
+    let rules = job.rules();
+    let is_held =
+        |state| rules.is_within_turn(state) || rules.locate(&rules.canonical(state)).is_some();
+    (job.need == Need::Table || rules.info.facts.layered) && job.positions.iter().all(is_held)
+}
+
+struct Typed<G: Game> {
+    game: SharedGame,
+    numbering: Numbering<G>,
+}
+
+impl<G: Game> States for Typed<G> {
+    fn len(&self) -> usize {
+        self.numbering.len()
+    }
+
+    fn layer_starts(&self) -> Option<&[u32]> {
+        if let Numbering::Dense { starts } = &self.numbering { Some(starts) } else { None }
+    }
+
+    fn state(&self, number: usize) -> AnyState {
+        AnyState::new(self.numbering.state(self.game.typed(), number as u32))
+    }
+
+    fn find(&self, state: &AnyState) -> Option<u32> {
+        self.numbering.find(self.game.typed(), state.get())
+    }
+
+    fn layers(&self, numbers: Range<usize>) -> Vec<usize> {
+        let rules = self.game.typed();
+        numbers.map(|number| rules.layer(&self.numbering.state(rules, number as u32))).collect()
+    }
+
+    fn restore(&mut self, job: &AnyJob, codes: Codes) -> Result<(), Error> {
+        self.numbering.restore(job.typed(), codes, &job.monitor)
+    }
+
+    fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error> {
+        let (rules, mut roots) = (job.typed::<G>(), job.roots::<G>().peekable());
+        while roots.peek().is_some() {
+            let mut search = Search::new(job, &self.numbering);
+            for root in roots.by_ref().take(POLL_EVERY) {
+                search.visit(root, 1)?;
+            }
+            let (mut found, new) = search.finish();
+            self.numbering.number_all(
+                rules,
+                new,
+                &mut found.numbers,
+                &job.monitor,
+                &job.workers,
+            )?;
+            job.monitor.poll()?;
+        }
+        Ok(())
+    }
+
+    fn explore(&mut self, job: &AnyJob, tasks: &[Range<usize>]) -> Result<Vec<Successors>, Error> {
+        let (rules, numbering, mut all) = (job.typed::<G>(), &self.numbering, Vec::new());
+        let searched = job.workers.map(tasks.iter().cloned(), &|numbers| {
+            let (mut search, count) = (Search::new(job, numbering), numbers.len());
+            for number in numbers {
+                search.seen.clear();
+                follow(&mut search, &numbering.state(rules, number as u32), 0)?;
+                search.found.ends.push(search.found.numbers.len() + search.batch.len());
+            }
+            job.monitor.found(count as u64).map(|()| search.finish())
+        })?;
+        for (mut found, new) in searched {
+            self.numbering.number_all(
+                rules,
+                new,
+                &mut found.numbers,
+                &job.monitor,
+                &job.workers,
+            )?;
+            all.push(found);
+        }
+        Ok(all)
+    }
+
+    fn expand(
+        &self,
+        job: &AnyJob,
+        layer: usize,
+        numbers: &[u32],
+        cells: &[Cell],
+    ) -> Result<Fragment, Error> {
+        let (rules, numbering, monitor) = (job.typed::<G>(), &self.numbering, &*job.monitor);
+        let (memo, batch, missing) = Default::default();
+        let out = Fragment::new();
+        let mut task = Expansion {
+            rules,
+            numbering,
+            monitor,
+            layer,
+            cells,
+            out,
+            memo,
+            batch,
+            missing,
+            moves: 0,
+        };
+        for &number in numbers {
+            let state = match numbering {
+                Numbering::Dense { starts } => {
+                    rules.state(layer, (number - starts[layer]) as usize)
+                }
+                Numbering::Hashed(_) => numbering.try_state(rules, number),
+            };
+            let Some(state) = state.filter(|state| !rules.is_within_turn(state)) else { continue };
+            task.memo.clear();
+            let value = evaluate(&mut task, &state, 0).map_err(|error| *error)?;
+            task.out.finish_root(number, value);
+        }
+        task.look_up();
+        if let Some(state) = task.missing.first() {
+            return Err(job.rules().inconsistent(&AnyState::new(state.clone())));
+        }
+        Ok(task.out)
+    }
+
+    fn save(&self, snapshot: &Snapshot, cells: &dyn Encode) -> Result<(), Error> {
+        snapshot.save(&[&self.numbering.codes(self.game.typed()), cells])
+    }
+}
+
+/// A search through the states within a turn, for the numbered ones that follow.
+struct Search<'a, G: Game> {
+    rules: Rules<'a, G>,
+    numbering: &'a Numbering<G>,
+    monitor: &'a Monitor,
+    seen: HashSet<G::State>,
+    batch: Vec<G::State>,
+    found: Successors,
+    new: Unnumbered<G::State>,
+    moves: usize,
+}
+
+impl<'a, G: Game> Search<'a, G> {
+    fn new(job: &'a AnyJob, numbering: &'a Numbering<G>) -> Self {
+        let (seen, batch, found, new) = Default::default();
+        Self {
+            rules: job.typed(),
+            numbering,
+            monitor: &job.monitor,
+            seen,
+            batch,
+            found,
+            new,
+            moves: 0,
+        }
+    }
+
+    /// `depth` is the number of moves from the numbered state. Few states are reached twice within the first two.
+    #[inline(always)]
+    fn visit(&mut self, state: G::State, depth: usize) -> Result<(), Error> {
+        let is_within_turn = self.rules.is_within_turn(&state);
+        if depth > 2 - usize::from(is_within_turn) && !self.seen.insert(state.clone()) {
+            return Ok(());
+        } else if is_within_turn {
+            return follow(self, &state, depth);
+        }
+        self.batch.push(state);
+        if self.batch.len() == BATCH {
+            self.numbering.look_up(
+                self.rules,
+                &mut self.batch,
+                &mut self.found.numbers,
+                &mut self.new,
+            );
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> (Successors, Unnumbered<G::State>) {
+        self.numbering.look_up(self.rules, &mut self.batch, &mut self.found.numbers, &mut self.new);
+        (self.found, self.new)
+    }
+}
+
+tuned! {
+    fn follow<G: Game>(search: &mut Search<'_, G>, state: &G::State, depth: usize) -> Result<(), Error> {
+        let rules = search.rules;
+        if depth > LONGEST_TURN {
+            return Err(*fault(rules, state, |rules, state| rules.endless_turn(state)));
+        } else if rules.game.payoff(state).is_some() {
+            return Ok(());
+        }
+        for mv in rules.game.moves(state) {
+            search.visit(rules.step(state, &mv).state, depth + 1)?;
+            search.moves += 1;
+            if search.moves.is_multiple_of(POLL_EVERY) {
+                search.monitor.poll()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The evaluation of one task's states.
+struct Expansion<'a, G: Game> {
+    rules: Rules<'a, G>,
+    numbering: &'a Numbering<G>,
+    monitor: &'a Monitor,
+    layer: usize,
+    cells: &'a [Cell],
+    out: Fragment,
+    /// The states within the present turn.
+    memo: HashMap<G::State, Value>,
+    /// States of this layer that wait to be looked up together.
+    batch: Vec<G::State>,
+    missing: Unnumbered<G::State>,
+    moves: usize,
+}
+
+/// A box keeps the result small, since it is returned for every move.
+type Evaluated = Result<Value, Box<Error>>;
+
+#[cold]
+#[inline(never)]
+fn fault<G: Game>(
+    rules: Rules<'_, G>,
+    state: &G::State,
+    error: fn(AnyRules<'_>, &AnyState) -> Error,
+) -> Box<Error> {
+    Box::new(error(rules.erased(), &AnyState::new(state.clone())))
+}
+
+#[inline(always)]
+fn payoff<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<Evaluated> {
+    let payoff = rules.game.payoff(state)?.real();
+    Some(match is_amount(payoff) {
+        true => Ok(Value::Known(Interval::exactly(payoff))),
+        false => Err(fault(rules, state, |rules, state| rules.overflow(state))),
+    })
+}
+
+tuned! {
+    /// `depth` is the number of moves from the numbered state.
+    fn evaluate<G: Game>(task: &mut Expansion<'_, G>, state: &G::State, depth: usize) -> Evaluated {
+        let (rules, mark, mut moves) = (task.rules, task.out.mark(), 0);
+        if depth > LONGEST_TURN {
+            return Err(fault(rules, state, |rules, state| rules.endless_turn(state)));
+        } else if let Some(value) = payoff(rules, state) {
+            return value;
+        }
+        let value = if rules.game.is_chance(state) {
+            let mut total = 0.0;
+            for mv in rules.game.moves(state) {
+                let odds = rules.game.odds(state, &mv);
+                if odds > 0.0 {
+                    let (child, reward, keeps_turn) = task.play(state, &mv, depth)?;
+                    task.out.add_roll(odds, child, reward, keeps_turn);
+                    total += odds;
+                } else if odds != 0.0 {
+                    total = f64::NAN;
+                }
+                task.count(&mut moves)?;
+            }
+            if !is_total_odds(total) {
+                return Err(fault(rules, state, |rules, state| rules.bad_odds(state)));
+            }
+            task.out.finish_rolls(mark)
+        } else {
+            let mut best = Interval::NONE;
+            for mv in rules.game.moves(state) {
+                let (child, reward, keeps_turn) = task.play(state, &mv, depth)?;
+                task.out.add_choice(&mut best, child, reward, keeps_turn);
+                task.count(&mut moves)?;
+            }
+            if moves == 0 && !rules.is_single_player() {
+                return Err(fault(rules, state, |rules, state| rules.stuck(state)));
+            }
+            task.out.finish_choices(mark, best)
+        };
+        task.moves += moves;
+        if task.moves >= POLL_EVERY {
+            task.poll()?;
+        }
+        Ok(value)
+    }
+}
+
+impl<G: Game> Expansion<'_, G> {
+    /// Counts a move of one state, which may have very many.
+    #[inline(always)]
+    fn count(&mut self, moves: &mut usize) -> Result<(), Box<Error>> {
+        *moves += 1;
+        if moves.is_multiple_of(POLL_EVERY) { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn poll(&mut self) -> Result<(), Box<Error>> {
+        self.moves = 0;
+        Ok(self.out.poll(self.monitor)?)
+    }
+
+    /// What a move leads to, its reward, and whether it keeps the turn.
+    #[inline(always)]
+    fn play(
+        &mut self,
+        state: &G::State,
+        mv: &G::Move,
+        depth: usize,
+    ) -> Result<(Value, f64, bool), Box<Error>> {
+        let step = self.rules.step(state, mv);
+        let reward = step.reward.real();
+        if !is_amount(reward) {
+            return Err(fault(self.rules, state, |rules, state| rules.overflow(state)));
+        }
+        let child = if !self.rules.is_within_turn(&step.state) {
+            self.stored(state, step.state)?
+        } else if depth == 0 {
+            // A numbered state's own moves seldom lead to the same state.
+            evaluate(self, &{ step.state }, 1)?
+        } else if let Some(&value) = self.memo.get(&step.state) {
+            value
+        } else {
+            self.memoize(step.state, depth + 1)?
+        };
+        Ok((child, reward, step.keeps_turn))
+    }
+
+    #[inline(never)]
+    fn memoize(&mut self, state: G::State, depth: usize) -> Evaluated {
+        let value = evaluate(self, &state, depth)?;
+        self.memo.insert(state, value);
+        Ok(value)
+    }
+
+    /// A child that has a place in the table.
+    #[inline(always)]
+    fn stored(&mut self, parent: &G::State, child: G::State) -> Evaluated {
+        let rules = self.rules;
+        if let Some(value) = payoff(rules, &child) {
+            return value;
+        }
+        let (layer, place) = (rules.layer(&child), self.out.numbers.len() + self.batch.len());
+        let open = Value::Open(STORED | (place as u32) << 1);
+        let number = match self.numbering {
+            Numbering::Dense { starts } if const { Rules::<G>::INDEXED } => {
+                let (index, bounds) =
+                    (rules.index(&child), starts.get(layer..layer.saturating_add(2)));
+                let bounds = bounds.filter(|bounds| index < (bounds[1] - bounds[0]) as usize);
+                bounds.map(|bounds| bounds[0] + index as u32)
+            }
+            _ if Rules::<G>::LAYERED && layer == self.layer => {
+                self.batch.push(child);
+                if self.batch.len() == BATCH {
+                    self.look_up();
+                }
+                return Ok(open);
+            }
+            numbering => numbering.find(rules, &child),
+        };
+        let Some(number) = number else {
+            return Err(Box::new(rules.misplaced(parent.clone(), child)));
+        };
+        let is_inner = !Rules::<G>::LAYERED || layer == self.layer;
+        let known = || self.cells.get(number as usize).and_then(|cell| cell.value());
+        match (Rules::<G>::LAYERED && is_inner).then_some(None).unwrap_or_else(known) {
+            Some(value) => Ok(Value::Known(value)),
+            None if is_inner => {
+                self.out.numbers.push(number.into());
+                Ok(open)
+            }
+            None => Err(Box::new(rules.misplaced(parent.clone(), child))),
+        }
+    }
+
+    fn look_up(&mut self) {
+        self.numbering.look_up(
+            self.rules,
+            &mut self.batch,
+            &mut self.out.numbers,
+            &mut self.missing,
+        );
+    }
+}

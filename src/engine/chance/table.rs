@@ -1,0 +1,117 @@
+//! The table of a game with chance: an interval for each numbered state.
+
+use std::ops::Range;
+
+use super::fragment::Fragment;
+use crate::checkpoint::{Encode, Snapshot};
+use crate::engine::AnyJob;
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState};
+use crate::table::{AnyTable, AnyVisitor, Codes};
+use crate::value::{AnyEntry, Interval};
+
+/// A game's numbered states, without their type. Those within a turn have no number.
+pub trait States: Send + Sync {
+    fn len(&self) -> usize;
+    /// Each layer's first number and then the total, if the game's index gives the numbers.
+    fn layer_starts(&self) -> Option<&[u32]>;
+    fn state(&self, number: usize) -> AnyState;
+    fn find(&self, state: &AnyState) -> Option<u32>;
+    fn layers(&self, numbers: Range<usize>) -> Vec<usize>;
+
+    /// Numbers the states that a snapshot holds.
+    fn restore(&mut self, job: &AnyJob, codes: Codes) -> Result<(), Error>;
+    /// Numbers the job's roots, or for one within a turn the states that follow it.
+    fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error>;
+    /// Finds the successors of each task's states, and numbers those that are new.
+    fn explore(&mut self, job: &AnyJob, tasks: &[Range<usize>]) -> Result<Vec<Successors>, Error>;
+    /// Evaluates states of one layer, as far as the `cells` of the table allow.
+    fn expand(
+        &self,
+        job: &AnyJob,
+        layer: usize,
+        numbers: &[u32],
+        cells: &[Cell],
+    ) -> Result<Fragment, Error>;
+    fn save(&self, snapshot: &Snapshot, cells: &dyn Encode) -> Result<(), Error>;
+}
+
+/// For some states, the numbered states that can follow each.
+#[derive(Default)]
+pub struct Successors {
+    /// Where each state's numbers end.
+    pub ends: Vec<usize>,
+    pub numbers: Vec<u64>,
+}
+
+/// A state's place in the table.
+///
+/// ```text
+///   [ 0, 0 ]           not yet solved, or a hole
+///   [ 0, node + 1 ]    a node of the layer that is being solved
+///   any other          the bits of an `Interval`, whose first bound is written as -0 if it is 0
+/// ```
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Cell([u64; 2]);
+
+// SAFETY: it is a transparent wrapper of integers.
+unsafe impl bytemuck::Zeroable for Cell {}
+// SAFETY: likewise.
+unsafe impl bytemuck::Pod for Cell {}
+
+impl Cell {
+    #[inline(always)]
+    pub fn of_value(Interval([opponent, mover]): Interval) -> Self {
+        Self([if opponent == 0.0 { -0.0 } else { opponent }, mover].map(f64::to_bits))
+    }
+
+    pub fn of_node(node: u32) -> Self {
+        Self([0, u64::from(node) + 1])
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Option<Interval> {
+        (self.0[0] != 0).then(|| Interval(self.0.map(f64::from_bits)))
+    }
+
+    #[inline(always)]
+    pub fn node(self) -> Option<u32> {
+        (self.0[0] == 0 && self.0[1] > 0).then(|| self.0[1] as u32 - 1)
+    }
+}
+
+pub struct ExpectedTable {
+    pub states: Box<dyn States>,
+    pub cells: Vec<Cell>,
+}
+
+impl ExpectedTable {
+    /// Each solved state's number and value.
+    pub fn values(&self) -> impl Iterator<Item = (usize, Interval)> {
+        self.cells.iter().enumerate().filter_map(|(number, cell)| Some((number, cell.value()?)))
+    }
+}
+
+impl AnyTable for ExpectedTable {
+    fn get(&self, _: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        let cell = self.states.find(state).and_then(|number| self.cells.get(number as usize));
+        Ok(cell.and_then(|cell| cell.value()).map(Interval::entry))
+    }
+
+    fn scan(
+        &self,
+        _: AnyRules<'_>,
+        wanted: Option<AnyEntry>,
+        visit: &mut AnyVisitor<'_>,
+    ) -> Result<(), Error> {
+        self.values()
+            .filter(|(_, value)| wanted.is_none_or(|wanted| wanted == value.entry()))
+            .try_for_each(|(number, value)| visit(self.states.state(number), value.entry()))
+    }
+
+    fn tally(&self, _: AnyRules<'_>, count: &mut dyn FnMut(AnyEntry, u64)) -> Result<(), Error> {
+        self.values().for_each(|(_, value)| count(value.entry(), 1));
+        Ok(())
+    }
+}

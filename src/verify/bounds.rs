@@ -1,0 +1,201 @@
+//! Verifying the bounds of a game with chance, by induction.
+//!
+//! An upper bound on what a player can expect holds if, everywhere, the moves give no more than it. Endless play is
+//! worth 0, so a negative bound must also lie strictly above what the moves give. Bounds that were not found by
+//! iteration need not have that form, and are compared with [`fractions`].
+
+use hashbrown::HashMap;
+
+use super::region::{Move, Region};
+use super::{examine_all, fractions, listed, require_roots, wrong};
+use crate::error::Error;
+use crate::game::{AnyState, LONGEST_TURN};
+use crate::solution::AnySolution;
+use crate::value::AnyEntry;
+
+/// The most that the mover can expect, and then the opponent. `None` where a single player has no value.
+type Most = Option<[f64; 2]>;
+
+fn most(entry: AnyEntry) -> Most {
+    entry
+        .value
+        .map(|value| value.expected().bounds())
+        .map(|bounds| [*bounds.end(), -bounds.start()])
+}
+
+fn describe(most: Most) -> String {
+    most.map_or("no value".into(), |[mover, opponent]| format!("{} to {mover}", 0.0 - opponent))
+}
+
+/// A state whose bounds do not follow from its moves.
+struct Doubt {
+    state: AnyState,
+    /// How far they lie from what the moves give. If that is positive, the table is wrong.
+    gap: f64,
+    problem: String,
+}
+
+pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
+    let (states, found) = examine_all(solution, &|states| {
+        let (mut doubts, mut turn) = (Vec::new(), Turn { solution, known: HashMap::new() });
+        for (state, entry) in states {
+            doubts.extend(turn.examine(state, *entry)?);
+        }
+        let valueless = states.iter().filter(|(_, entry)| entry.value.is_none());
+        Ok((doubts, Vec::from_iter(valueless.map(|(state, _)| state.clone()))))
+    })?;
+    require_roots(solution, &|root| {
+        Turn { solution, known: HashMap::new() }.of_child(root, 0).map(drop)
+    })?;
+    let (doubts, valueless): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let doubts = Vec::from_iter(doubts.into_iter().flatten());
+    // A wrong entry makes its parents look wrong too, but by less.
+    if let Some(worst) = doubts.iter().rev().max_by(|a, b| a.gap.total_cmp(&b.gap))
+        && (worst.gap > 0.0
+            || !fractions::confirm(solution, doubts.iter().map(|doubt| doubt.state.clone()))?)
+    {
+        return Err(wrong(solution, &worst.state, worst.problem.clone()));
+    }
+    require_no_value(solution, valueless.into_iter().flatten()).map(|()| states)
+}
+
+/// A state has no value only if no way of playing is sure to reach one that has, or to go on without paying.
+fn require_no_value(
+    solution: &AnySolution,
+    states: impl Iterator<Item = AnyState>,
+) -> Result<(), Error> {
+    let mut turn = Turn { solution, known: HashMap::new() };
+    let region = Region::new(solution, states, |state| Ok(turn.of_child(state, 0)?.is_none()))?;
+    let mut is_lost = vec![false; region.states.len()];
+    let pays = region.attractor(|_, mv| Some(mv.reward < 0.0), |node| !region.is_chance[node]);
+    loop {
+        let is_in = |set: &[bool], target: Option<usize>| target.is_some_and(|target| set[target]);
+        let safety = |_, mv: &Move| (!is_in(&is_lost, mv.target)).then(|| !is_in(&pays, mv.target));
+        let is_hopeful = region.attractor(safety, |_| false);
+        let risk = |_, mv: &Move| Some(mv.target.is_some_and(|target| !is_hopeful[target]));
+        let found = region.attractor(risk, |node| !region.is_chance[node]);
+        match found.iter().position(|&is_lost| !is_lost) {
+            None => return Ok(()),
+            Some(node) if found == is_lost => {
+                let problem =
+                    "the table says no value, and there is a way to play that has one".into();
+                return Err(wrong(solution, &region.states[node], problem));
+            }
+            Some(_) => is_lost = found,
+        }
+        solution.monitor.poll()?;
+    }
+}
+
+struct Turn<'a> {
+    solution: &'a AnySolution,
+    /// The states within the turn.
+    known: HashMap<AnyState, Most>,
+}
+
+impl Turn<'_> {
+    fn examine(&mut self, state: &AnyState, entry: AnyEntry) -> Result<Option<Doubt>, Error> {
+        self.known.clear();
+        let (claimed, payoff) = (most(entry), self.solution.rules().real_payoff(state)?);
+        let follows =
+            payoff.map_or_else(|| self.of_moves(state, 0), |payoff| Ok(Some([payoff, -payoff])))?;
+        if payoff.is_none() && most(listed(self.solution, state)?) != claimed {
+            return Err(wrong(
+                self.solution,
+                state,
+                "a look-up gives other bounds than the table lists".into(),
+            ));
+        }
+        let holds = |bound: f64, follows: f64| {
+            bound > follows || (bound == follows && (bound >= 0.0 || payoff.is_some()))
+        };
+        let gap = match (claimed, follows) {
+            (None, None) => return Ok(None),
+            (Some(ours), Some(theirs))
+                if holds(ours[0], theirs[0]) && holds(ours[1], theirs[1]) =>
+            {
+                return Ok(None);
+            }
+            (Some(ours), Some(theirs)) => -(ours[0] + theirs[1]).min(ours[1] + theirs[0]),
+            _ => f64::INFINITY,
+        };
+        let problem = format!(
+            "the table says {}, and its moves give {}",
+            describe(claimed),
+            describe(follows)
+        );
+        Ok(Some(Doubt { state: state.clone(), gap, problem }))
+    }
+
+    fn of_child(&mut self, state: &AnyState, depth: usize) -> Result<Most, Error> {
+        let rules = self.solution.rules();
+        if let Some(payoff) = rules.real_payoff(state)? {
+            return Ok(Some([payoff, -payoff]));
+        } else if !rules.is_within_turn(state) {
+            return listed(self.solution, state).map(most);
+        } else if let Some(&known) = self.known.get(state) {
+            return Ok(known);
+        } else if depth > LONGEST_TURN {
+            return Err(rules.endless_turn(state));
+        }
+        let follows = self.of_moves(state, depth)?;
+        self.known.insert(state.clone(), follows);
+        self.solution.monitor.poll_at(self.known.len()).map(|()| follows)
+    }
+
+    fn of_moves(&mut self, state: &AnyState, depth: usize) -> Result<Most, Error> {
+        let (rules, mut moves) = (self.solution.rules(), Vec::new());
+        for branch in rules.branches(state)?.into_iter().filter(|branch| branch.odds > 0.0) {
+            let child = self.of_child(&branch.step.state, depth + 1)?;
+            let seen =
+                child.map(
+                    |[next, other]| {
+                        if branch.step.keeps_turn { [next, other] } else { [other, next] }
+                    },
+                );
+            let paid = |[mover, opponent]: [f64; 2]| {
+                [sum_up(mover, branch.reward), sum_up(opponent, -branch.reward)]
+            };
+            moves.push(seen.map(|seen| (branch.odds, paid(seen))));
+        }
+        if !rules.is_chance(state) {
+            let bounds = moves.into_iter().flatten().map(|(_, bounds)| bounds);
+            return Ok(bounds.reduce(|a, b| [a[0].max(b[0]), a[1].min(b[1])]));
+        }
+        let rolls: Option<Vec<_>> = moves.into_iter().collect();
+        Ok(rolls.map(|rolls| {
+            [0, 1].map(|side| mean_up(rolls.iter().map(|&(odds, bounds)| (odds, bounds[side]))))
+        }))
+    }
+}
+
+/// The rounded sum, and its exact error.
+fn two_sum(a: f64, b: f64) -> (f64, f64) {
+    let (sum, part) = (a + b, (a + b) - a);
+    (sum, (a - (sum - part)) + (b - part))
+}
+
+fn sum_up(a: f64, b: f64) -> f64 {
+    let (sum, error) = two_sum(a, b);
+    if error > 0.0 { sum.next_up() } else { sum }
+}
+
+/// At least the weighted mean. Compensated sums are right to half a unit in the last place of the terms' sizes.
+/// Source: Ogita, Rump and Oishi, "Accurate sum and dot product" (2005).
+fn mean_up(terms: impl Iterator<Item = (f64, f64)>) -> f64 {
+    let add = |(sum, errors): (f64, f64), term: f64, error: f64| {
+        let (sum, lost) = two_sum(sum, term);
+        (sum, errors + lost + error)
+    };
+    let (mut sum, mut total, mut size, mut greatest, mut underflow) =
+        ((0.0, 0.0), (0.0, 0.0), 0.0, f64::MIN, 0_f64);
+    for (odds, value) in terms {
+        let product = odds * value;
+        (sum, total) = (add(sum, product, odds.mul_add(value, -product)), add(total, odds, 0.0));
+        (size, greatest, underflow) =
+            (size + product.abs(), greatest.max(value), underflow.max(value.abs()));
+    }
+    let total = total.0 + total.1;
+    let margin = 2.5 * f64::EPSILON * (size / total) + underflow.min(1e-260);
+    greatest.min((sum.0 + sum.1) / total + margin)
+}

@@ -1,0 +1,87 @@
+//! Verifying bounds against exact values. An engine proposes those, and they are checked here before they are believed.
+
+use dashu_ratio::RBig;
+
+use super::region::{Move, Region};
+use super::{listed, wrong};
+use crate::engine::{AnyJob, chance};
+use crate::error::Error;
+use crate::game::AnyState;
+use crate::solution::AnySolution;
+
+fn fraction(number: f64) -> RBig {
+    RBig::try_from(number).unwrap_or_default()
+}
+
+/// Requires the table's bounds to hold the values of these states. Tells whether the game is small enough for that.
+pub fn confirm(
+    solution: &AnySolution,
+    states: impl Iterator<Item = AnyState> + Clone,
+) -> Result<bool, Error> {
+    let proposed = match chance::exact::solve(&AnyJob::after(solution), states.clone()) {
+        Err(Error::NoFraction { .. }) => return Ok(false),
+        proposed => proposed?,
+    };
+    let (rules, region) = (solution.rules(), Region::new(solution, states, |_| Ok(true))?);
+    let values = Vec::from_iter(
+        region.states.iter().map(|state| proposed.get(state).and_then(Option::as_ref)),
+    );
+    let worth = |mv: &Move| {
+        let child = values[mv.target?]?;
+        Some(if mv.keeps_turn { fraction(mv.reward) + child } else { fraction(mv.reward) - child })
+    };
+    // Whoever is ahead must be able to force play on, to an end or to where they are no longer ahead.
+    let is_progress = |node: usize, mv: &Move| {
+        let (own, child) = (values[node]?, values[mv.target?]?);
+        let is_ahead = if mv.keeps_turn {
+            child.signum() == own.signum()
+        } else {
+            child.signum() == -own.signum()
+        };
+        (region.is_chance[node] || worth(mv).as_ref() == Some(own)).then_some(!is_ahead)
+    };
+    let is_behind = |node: usize| {
+        !region.is_chance[node] && values[node].is_some_and(|value| *value < RBig::ZERO)
+    };
+    let progresses =
+        region.attractor(is_progress, |node| is_behind(node) || region.moves[node].is_empty());
+
+    for (node, (state, moves)) in region.states.iter().zip(&region.moves).enumerate() {
+        let follows = if let Some(payoff) = rules.real_payoff(state)? {
+            Some(fraction(payoff))
+        } else if region.is_chance[node] {
+            let total = moves.iter().fold(RBig::ZERO, |total, mv| total + fraction(mv.odds));
+            moves
+                .iter()
+                .try_fold(RBig::ZERO, |sum, mv| Some(sum + worth(mv)? * fraction(mv.odds)))
+                .map(|sum| sum / total)
+        } else {
+            moves.iter().filter_map(worth).max()
+        };
+        if follows.as_ref() != values[node]
+            || (!progresses[node] && follows.as_ref().is_some_and(|value| !value.is_zero()))
+        {
+            return Err(wrong(
+                solution,
+                state,
+                "its exact value does not follow from its moves".into(),
+            ));
+        } else if !rules.is_within_turn(state) {
+            let bounds = listed(solution, state)?.value.map(|value| value.expected().bounds());
+            let holds = bounds.clone().zip(follows.as_ref()).map(|(bounds, value)| {
+                fraction(*bounds.start()) <= *value && *value <= fraction(*bounds.end())
+            });
+            if !holds.unwrap_or(bounds.is_none() && follows.is_none()) {
+                let value =
+                    follows.map_or("none".into(), |value| value.to_f64().value().to_string());
+                return Err(wrong(
+                    solution,
+                    state,
+                    format!("the table's bounds miss its value, which is {value}"),
+                ));
+            }
+        }
+        solution.monitor.poll_at(node)?;
+    }
+    Ok(true)
+}
