@@ -6,7 +6,7 @@
 //! * Recurrence: the mean, over the rolls, of the best move's value.
 //! * Base case: the opponent has no piece left.
 //! * Order: by the pieces left, fewest first. Captures repeat states, so each layer is iterated.
-//! * Cost: 138 million states between turns with 7 pieces, and 1.6 million with 4.
+//! * Cost: 138 million states between turns with 7 pieces, and 2.6 million with 4.
 
 use perfect_play::{Expected, Facts, Game, Step};
 

@@ -118,12 +118,14 @@ impl<'a> Question<'a> {
         let verdict =
             self.line.verdict(self.session.style, self.entry, game.ending(state).is_some());
         let mut text = format!("{board}\n{verdict}\n");
+        let scale = if self.session.style.win_chance { ", from -1 to 1," } else { "" };
         if let Some(fraction) = self.session.fraction(state).flatten() {
-            text += &format!("The value is exactly {fraction}.\n");
+            text += &format!("The value{scale} is exactly {fraction}.\n");
         } else if let Some([lower, upper]) = self.session.style.bounds(self.entry.value).flatten() {
             let [lower, upper] = [lower, upper].map(|bound| bound.into_text().unwrap_or_default());
             text.extend(
-                (lower != upper).then(|| format!("The value lies between {lower} and {upper}.\n")),
+                (lower != upper)
+                    .then(|| format!("The value{scale} lies between {lower} and {upper}.\n")),
             );
         }
         text + if game.chance_moves(state) { "Chance moves next.\n" } else { "" }

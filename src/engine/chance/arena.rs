@@ -114,7 +114,7 @@ impl<'a> Arena<'a> {
     #[inline]
     pub fn owner(&self, node: usize) -> Owner {
         match node % 2 {
-            _ if self.graph.is_chance[node / 2] => Owner::Chance,
+            _ if self.graph.is_chance(node / 2) => Owner::Chance,
             0 => Owner::Minimiser,
             _ => Owner::Maximiser,
         }
@@ -141,7 +141,7 @@ impl<'a> Arena<'a> {
     /// For the maximiser.
     #[inline]
     pub fn reward(&self, mv: usize) -> f64 {
-        let label = self.graph.labels[self.split(mv).0];
+        let label = self.label(mv);
         match self.owner(self.source(mv)) {
             Owner::Minimiser => -label,
             Owner::Maximiser => label,
@@ -149,9 +149,11 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// Of a roll.
-    pub fn odds(&self, mv: usize) -> f64 {
-        self.graph.labels[self.split(mv).0]
+    /// The odds of a roll, or the reward of a choice for whoever makes it.
+    #[inline]
+    pub fn label(&self, mv: usize) -> f64 {
+        let at = self.split(mv).0;
+        self.graph.label(self.sources[at] as usize, at)
     }
 
     /// A node is drawn in by one move that pulls, or where it `needs_all` by all that are not ignored.

@@ -9,6 +9,7 @@ use super::cycles::Cycles;
 use super::graph::{Fault, Graph};
 use crate::engine::AnyJob;
 use crate::engine::graph::Components;
+use crate::error::Error;
 
 /// A component of this many nodes has all threads to itself.
 pub const LARGE: usize = 1 << 16;
@@ -142,7 +143,7 @@ fn solve_part<S: Solver>(
     members: &[u32],
     place: impl Fn(usize) -> Option<u32>,
 ) -> Result<Vec<S::Value>, Fault> {
-    let (graph, mut values) = subgraph::<S>(whole, known, members, place);
+    let (graph, mut values) = subgraph::<S>(job, whole, known, members, place)?;
     let mut solve = || {
         let cycles = Cycles::of(job, &graph, &|exit| S::has_value(&values[exit]))?;
         if cycles.hopeless.is_empty() {
@@ -151,7 +152,7 @@ fn solve_part<S: Solver>(
         let rest =
             Vec::from_iter((0..graph.len() as u32).filter(|&node| !cycles.hopeless[node as usize]));
         let place = |node: usize| rest.binary_search(&(node as u32)).ok().map(|place| place as u32);
-        let (part, mut solved) = subgraph::<S>(&graph, &values, &rest, place);
+        let (part, mut solved) = subgraph::<S>(job, &graph, &values, &rest, place)?;
         let mut solve = || {
             let cycles = Cycles::of(job, &part, &|_| true)?;
             solver.solve_cyclic(&part, &cycles, &mut solved)
@@ -165,20 +166,23 @@ fn solve_part<S: Solver>(
     Ok(values)
 }
 
-/// Also gives its values: none yet for its nodes, and then those of its exits.
+/// Also gives its values: none yet for its nodes, and then those of its exits. A choice that leads out to a node
+/// without a value is left out.
 fn subgraph<S: Solver>(
+    job: &AnyJob,
     whole: &Graph,
     known: &[S::Value],
     members: &[u32],
     place: impl Fn(usize) -> Option<u32>,
-) -> (Graph, Vec<S::Value>) {
-    let (graph, exits) = whole.induced(members, place, |node| S::has_value(&known[node]));
-    let mut values = Vec::with_capacity(members.len() + exits.len());
+) -> Result<(Graph, Vec<S::Value>), Error> {
+    let mut values = Vec::new();
+    job.monitor.make_room(&mut values, 2 * members.len())?;
     values.resize(members.len(), S::NONE);
-    values.extend(
-        exits
-            .into_iter()
-            .map(|(target, reward)| S::of_move(&known[target as usize >> 1], target, reward)),
-    );
-    (graph, values)
+    let exit = |target: u32, reward, is_roll| {
+        let value = &known[target as usize >> 1];
+        let is_kept = is_roll || S::has_value(value);
+        values.extend(is_kept.then(|| S::of_move(value, target, reward)));
+        is_kept
+    };
+    Ok((whole.induced(members, place, exit, &job.monitor)?, values))
 }

@@ -6,23 +6,50 @@
 
 use std::sync::Arc;
 
-use super::fragment::{Fragment, STORED};
-use super::graph::{Fault, Graph, MAX_SIZE};
+use hashbrown::HashSet;
+
+use super::graph::Fault;
 use super::iteration::Iteration;
+use super::join::{Joined, join};
 use super::layers::{self, Layer};
 use super::table::{Cell, ExpectedTable, States};
 use super::{components, exact};
 use crate::checkpoint::Snapshot;
 use crate::engine::algorithms::{Algorithms, HASHED_CHANCE, INDEXED_CHANCE};
-use crate::engine::{AnyJob, Solved};
-use crate::error::{Error, Stop};
-use crate::game::{AnyRules, AnyState};
+use crate::engine::{AnyJob, Need, Solved};
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState, LONGEST_TURN};
 use crate::runtime::chunks;
 use crate::table::Codes;
 use crate::value::Interval;
 
 /// A tolerance below this binds only the positions that were asked about.
 const FINEST_FOR_ALL: f64 = 1e-12;
+
+/// Without layers, one position may reach only a small part of the index. A typed one may also lie outside it, or
+/// within a turn that leads outside.
+pub fn prefers_index(job: &AnyJob) -> Result<bool, Error> {
+    let rules = job.rules();
+    if !rules.info.facts.indexed || !(job.need == Need::Table || rules.info.facts.layered) {
+        return Ok(false);
+    }
+    let mut waiting = Vec::from_iter(job.positions.iter().map(|state| (rules.canonical(state), 0)));
+    let mut seen = HashSet::new();
+    while let Some((state, depth)) = waiting.pop() {
+        if !rules.is_within_turn(&state) {
+            if rules.locate(&state).is_none() && (depth == 0 || rules.payoff(&state).is_none()) {
+                return Ok(false);
+            }
+        } else if depth > LONGEST_TURN {
+            return Err(rules.endless_turn(&state));
+        } else if rules.payoff(&state).is_none() && seen.insert(state.clone()) {
+            let possible = rules.branches(&state)?.into_iter().filter(|branch| branch.odds > 0.0);
+            waiting.extend(possible.map(|branch| (branch.step.state, depth + 1)));
+            job.monitor.poll_at(seen.len())?;
+        }
+    }
+    Ok(true)
+}
 
 pub fn solve(job: &AnyJob, mut states: Box<dyn States>, snapshot: &Snapshot) -> Solved {
     let algorithms = if states.layer_starts().is_some() { INDEXED_CHANCE } else { HASHED_CHANCE };
@@ -189,91 +216,4 @@ pub fn refusal(
         Fault::OverBudget => Error::NoFraction { reason: "its fractions grow too long".into() },
         Fault::Failed(error) => error,
     }
-}
-
-/// The graph of a layer.
-struct Joined {
-    graph: Graph,
-    values: Vec<Interval>,
-    /// Each state's number and node, in order of node.
-    roots: Vec<(u32, u32)>,
-}
-
-fn join(
-    job: &AnyJob,
-    states: &dyn States,
-    cells: &mut [Cell],
-    fragments: Vec<Fragment>,
-) -> Result<Joined, Error> {
-    let monitor = &*job.monitor;
-    let nodes: usize = fragments.iter().map(|fragment| fragment.graph.len()).sum();
-    let moves: usize = fragments.iter().map(|fragment| fragment.graph.targets.len()).sum();
-    if nodes.max(moves) > MAX_SIZE {
-        return Err(monitor.stopped(Stop::States(MAX_SIZE as u64)));
-    }
-    let (mut roots, mut firsts, mut first) = (Vec::new(), Vec::new(), 0);
-    for fragment in &fragments {
-        roots.extend(fragment.roots.iter().map(|&(number, node)| (number, first + node)));
-        firsts.push(first);
-        first += fragment.graph.len() as u32;
-    }
-    if moves == 0 {
-        let values = fragments.into_iter().flat_map(|fragment| fragment.values).collect();
-        return Ok(Joined { graph: Graph::new(), values, roots });
-    }
-    roots.iter().for_each(|&(number, node)| cells[number as usize] = Cell::of_node(node));
-
-    let mut graph = Graph {
-        starts: monitor.zeros(nodes + 1)?,
-        is_chance: monitor.zeros(nodes)?,
-        targets: monitor.zeros(moves)?,
-        labels: monitor.zeros(moves)?,
-    };
-    let mut values = monitor.zeros(nodes)?;
-    let (mut ends, mut kinds, mut rest) =
-        (&mut graph.starts[1..], &mut graph.is_chance[..], &mut values[..]);
-    let (mut targets, mut labels) = (&mut graph.targets[..], &mut graph.labels[..]);
-    let parts = fragments.into_iter().zip(firsts).map(|(fragment, first)| {
-        let (len, count, first_move) =
-            (fragment.graph.len(), fragment.graph.targets.len(), moves - targets.len());
-        let of_nodes = (cut(&mut ends, len), cut(&mut kinds, len), cut(&mut rest, len));
-        (
-            fragment,
-            first,
-            first_move as u32,
-            of_nodes,
-            (cut(&mut targets, count), cut(&mut labels, count)),
-        )
-    });
-    let cells = &*cells;
-    job.workers.map(parts, &|(
-        mut fragment,
-        first,
-        first_move,
-        (ends, kinds, values),
-        (targets, labels),
-    )| {
-        for number in &mut fragment.numbers {
-            let hole = || job.rules().leaves_index(&states.state(fragment.roots[0].0 as usize));
-            *number = cells[*number as usize].node().ok_or_else(hole)?.into();
-        }
-        for (joined, &target) in targets.iter_mut().zip(&fragment.graph.targets) {
-            *joined = match target & STORED {
-                0 => target + (first << 1),
-                _ => (fragment.numbers[(target ^ STORED) as usize >> 1] as u32) << 1 | target & 1,
-            };
-        }
-        ends.iter_mut()
-            .zip(&fragment.graph.starts[1..])
-            .for_each(|(joined, end)| *joined = first_move + end);
-        kinds.copy_from_slice(&fragment.graph.is_chance);
-        labels.copy_from_slice(&fragment.graph.labels);
-        values.copy_from_slice(&fragment.values);
-        monitor.poll()
-    })?;
-    Ok(Joined { graph, values, roots })
-}
-
-fn cut<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    rest.split_off_mut(..len).expect("the parts add up to the whole")
 }

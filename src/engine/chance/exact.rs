@@ -152,12 +152,11 @@ impl Solver for Exact<'_> {
     }
 
     fn evaluate(&self, graph: &Graph, node: usize, values: &[Fraction]) -> Result<Fraction, Fault> {
-        let (is_chance, mut total) = (graph.is_chance[node], RBig::ZERO);
+        let (is_chance, mut total) = (graph.is_chance(node), RBig::ZERO);
         let mut result = is_chance.then_some(RBig::ZERO);
-        for at in graph.row(node) {
-            let (odds, reward) =
-                if is_chance { (graph.labels[at], 0.0) } else { (1.0, graph.labels[at]) };
-            let value = Self::of_move(&values[graph.child(at)], graph.targets[at], reward);
+        for (target, label) in graph.moves(node) {
+            let (odds, reward) = if is_chance { (label, 0.0) } else { (1.0, label) };
+            let value = Self::of_move(&values[target as usize >> 1], target, reward);
             result = match is_chance {
                 true => result.zip(value).map(|(sum, value)| sum + value * RBig::of(odds)),
                 false => result.max(value),

@@ -8,31 +8,45 @@ use crate::value::{Interval, Mean};
 /// Marks a target that is a place in [`Fragment::numbers`], and not yet a node.
 pub const STORED: u32 = 1 << 31;
 
-/// What is known of a state.
+/// What is known of a state: its bounds, or else its place in the graph. It fits in one vector register.
 #[derive(Clone, Copy)]
-pub enum Value {
-    Known(Interval),
-    /// As the target of a move that keeps the turn.
-    Open(u32),
+pub struct Value(Interval);
+
+impl Value {
+    #[inline(always)]
+    pub fn known(bounds: Interval) -> Self {
+        Self(bounds)
+    }
+
+    /// As the target of a move that keeps the turn. No bound is ever NaN, so that marks it.
+    #[inline(always)]
+    pub fn open(target: u32) -> Self {
+        Self(Interval([f64::NAN, f64::from_bits(target.into())]))
+    }
+
+    #[inline(always)]
+    fn target(self) -> Option<u32> {
+        self.0.0[0].is_nan().then(|| self.0.0[1].to_bits() as u32)
+    }
 }
 
 /// What one task makes of its states.
 pub struct Fragment {
     pub graph: Graph,
-    /// For each node. Only those of the constants matter.
-    pub values: Vec<Interval>,
+    /// The values of the nodes without moves, in order.
+    pub constants: Vec<Interval>,
     /// The number of each of the task's states, and its node. The nodes before it lie within its turn.
     pub roots: Vec<(u32, u32)>,
     /// The states of the same layer to which moves lead.
-    pub numbers: Vec<u64>,
+    pub numbers: Vec<u32>,
     /// The moves of the states that are being expanded, each with its label.
     stack: Vec<(f64, Value)>,
 }
 
 impl Fragment {
     pub fn new() -> Self {
-        let (values, roots, numbers, stack) = Default::default();
-        Self { graph: Graph::new(), values, roots, numbers, stack }
+        let (constants, roots, numbers, stack) = Default::default();
+        Self { graph: Graph::new(), constants, roots, numbers, stack }
     }
 
     /// Where the moves of the next state will begin.
@@ -44,22 +58,18 @@ impl Fragment {
     /// Takes in a choice. `best` is the best of the state's choices that are known.
     #[inline(always)]
     pub fn add_choice(&mut self, best: &mut Interval, child: Value, reward: f64, keeps_turn: bool) {
-        match child {
-            Value::Known(value) => *best = best.or(value.backed_up(reward, keeps_turn)),
-            Value::Open(target) => {
-                self.stack.push((reward, Value::Open(target ^ u32::from(!keeps_turn))))
-            }
+        match child.target() {
+            None => *best = best.or(child.0.backed_up(reward, keeps_turn)),
+            Some(target) => self.stack.push((reward, Value::open(target ^ u32::from(!keeps_turn)))),
         }
     }
 
     #[inline(always)]
     pub fn add_roll(&mut self, odds: f64, child: Value, reward: f64, keeps_turn: bool) {
-        let value = match child {
-            Value::Known(value) => Value::Known(value.backed_up(reward, keeps_turn)),
-            Value::Open(target) if reward == 0.0 => Value::Open(target ^ u32::from(!keeps_turn)),
-            Value::Open(target) => {
-                Value::Open(self.forced(target ^ u32::from(!keeps_turn), reward) << 1)
-            }
+        let value = match child.target().map(|target| target ^ u32::from(!keeps_turn)) {
+            None => Value::known(child.0.backed_up(reward, keeps_turn)),
+            Some(target) if reward == 0.0 => Value::open(target),
+            Some(target) => Value::open(self.forced(target, reward) << 1),
         };
         self.stack.push((odds, value));
     }
@@ -67,15 +77,21 @@ impl Fragment {
     /// The state whose choices began at `mark`.
     #[inline(always)]
     pub fn finish_choices(&mut self, mark: usize, best: Interval) -> Value {
-        if self.stack.len() == mark { Value::Known(best) } else { self.choice_node(mark, best) }
+        if self.stack.len() == mark {
+            Value::known(best)
+        } else {
+            Value::open(self.choice_node(mark, best))
+        }
     }
 
-    fn choice_node(&mut self, mark: usize, best: Interval) -> Value {
+    fn choice_node(&mut self, mark: usize, best: Interval) -> u32 {
         if !best.is_none() {
-            self.stack.push((0.0, Value::Known(best)));
-        } else if let [(0.0, only)] = self.stack[mark..] {
+            self.stack.push((0.0, Value::known(best)));
+        } else if let [(0.0, only)] = self.stack[mark..]
+            && let Some(target) = only.target()
+        {
             self.stack.pop();
-            return only;
+            return target;
         }
         self.node(mark, false)
     }
@@ -85,51 +101,61 @@ impl Fragment {
     pub fn finish_rolls(&mut self, mark: usize) -> Value {
         let mut mean = Mean::default();
         for &(odds, value) in &self.stack[mark..] {
-            let Value::Known(value) = value else { return self.node(mark, true) };
-            mean.add(odds, value);
+            if value.target().is_some() {
+                return Value::open(self.node(mark, true));
+            }
+            mean.add(odds, value.0);
         }
         let value = mean.finish(self.stack.len() - mark);
         self.stack.truncate(mark);
-        Value::Known(value)
+        Value::known(value)
     }
 
     /// Gives one of the task's states a node of its own.
     pub fn finish_root(&mut self, number: u32, value: Value) {
         let (first, last) =
             (self.roots.last().map_or(0, |&(_, node)| node + 1), self.graph.len() as u32);
-        let node = match value {
-            Value::Known(value) => self.constant(value.delayed()),
-            Value::Open(target) if last > first && target == (last - 1) << 1 => last - 1,
-            Value::Open(target) => self.forced(target, 0.0),
+        let node = match value.target() {
+            None => self.constant(value.0.delayed()),
+            Some(target) if last > first && target == (last - 1) << 1 => last - 1,
+            Some(target) => self.forced(target, 0.0),
         };
         self.roots.push((number, node));
     }
 
-    fn node(&mut self, mark: usize, is_chance: bool) -> Value {
+    /// Makes a node of the moves from `mark` on, and gives it as a target.
+    fn node(&mut self, mark: usize, is_chance: bool) -> u32 {
         // Constants are nodes too, so they must come before the row begins.
         for at in mark..self.stack.len() {
-            if let Value::Known(value) = self.stack[at].1 {
-                self.stack[at].1 = Value::Open(self.constant(value) << 1);
+            let value = self.stack[at].1;
+            if value.target().is_none() {
+                self.stack[at].1 = Value::open(self.constant(value.0) << 1);
             }
         }
         for (label, value) in self.stack.drain(mark..) {
-            if let Value::Open(target) = value {
-                self.graph.push_move(target, label);
-            }
+            self.graph.push_move(value.target().unwrap_or_default(), label);
         }
-        self.values.push(Interval::exactly(0.0));
-        Value::Open(self.graph.push_node(is_chance) << 1)
+        self.graph.push_node(is_chance) << 1
     }
 
     /// A node with one move.
     fn forced(&mut self, target: u32, reward: f64) -> u32 {
         self.graph.push_move(target, reward);
-        self.constant(Interval::exactly(0.0))
+        self.graph.push_node(false)
     }
 
     fn constant(&mut self, value: Interval) -> u32 {
-        self.values.push(value);
+        self.constants.push(value);
         self.graph.push_node(false)
+    }
+
+    /// All fragments of a layer are held at once, so none keeps room to spare.
+    pub fn finish(mut self, numbers: &[u64]) -> Self {
+        self.numbers = numbers.iter().map(|&number| number as u32).collect();
+        self.graph.starts.shrink_to_fit();
+        self.graph.kinds.shrink_to_fit();
+        self.graph.targets.shrink_to_fit();
+        self
     }
 
     /// Checks the limits.

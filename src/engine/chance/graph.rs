@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Error;
+use crate::runtime::Monitor;
 use crate::value::{Interval, Mean};
 
 /// Nodes and moves are each fewer than this, so that a target has bits to spare.
@@ -12,15 +13,33 @@ pub const MAX_SIZE: usize = 1 << 30;
 pub struct Graph {
     /// Where each row begins, and then the total.
     pub starts: Vec<u32>,
-    pub is_chance: Vec<bool>,
+    pub kinds: Vec<Kind>,
     /// Twice the node to which a move leads, plus 1 if it passes the turn.
     pub targets: Vec<u32>,
-    /// The reward of a choice, or the odds of a roll. A roll with a reward leads to a choice of one move.
+    /// The rewards of choices, and the odds of rolls. A roll with a reward leads to a choice of one move.
+    /// Most games repeat one row of odds, which their nodes then share.
     pub labels: Vec<f64>,
+    /// Where the latest row of rewards begins, and that of odds.
+    latest: [usize; 2],
 }
 
-/// A move that leaves a subgraph: its target in the whole graph, and its reward.
-pub type Exit = (u32, f64);
+/// Twice the place of a node's labels, plus 1 if chance moves there.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct Kind(u32);
+
+// SAFETY: it is a transparent wrapper of an integer.
+unsafe impl bytemuck::Zeroable for Kind {}
+
+impl Kind {
+    /// A choice without rewards, which has no labels.
+    const FREE: Self = Self(!1);
+
+    /// The same, with this many labels put before its own.
+    pub fn shifted(self, labels: usize) -> Self {
+        if self == Self::FREE { self } else { Self(self.0 + 2 * labels as u32) }
+    }
+}
 
 /// Why a graph was not solved.
 pub enum Fault {
@@ -61,12 +80,52 @@ pub fn seen(value: &Interval, target: u32) -> Interval {
 
 impl Graph {
     pub fn new() -> Self {
-        Self { starts: vec![0], is_chance: Vec::new(), targets: Vec::new(), labels: Vec::new() }
+        let (kinds, targets, labels, latest) = Default::default();
+        Self { starts: vec![0], kinds, targets, labels, latest }
+    }
+
+    /// One whose parts are yet to be filled in.
+    pub fn zeros([nodes, moves, labels]: [usize; 3], monitor: &Monitor) -> Result<Self, Error> {
+        Ok(Self {
+            starts: monitor.zeros(nodes + 1)?,
+            kinds: monitor.zeros(nodes)?,
+            targets: monitor.zeros(moves)?,
+            labels: monitor.zeros(labels)?,
+            latest: [0; 2],
+        })
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.is_chance.len()
+        self.kinds.len()
+    }
+
+    #[inline(always)]
+    pub fn is_chance(&self, node: usize) -> bool {
+        self.kinds[node].0 & 1 == 1
+    }
+
+    /// Empty for a choice without rewards.
+    #[inline(always)]
+    pub fn labels(&self, node: usize) -> &[f64] {
+        match self.kinds[node] {
+            Kind::FREE => &[],
+            Kind(kind) => &self.labels[kind as usize >> 1..][..self.row(node).len()],
+        }
+    }
+
+    /// The target and the label of each of a node's moves.
+    #[inline(always)]
+    pub fn moves(&self, node: usize) -> impl Iterator<Item = (u32, f64)> {
+        let labels = self.labels(node);
+        let targets = self.targets[self.row(node)].iter().enumerate();
+        targets.map(|(at, &target)| (target, labels.get(at).copied().unwrap_or(0.0)))
+    }
+
+    /// The label of one of a node's moves.
+    #[inline(always)]
+    pub fn label(&self, node: usize, at: usize) -> f64 {
+        self.labels(node).get(at - self.starts[node] as usize).copied().unwrap_or(0.0)
     }
 
     #[inline(always)]
@@ -88,66 +147,76 @@ impl Graph {
     /// Makes a node of the moves that were pushed since the last.
     #[inline(always)]
     pub fn push_node(&mut self, is_chance: bool) -> u32 {
+        let count = self.targets.len() - self.starts[self.len()] as usize;
+        let (first, latest) = (self.labels.len() - count, &mut self.latest[usize::from(is_chance)]);
+        let (earlier, own) = self.labels.split_at(first);
+        if own.iter().all(|&label| label == 0.0) {
+            self.labels.truncate(first);
+            self.kinds.push(Kind::FREE);
+        } else {
+            match earlier[*latest..].starts_with(own) {
+                true => self.labels.truncate(first),
+                false => *latest = first,
+            }
+            self.kinds.push(Kind(2 * *latest as u32 + u32::from(is_chance)));
+        }
         self.starts.push(self.targets.len() as u32);
-        self.is_chance.push(is_chance);
         self.len() as u32 - 1
     }
 
-    /// The rewards of all choices.
+    /// The rewards of all choices that have any.
     pub fn rewards(&self) -> impl Iterator<Item = f64> {
-        let choices = (0..self.len()).filter(|&node| !self.is_chance[node]);
-        choices.flat_map(|node| self.labels[self.row(node)].iter().copied())
+        let choices = (0..self.len()).filter(|&node| !self.is_chance(node));
+        choices.flat_map(|node| self.labels(node).iter().copied())
     }
 
-    /// The expectimax step. `value` gives that of a node.
+    /// The expectimax step, with its rounding directed outwards. `value` gives that of a node.
     #[inline(always)]
     pub fn backup<'a>(&self, node: usize, value: impl Fn(usize) -> &'a Interval) -> Interval {
-        let row = self.row(node);
-        let moves = self.targets[row.clone()].iter().zip(&self.labels[row.clone()]);
         let child = |target: u32| seen(value(target as usize >> 1), target);
-        if self.is_chance[node] {
+        if self.is_chance(node) {
             let mut mean = Mean::default();
-            for (&target, &odds) in moves {
+            for (&target, &odds) in self.targets[self.row(node)].iter().zip(self.labels(node)) {
                 mean.add(odds, child(target));
             }
-            mean.finish(row.len())
+            mean.finish(self.row(node).len())
         } else {
             let mut best = Interval::NONE;
-            for (&target, &reward) in moves {
+            for (target, reward) in self.moves(node) {
                 best = best.or(child(target).plus(reward));
             }
             best.delayed()
         }
     }
 
-    /// The subgraph of the `members`, whose `place` among them is known. Its exits follow its nodes as constants,
-    /// and take their rewards with them. A choice that leads out to a node without a value is left out.
+    /// The subgraph of the `members`, whose `place` among them is known. Its exits follow its nodes as constants.
+    /// `exit` is given the target and the reward of each in turn, and whether it is a roll. It tells whether to keep it.
     pub fn induced(
         &self,
         members: &[u32],
         place: impl Fn(usize) -> Option<u32>,
-        has_value: impl Fn(usize) -> bool,
-    ) -> (Self, Vec<Exit>) {
-        let (mut part, mut exits) = (Self::new(), Vec::new());
+        mut exit: impl FnMut(u32, f64, bool) -> bool,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let (mut part, mut next_exit) = (Self::new(), members.len() as u32);
         let moves = members.iter().map(|&node| self.row(node as usize).len()).sum();
-        part.targets.reserve_exact(moves);
-        part.labels.reserve_exact(moves);
-        part.starts.reserve_exact(members.len());
-        part.is_chance.reserve_exact(members.len());
-        for &node in members {
-            let is_chance = self.is_chance[node as usize];
-            for at in self.row(node as usize) {
-                let (target, label) = (self.targets[at], self.labels[at]);
-                if let Some(place) = place(self.child(at)) {
+        monitor.make_room(&mut part.targets, moves)?;
+        monitor.make_room(&mut part.starts, members.len())?;
+        monitor.make_room(&mut part.kinds, members.len())?;
+        for (count, &node) in (1..).zip(members) {
+            let is_chance = self.is_chance(node as usize);
+            for (target, label) in self.moves(node as usize) {
+                let (odds, reward) = if is_chance { (label, 0.0) } else { (0.0, label) };
+                if let Some(place) = place(target as usize >> 1) {
                     part.push_move(place << 1 | target & 1, label);
-                } else if is_chance || has_value(self.child(at)) {
-                    let (odds, reward) = if is_chance { (label, 0.0) } else { (0.0, label) };
-                    part.push_move(((members.len() + exits.len()) as u32) << 1, odds);
-                    exits.push((target, reward));
+                } else if exit(target, reward, is_chance) {
+                    part.push_move(next_exit << 1, odds);
+                    next_exit += 1;
                 }
             }
             part.push_node(is_chance);
+            monitor.poll_at(count)?;
         }
-        (part, exits)
+        Ok(part)
     }
 }

@@ -1,30 +1,27 @@
 //! Interval iteration: both bounds of every value are improved together, and are true at every step.
 //!
-//! Source: Haddad and Monmege, "Interval iteration algorithm for MDPs and IMDPs" (2018); Kelmendi, Krämer, Křetínský
-//! and Weininger, "Value iteration for simple stochastic games" (2018), for deflating end components.
+//! Source: Haddad and Monmege, "Interval iteration algorithm for MDPs and IMDPs" (2018).
 //! Cost: each sweep reads every move. A component that converges too slowly is solved directly.
 
 use super::arena::{Arena, Owner};
-use super::components::{LARGE, Solver};
+use super::components::Solver;
 use super::cycles::Cycles;
-use super::direct;
+use super::deflation::Deflation;
 use super::graph::{Fault, Graph, seen};
+use super::sweep::{Update, sweep};
+use super::{direct, optimistic};
 use crate::engine::AnyJob;
 use crate::error::Error;
-use crate::runtime::chunks;
-use crate::runtime::cpu::tuned;
 use crate::value::{Interval, greater, lesser};
 
 /// Progress is judged after this many sweeps, and then each time that their number has doubled.
-const FIRST_REVIEW: u64 = 32;
+pub const FIRST_REVIEW: u64 = 32;
 /// From this many sweeps on, a direct solution is tried too, for about as long as they have taken.
-const PATIENCE: u64 = 1024;
+pub const PATIENCE: u64 = 1024;
 /// A sweep reads about this many moves in the time of one step of a direct solution.
 const MOVES_PER_STEP: u64 = 16;
 /// The steps that a direct solution may take when there is no other way.
 const LAST_RESORT: u64 = 1 << 30;
-/// Tasks that are swept at once. Each sees the old values of the others, so their number must not depend on the threads.
-const TASKS_PER_ROUND: usize = 8;
 
 pub struct Iteration<'a> {
     pub job: &'a AnyJob,
@@ -36,6 +33,8 @@ pub struct Iteration<'a> {
 #[derive(Clone, Copy)]
 pub struct Goal {
     width: f64,
+    /// The part of the width that the component may add to that of its exits.
+    share: f64,
     unit: f64,
 }
 
@@ -46,7 +45,8 @@ impl Goal {
         let inherited =
             exits.iter().fold(0.0, |most, exit| greater(most, exit.relative_width(unit)));
         let left = (1.0 - inherited / target).max(0.01);
-        Self { width: inherited + target * left * left / 8.0, unit }
+        let share = target * left * left / 8.0;
+        Self { width: inherited + share, share, unit }
     }
 
     pub fn is_met(self, values: &[Interval]) -> bool {
@@ -85,18 +85,23 @@ impl Solver for Iteration<'_> {
         if let Some(nodes) = cycles.mixed.clone() {
             let is_solved = component.solve_directly(goal, LAST_RESORT)?;
             return if is_solved { Ok(()) } else { Err(Fault::Cycle { nodes, gains: false }) };
-        } else if !cycles.has_rewards {
-            component.bound_by_exits();
-        } else if component.bound_by_slack(goal)? == Found::Solution {
+        }
+        let (is_bounded, guesses) = optimistic::bound(job, graph, component.values, goal.share)?;
+        if !cycles.has_rewards {
+            component.bound_by_exits(is_bounded);
+        } else if !is_bounded && component.bound_by_slack(goal)? == Found::Solution {
             return Ok(());
         }
-        let Some(sweeps) = component.iterate(goal)? else { return Ok(()) };
+        let is_done = is_bounded && goal.is_met(&component.values[..len]);
+        let Some(sweeps) = (if is_done { Some(0) } else { component.iterate(goal)? }) else {
+            return Ok(());
+        };
         // Nothing cancels in a probability, so even a tiny one can be known to all its digits.
         let exits = &component.values[len..];
         let is_one_sided = |side: usize| exits.iter().all(|exit| exit.0[side] <= 0.0);
         if job.rules().info.is_single_player && (is_one_sided(0) || is_one_sided(1)) {
             let relative = Goal::new(exits, self.target, 1e-200);
-            for _ in 0..256 + 16 * sweeps {
+            for _ in 0..256 + 16 * (guesses + sweeps) {
                 if relative.is_met(&component.values[..len]) {
                     break;
                 }
@@ -144,12 +149,14 @@ impl Component<'_> {
     }
 
     /// Without rewards, play ends with the value of some exit, or goes on for ever and is worth 0.
-    fn bound_by_exits(&mut self) {
+    /// Keeps the present bounds where they are better, if the component `is_bounded`.
+    fn bound_by_exits(&mut self, is_bounded: bool) {
         let (nodes, exits) = self.values.split_at_mut(self.graph.len());
         let most =
             [0, 1].map(|side| exits.iter().fold(0.0, |most, exit| greater(most, exit.0[side])));
         let is_single_player = self.job.rules().info.is_single_player;
-        nodes.fill(Interval(if is_single_player { most } else { [greater(most[0], most[1]); 2] }));
+        let most = Interval(if is_single_player { most } else { [greater(most[0], most[1]); 2] });
+        nodes.iter_mut().for_each(|value| *value = if is_bounded { value.and(most) } else { most });
     }
 
     /// Iterates on a game that gives the maximiser a little slack on every move. Once no value rises by half of that,
@@ -264,96 +271,26 @@ impl Component<'_> {
     }
 
     fn sweep(&mut self) -> Result<(), Error> {
-        let (job, graph, len) = (self.job, self.graph, self.graph.len());
-        if len < LARGE {
-            sweep_in_place(graph, self.values);
-            // Reading the clock would take as long as sweeping a small component.
-            if len >= 4096 || self.arena.is_some() {
-                job.monitor.poll()?;
-            }
-        } else {
-            let size = (len / 512).clamp(4096, 32768);
-            let mut fresh = vec![Interval::NONE; size * TASKS_PER_ROUND];
-            for round in chunks(0..len, fresh.len()) {
-                let (fresh, values) = (&mut fresh[..round.len()], &*self.values);
-                job.workers.map(
-                    fresh.chunks_mut(size).zip(round.clone().step_by(size)),
-                    &|(own, first)| {
-                        sweep_part(graph, values, first, own);
-                        job.monitor.poll()
-                    },
-                )?;
-                self.values[round].copy_from_slice(fresh);
-            }
+        sweep(self.job, self.graph, self.values, |_| Narrowing, drop)?;
+        if self.arena.is_some() {
+            self.job.monitor.poll()?;
         }
         self.deflation.apply(self.values, |old, new| *old = lesser(*old, new));
         Ok(())
     }
 }
 
-tuned! {
-    fn sweep_in_place(graph: &Graph, values: &mut [Interval]) {
-        for node in 0..graph.len() {
-            values[node] = graph.backup(node, |child| &values[child]).and(values[node]);
-        }
-    }
-}
+struct Narrowing;
 
-tuned! {
-    /// Sweeps the nodes from `first` on into `own`, where the later of them see the earlier.
-    fn sweep_part(graph: &Graph, values: &[Interval], first: usize, own: &mut [Interval]) {
-        for done in 0..own.len() {
-            let value = |child: usize| own[..done].get(child.wrapping_sub(first)).unwrap_or(&values[child]);
-            own[done] = graph.backup(first + done, value).and(values[first + done]);
-        }
-    }
-}
-
-/// End components of an arena. In one, the maximiser gets no more than 0, or else its best move out.
-#[derive(Default)]
-struct Deflation {
-    members: Vec<u32>,
-    /// The target and the reward of each move out.
-    exits: Vec<(u32, f64)>,
-    /// For each component, where its members and its exits end.
-    ends: Vec<(usize, usize)>,
-}
-
-impl Deflation {
-    /// Of the moves that are `allowed`, none of which may gain.
-    fn new(arena: &Arena<'_>, allowed: impl Fn(usize) -> bool) -> Result<Self, Error> {
-        let found = arena.end_components(&allowed)?;
-        let mut members =
-            Vec::from_iter((0..arena.len() as u32).filter(|&node| found.has(node as usize)));
-        members.sort_by_key(|&node| std::cmp::Reverse(found.labels[node as usize]));
-        let (mut exits, mut ends, mut end) = (Vec::new(), Vec::new(), 0);
-        for component in
-            members.chunk_by(|&a, &b| found.labels[a as usize] == found.labels[b as usize])
-        {
-            let own =
-                component.iter().filter(|&&node| arena.owner(node as usize) == Owner::Maximiser);
-            let out = own
-                .flat_map(|&node| arena.row(node as usize))
-                .filter(|&mv| !(found.keeps(arena, mv) && allowed(mv)));
-            exits.extend(out.map(|mv| (arena.target(mv) as u32, arena.reward(mv))));
-            end += component.len();
-            ends.push((end, exits.len()));
-        }
-        Ok(Self { members, exits, ends })
-    }
-
-    /// Passes `update` the upper bound of each member, and its component's.
-    fn apply(&self, values: &mut [Interval], mut update: impl FnMut(&mut f64, f64)) {
-        let (bounds, mut starts) = (bytemuck::cast_slice_mut::<_, f64>(values), (0, 0));
-        for &ends in &self.ends {
-            let of_exit = |&(target, reward): &(u32, f64)| {
-                Interval([bounds[target as usize]; 2]).plus(reward).0[1]
-            };
-            let best = self.exits[starts.1..ends.1].iter().map(of_exit).fold(0.0, greater);
-            self.members[starts.0..ends.0]
-                .iter()
-                .for_each(|&node| update(&mut bounds[node as usize], best));
-            starts = ends;
-        }
+impl Update for Narrowing {
+    #[inline(always)]
+    fn value<'a>(
+        &mut self,
+        graph: &Graph,
+        node: usize,
+        old: Interval,
+        value: impl Fn(usize) -> &'a Interval,
+    ) -> Interval {
+        graph.backup(node, value).and(old)
     }
 }

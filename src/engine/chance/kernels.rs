@@ -9,7 +9,7 @@ use super::fragment::{Fragment, STORED, Value};
 use super::table::{Cell, States, Successors};
 use crate::checkpoint::{Encode, Snapshot};
 use crate::collections::BATCH;
-use crate::engine::{AnyJob, Need, Solved};
+use crate::engine::{AnyJob, Solved};
 use crate::error::Error;
 use crate::game::{
     AnyRules, AnyState, Game, LONGEST_TURN, Rules, SharedGame, is_amount, is_total_odds,
@@ -23,17 +23,9 @@ use crate::value::{Interval, Points};
 const POLL_EVERY: usize = 1 << 14;
 
 pub fn solve<G: Game>(job: &AnyJob) -> Solved {
-    let numbering = Numbering::new(job.typed::<G>(), prefers_index(job), &job.monitor)?;
+    let numbering = Numbering::new(job.typed::<G>(), driver::prefers_index(job)?, &job.monitor)?;
     let snapshot = job.snapshot_of_kind(super::NAME, numbering.kind());
     driver::solve(job, Box::new(Typed { game: job.game.clone(), numbering }), &snapshot)
-}
-
-/// Without layers, one position may reach only a small part of the index.
-fn prefers_index(job: &AnyJob) -> bool {
-    let rules = job.rules();
-    let is_held =
-        |state| rules.is_within_turn(state) || rules.locate(&rules.canonical(state)).is_some();
-    (job.need == Need::Table || rules.info.facts.layered) && job.positions.iter().all(is_held)
 }
 
 struct Typed<G: Game> {
@@ -129,6 +121,7 @@ impl<G: Game> States for Typed<G> {
             cells,
             out,
             memo,
+            numbers: Vec::new(),
             batch,
             missing,
             moves: 0,
@@ -149,7 +142,7 @@ impl<G: Game> States for Typed<G> {
         if let Some(state) = task.missing.first() {
             return Err(job.rules().inconsistent(&AnyState::new(state.clone())));
         }
-        Ok(task.out)
+        Ok(task.out.finish(&task.numbers))
     }
 
     fn save(&self, snapshot: &Snapshot, cells: &dyn Encode) -> Result<(), Error> {
@@ -240,6 +233,8 @@ struct Expansion<'a, G: Game> {
     out: Fragment,
     /// The states within the present turn.
     memo: HashMap<G::State, Value>,
+    /// The states of this layer to which moves lead.
+    numbers: Vec<u64>,
     /// States of this layer that wait to be looked up together.
     batch: Vec<G::State>,
     missing: Unnumbered<G::State>,
@@ -263,7 +258,7 @@ fn fault<G: Game>(
 fn payoff<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<Evaluated> {
     let payoff = rules.game.payoff(state)?.real();
     Some(match is_amount(payoff) {
-        true => Ok(Value::Known(Interval::exactly(payoff))),
+        true => Ok(Value::known(Interval::exactly(payoff))),
         false => Err(fault(rules, state, |rules, state| rules.overflow(state))),
     })
 }
@@ -369,8 +364,8 @@ impl<G: Game> Expansion<'_, G> {
         if let Some(value) = payoff(rules, &child) {
             return value;
         }
-        let (layer, place) = (rules.layer(&child), self.out.numbers.len() + self.batch.len());
-        let open = Value::Open(STORED | (place as u32) << 1);
+        let (layer, place) = (rules.layer(&child), self.numbers.len() + self.batch.len());
+        let open = Value::open(STORED | (place as u32) << 1);
         let number = match self.numbering {
             Numbering::Dense { starts } if const { Rules::<G>::INDEXED } => {
                 let (index, bounds) =
@@ -393,9 +388,9 @@ impl<G: Game> Expansion<'_, G> {
         let is_inner = !Rules::<G>::LAYERED || layer == self.layer;
         let known = || self.cells.get(number as usize).and_then(|cell| cell.value());
         match (Rules::<G>::LAYERED && is_inner).then_some(None).unwrap_or_else(known) {
-            Some(value) => Ok(Value::Known(value)),
+            Some(value) => Ok(Value::known(value)),
             None if is_inner => {
-                self.out.numbers.push(number.into());
+                self.numbers.push(number.into());
                 Ok(open)
             }
             None => Err(Box::new(rules.misplaced(parent.clone(), child))),
@@ -403,11 +398,6 @@ impl<G: Game> Expansion<'_, G> {
     }
 
     fn look_up(&mut self) {
-        self.numbering.look_up(
-            self.rules,
-            &mut self.batch,
-            &mut self.out.numbers,
-            &mut self.missing,
-        );
+        self.numbering.look_up(self.rules, &mut self.batch, &mut self.numbers, &mut self.missing);
     }
 }

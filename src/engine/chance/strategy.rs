@@ -34,7 +34,7 @@ pub fn backup<T: Number>(arena: &Arena<'_>, values: &[T], node: usize) -> Option
         Owner::Maximiser => moves.reduce(|a, b| if b > a { b } else { a }),
         Owner::Minimiser => moves.reduce(|a, b| if b < a { b } else { a }),
         Owner::Chance => {
-            let odds = || arena.row(node).map(|mv| T::of(arena.odds(mv)));
+            let odds = || arena.row(node).map(|mv| T::of(arena.label(mv)));
             Some(
                 moves.zip(odds()).map(|(value, odds)| value * odds).reduce(T::add)?
                     / odds().reduce(T::add)?,
@@ -100,7 +100,7 @@ impl<'a, T: Number> Strategies<'a, T> {
                 Equation { constant: zero.clone(), leaving: zero.clone(), children: [].into() };
             for mv in arena.row(node).filter(|&mv| self.is_played(mv)) {
                 let weight =
-                    T::of(if arena.owner(node) == Owner::Chance { arena.odds(mv) } else { 1.0 });
+                    T::of(if arena.owner(node) == Owner::Chance { arena.label(mv) } else { 1.0 });
                 let (target, mut gain) =
                     (arena.target(mv), T::of(arena.reward(mv)) + self.slack.clone());
                 if target >= arena.len() {
