@@ -2,6 +2,7 @@
 
 mod agreement;
 mod boards;
+mod chance;
 #[cfg(feature = "cli")]
 mod checkpoints;
 #[cfg(all(feature = "cli", feature = "cluster"))]
@@ -9,6 +10,8 @@ mod cluster;
 #[cfg(feature = "cli")]
 mod command_line;
 mod contracts;
+#[cfg(feature = "cli")]
+mod dice_games;
 mod examples;
 mod facts;
 mod founding_games;
@@ -28,6 +31,7 @@ mod parsers;
 mod pitfalls;
 #[cfg(feature = "cli")]
 mod program;
+mod random_dice;
 mod random_game;
 mod reference;
 #[cfg(feature = "cli")]
