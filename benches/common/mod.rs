@@ -105,6 +105,14 @@ impl<G: Game> Game for Bare<G> {
     fn players(&self) -> Players {
         self.0.players()
     }
+
+    fn is_chance(&self, state: &G::State) -> bool {
+        self.0.is_chance(state)
+    }
+
+    fn odds(&self, state: &G::State, mv: &G::Move) -> f64 {
+        self.0.odds(state, mv)
+    }
 }
 
 /// One step of the usual memoized recursion.

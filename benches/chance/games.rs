@@ -1,0 +1,92 @@
+//! Two games for a single player, with no facts stated.
+
+use perfect_play::{Expected, Game, Players, Step};
+
+/// Haddad and Monmege's chain. From the middle, chance enters one of two arms, and each step along an arm falls
+/// back to the middle half of the time.
+pub struct SlowChain {
+    pub arm: i32,
+}
+
+impl Game for SlowChain {
+    type State = i32;
+    type Move = (i32, f64);
+    type Payoff = Expected;
+
+    fn players(&self) -> Players {
+        Players::One
+    }
+
+    fn start(&self) -> i32 {
+        0
+    }
+
+    fn payoff(&self, &at: &i32) -> Option<Expected> {
+        (at.abs() == self.arm).then(|| u8::from(at > 0).into())
+    }
+
+    fn is_chance(&self, _: &i32) -> bool {
+        true
+    }
+
+    fn odds(&self, _: &i32, &(_, odds): &(i32, f64)) -> f64 {
+        odds
+    }
+
+    fn moves(&self, &at: &i32) -> impl IntoIterator<Item = (i32, f64)> {
+        if at == 0 { [(1, 7.0), (-1, 3.0)] } else { [(at + at.signum(), 1.0), (0, 1.0)] }
+    }
+
+    fn play(&self, _: &i32, &(to, _): &(i32, f64)) -> Step<Self> {
+        Step::to(to)
+    }
+}
+
+/// The slippery grid of Russell and Norvig. A step costs 1. It goes the way that is chosen 8 times in 10, and
+/// otherwise to either side. A step into the edge, or into a pillar, stays. Play goes from one corner to the opposite.
+pub struct SlipperyGrid {
+    pub side: i16,
+}
+
+const WAYS: [[i16; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
+impl Game for SlipperyGrid {
+    /// A square, and the way that has been chosen.
+    type State = ([i16; 2], Option<u8>);
+    type Move = u8;
+    type Payoff = Expected;
+
+    fn players(&self) -> Players {
+        Players::One
+    }
+
+    fn start(&self) -> Self::State {
+        ([0; 2], None)
+    }
+
+    fn payoff(&self, (square, _): &Self::State) -> Option<Expected> {
+        (*square == [self.side - 1; 2]).then_some(0.into())
+    }
+
+    fn is_chance(&self, (_, way): &Self::State) -> bool {
+        way.is_some()
+    }
+
+    fn odds(&self, (_, way): &Self::State, &mv: &u8) -> f64 {
+        if Some(mv) == *way { 8.0 } else { 1.0 }
+    }
+
+    fn moves(&self, &(_, way): &Self::State) -> impl IntoIterator<Item = u8> {
+        (0..4).filter(move |mv| way != Some(mv ^ 2))
+    }
+
+    fn play(&self, &([x, y], way): &Self::State, &mv: &u8) -> Step<Self> {
+        let next = [x + WAYS[usize::from(mv)][0], y + WAYS[usize::from(mv)][1]];
+        let is_free =
+            next.iter().all(|at| (0..self.side).contains(at)) && next.iter().any(|at| at % 7 != 3);
+        match way {
+            None => Step::to(([x, y], Some(mv))).scoring(Expected::new(-1.0)),
+            Some(_) => Step::to((if is_free { next } else { [x, y] }, None)),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Games with chance, certified to 1e-9: `cargo bench --bench chance [NAME]`. It takes about five minutes.
+
+#![allow(dead_code, reason = "the examples' rules hold more than is measured")]
+
+mod baselines;
+#[path = "../common/mod.rs"]
+mod common;
+mod games;
+#[path = "../../examples/pig"]
+mod pig {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+#[path = "../../examples/royal_ur"]
+mod royal_ur {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+#[path = "../../examples/yahtzee"]
+mod yahtzee {
+    mod dice;
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}
+
+use common::{alone, measure, race, report};
+use games::{SlipperyGrid, SlowChain};
+use perfect_play::{Expected, Game, Need, Request};
+
+fn main() {
+    common::run(&[
+        ("pig", pig),
+        ("ur", ur),
+        ("yahtzee", yahtzee),
+        ("grid", grid),
+        ("chain", chain),
+    ]);
+}
+
+/// The value, and the number of states.
+fn solve<G: Game<Payoff = Expected>>(game: G, threads: usize) -> (f64, u64) {
+    let solution = Request::new(Need::Moves).threads(threads).solve(game).expect("the game fits");
+    (solution.value().expect("the game ends").get(), solution.states_visited())
+}
+
+/// Both must give the first player this chance to win, in millionths.
+fn against<G: Game<Payoff = Expected>>(
+    work: &str,
+    rounds: usize,
+    game: impl Fn() -> G,
+    baseline: impl Fn() -> f64,
+    wanted: f64,
+) {
+    let millionths = |chance: f64| (chance * 1e6).round();
+    let ours = |threads| millionths((solve(game(), threads).0 + 1.0) / 2.0);
+    let (answer, [two, one, theirs]) =
+        race(rounds, [&|| ours(2), &|| ours(1), &|| millionths(baseline())]);
+    assert_eq!(answer, wanted);
+    report(&format!("{work}, two threads"), two, theirs);
+    report(&format!("{work}, one thread"), one, theirs);
+}
+
+fn timed<G: Game<Payoff = Expected>>(work: &str, game: G, wanted: f64, error: f64) {
+    let ((value, states), cost) = measure(|| solve(game, 2));
+    assert!((value - wanted).abs() <= error, "{value}");
+    alone(work, states, cost);
+}
+
+fn pig() {
+    against("Pig to 100", 9, || pig::Pig { goal: 100 }, || baselines::pig(100), 530_593.0);
+}
+
+fn ur() {
+    let game = || royal_ur::Ur { pieces: 4 };
+    against("Ur with 4 pieces", 2, game, || baselines::ur(&game()), 516_159.0);
+}
+
+fn yahtzee() {
+    timed("Yahtzee", yahtzee::Yahtzee::new(yahtzee::Joker::Forced), 254.587_728_7, 1e-7);
+}
+
+fn grid() {
+    timed("A slippery grid of 450 by 450", SlipperyGrid { side: 450 }, -1_107.275_993_6, 3e-6);
+}
+
+fn chain() {
+    timed("Haddad and Monmege's chain of 201 states", SlowChain { arm: 100 }, 0.7, 1e-9);
+}
