@@ -1,6 +1,6 @@
 //! The contracts of a game with chance, each tried at one state.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::contracts::{Checked, StateUnderTest, Violation, require};
 use crate::game::{AnyRules, AnyState, LONGEST_TURN, is_amount};

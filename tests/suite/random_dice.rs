@@ -51,13 +51,13 @@ impl Dice {
         let single = family == Family::PaidCycles || random.bool();
         let mut nodes = vec![Node::default(); len];
         nodes.iter_mut().for_each(|node| node.is_chance = random.bool());
-        for state in 0..len {
+        for (state, node) in nodes.iter_mut().enumerate() {
             if state < 3 {
-                nodes[state] =
+                *node =
                     Node { payoff: Some(f64::from(random.i8(-4..=4)) / 2.0), ..Node::default() };
                 continue;
             }
-            let is_chance = nodes[state].is_chance;
+            let is_chance = node.is_chance;
             let may_return = family != Family::Acyclic && (is_chance || family != Family::Stopping);
             let end = if may_return { len.min(state / WIDTH * WIDTH + WIDTH) } else { state };
             for mv in 0..random.usize(1..=2) + usize::from(is_chance) {
@@ -69,7 +69,7 @@ impl Dice {
                 };
                 let to = random.usize(if ends { 0..3 } else { end.saturating_sub(2 * WIDTH)..end });
                 let (odds, keeps_turn) = (random.u8(1..=7).into(), single || random.u8(..3) == 0);
-                nodes[state].moves.push(Arrow { to, reward: reward.into(), odds, keeps_turn });
+                node.moves.push(Arrow { to, reward: reward.into(), odds, keeps_turn });
             }
         }
         Arc::new(Self { single, nodes })

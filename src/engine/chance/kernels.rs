@@ -386,8 +386,12 @@ impl<G: Game> Expansion<'_, G> {
             return Err(Box::new(rules.misplaced(parent.clone(), child)));
         };
         let is_inner = !Rules::<G>::LAYERED || layer == self.layer;
-        let known = || self.cells.get(number as usize).and_then(|cell| cell.value());
-        match (Rules::<G>::LAYERED && is_inner).then_some(None).unwrap_or_else(known) {
+        let known = if Rules::<G>::LAYERED && is_inner {
+            None
+        } else {
+            self.cells.get(number as usize).and_then(|cell| cell.value())
+        };
+        match known {
             Some(value) => Ok(Value::known(value)),
             None if is_inner => {
                 self.numbers.push(number.into());
