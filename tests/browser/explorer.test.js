@@ -17,10 +17,11 @@ after(() => browser.close());
 /**
  * Starts an example's server, and opens its page.
  * @param {import("node:test").TestContext} context
- * @param {string} example
+ * @param {string} command The example's name, and any options.
  */
-async function open(context, example, input = "") {
-  const server = spawn(join(examples, example), ["explore", "--port", "0", "--quiet"], { stdio: ["pipe", "pipe", "inherit"] });
+async function open(context, command, input = "") {
+  const [example, ...options] = command.split(" ");
+  const server = spawn(join(examples, example), ["explore", "--port", "0", "--quiet", ...options], { stdio: ["pipe", "pipe", "inherit"] });
   context.after(() => server.kill());
   server.stdin.end(input);
   const address = String((await once(server.stdout, "data"))[0]).trim();
@@ -76,6 +77,17 @@ test("names stay text", async (context) => {
   assert.equal(await page.textContent("#board"), "<b>x</b>");
   assert.equal(await page.textContent("#moves .name"), "<i>y</i>");
   assert.equal(await page.locator("b, i").count(), 0);
+});
+
+test("an expected value is rounded to fit its tile, and a button rolls", async (context) => {
+  const page = await open(context, "yahtzee --position YC/0/11346/2");
+  await settled(page, 0);
+  assert.deepEqual(await page.locator("#board .badge").allTextContents(), ["23.3", "17.3"]);
+  await page.locator("#moves button").first().click();
+  await settled(page, 1);
+  await page.getByRole("button", { name: "Roll", exact: true }).click();
+  await settled(page, 2);
+  assert.notEqual(await page.inputValue("#position"), "YC/0/11346/2");
 });
 
 test("a slow position shows that it is worked on, and holds nothing up", async (context) => {

@@ -295,9 +295,10 @@ function drawTile(shown, { tiles, clicks }, at) {
   return tile;
 }
 
-/** Such as `W3`, `D` or `12`. @param {Rating} rating */
+/** Such as `W3`, `D`, `12` or `23.3`: short enough for a tile. @param {Rating} rating */
 function brief({ value, distance }) {
-  return ["win", "loss", "draw"].includes(value) ? value[0].toUpperCase() + (distance ?? "") : value;
+  if (["win", "loss", "draw"].includes(value)) return value[0].toUpperCase() + (distance ?? "");
+  return value.includes(".") ? String(Number(Number(value).toPrecision(3))) : value;
 }
 
 /** @param {"stats" | "quickStats"} how */
