@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use perfect_play::{Cancel, Error, Facts, FileProblem, Game, Need, Outcome, Request, Step};
+use tempfile::TempDir;
 
 use crate::examples::connect_four::ConnectFour;
 use crate::program::{command, finish, json, plain_answer, root};
@@ -51,6 +52,15 @@ fn contents(folder: &Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
     files
 }
 
+/// A solve writes to its checkpoint, so a fixture is resumed in a copy.
+pub fn copy_of(fixture: &str) -> TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for (path, bytes) in contents(&root().join("tests/fixtures").join(fixture)) {
+        fs::write(copy.path().join(path.file_name().unwrap()), bytes).unwrap();
+    }
+    copy
+}
+
 #[test]
 fn a_folder_serves_one_solve_of_one_game() {
     let folder = tempfile::tempdir().unwrap();
@@ -72,10 +82,7 @@ fn the_first_version_of_the_format_still_resumes() {
     // This one was stopped within a layer, while some of its distances were only bounds.
     let stopped = ("waves-stopped", "quixo --size 3", 572);
     for (name, game, states) in FIXTURES.into_iter().chain([stopped]) {
-        let copy = tempfile::tempdir().unwrap();
-        for (path, bytes) in contents(&root().join("tests/fixtures/version-1").join(name)) {
-            fs::write(copy.path().join(path.file_name().unwrap()), bytes).unwrap();
-        }
+        let copy = copy_of(&format!("version-1/{name}"));
         let line = |command| {
             format!("{} --checkpoint '{}'", with_command(game, command), copy.path().display())
         };
@@ -143,6 +150,30 @@ fn a_game_with_cycles_resumes_within_its_one_layer() {
         (entries(&fresh), fresh.states_visited())
     );
     assert!(resumed.game().calls.load(Relaxed) > fresh.game().calls.load(Relaxed) + 50_000);
+}
+
+/// A piece that no longer opened would be computed again, which only the count of calls shows.
+#[test]
+fn released_checkpoints_of_a_game_with_cycles_keep_their_work() {
+    let solve = |request: Request<_>| {
+        let game = Interrupted { calls: AtomicU32::new(u32::MAX), cancel: Cancel::new() };
+        let solution = request.threads(1).move_cache(0).solve(game).unwrap();
+        (entries(&solution), u32::MAX - solution.game().calls.load(Relaxed))
+    };
+    let (fresh, _) = solve(Request::new(Need::Table));
+    for (name, piece) in [
+        ("cycles/exploring", "frontier.piece"),
+        ("cycles/solving", "entries-unfinished.piece"),
+        ("cycles/solved", "keys-0.piece"),
+        ("cycles/solved", "entries-0.piece"),
+    ] {
+        let (whole, partial) = (copy_of(name), copy_of(name));
+        fs::remove_file(partial.path().join(piece)).unwrap();
+        let [(table, calls), (_, calls_without)] =
+            [whole, partial].map(|copy| solve(Request::new(Need::Table).checkpoint(copy.path())));
+        assert_eq!(table, fresh, "{name}");
+        assert!(calls < calls_without, "{name}/{piece} saved no work");
+    }
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! The examples with chance, as programs.
 
-use std::fs;
-
-use crate::program::{json, printed, refused, root};
+use crate::checkpoints::copy_of;
+use crate::program::{json, printed, refused};
 use crate::saved::with_command;
 
 const HEADER: &str = "from,to,reward,probability,payoff\n";
@@ -116,14 +115,10 @@ fn the_second_version_of_the_format_still_opens() {
     for (name, game, states) in
         [("indexed", "pig --goal 6", 60), ("keyed", "royal_ur --pieces 1", 232)]
     {
-        let (fixture, copy) =
-            (root().join("tests/fixtures/version-2").join(name), tempfile::tempdir().unwrap());
-        for path in fs::read_dir(&fixture).unwrap().map(|entry| entry.unwrap().path()) {
-            fs::copy(&path, copy.path().join(path.file_name().unwrap())).unwrap();
-        }
+        let copy = copy_of(&format!("version-2/{name}"));
         let resume = format!("--checkpoint '{}'", copy.path().display());
         assert_eq!(json(&format!("{game} {resume}"), "")["resumed_states"], states, "{name}");
-        for source in [resume, format!("--load '{}.table'", fixture.display())] {
+        for source in [resume, format!("--load tests/fixtures/version-2/{name}.table")] {
             assert_eq!(
                 json(&format!("{} {source}", with_command(game, "verify")), "")["states"],
                 states,
