@@ -90,6 +90,12 @@ test("an expected value is rounded to fit its tile, and a button rolls", async (
   assert.notEqual(await page.inputValue("#position"), "YC/0/11346/2");
 });
 
+test("an exact score keeps every digit on its tile", async (context) => {
+  const page = await open(context, "coin_line", "1234.5\n0.25\n");
+  await settled(page, 0);
+  assert.deepEqual(await page.locator("#board .badge").allTextContents(), ["1234.25", "-1234.25"]);
+});
+
 test("a slow position shows that it is worked on, and holds nothing up", async (context) => {
   const page = await open(context, "connect_four");
   await page.locator("#verdict .working").waitFor();

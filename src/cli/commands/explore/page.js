@@ -9,8 +9,8 @@
  * @typedef {{name: string, diagram: string | null, picture: Picture | null, moves: string[],
  *   firstToMove: boolean, soFar: string | null, roll: string | null}} Board
  * @typedef {{verdict: string, kind: string, best: string | null}} Verdict
- * @typedef {{move: string, value: string, distance: number | null, probability: string | null, kind: string,
- *   best: boolean}} Rating
+ * @typedef {{move: string, value: string, badge: string, distance: number | null, probability: string | null,
+ *   kind: string, best: boolean}} Rating
  * @typedef {{game: Game, board: Board, value: Verdict, moves: Rating[], line: {moves: string[], note: string},
  *   stats: Stats, quickStats: Stats | null}} Answers
  * @typedef {{rows: string[][], hardest: string[]}} Stats
@@ -296,9 +296,8 @@ function drawTile(shown, { tiles, clicks }, at) {
 }
 
 /** Such as `W3`, `D`, `12` or `23.3`: short enough for a tile. @param {Rating} rating */
-function brief({ value, distance }) {
-  if (["win", "loss", "draw"].includes(value)) return value[0].toUpperCase() + (distance ?? "");
-  return value.includes(".") ? String(Number(Number(value).toPrecision(3))) : value;
+function brief({ badge, distance }) {
+  return ["win", "loss", "draw"].includes(badge) ? badge[0].toUpperCase() + (distance ?? "") : badge;
 }
 
 /** @param {"stats" | "quickStats"} how */

@@ -164,7 +164,8 @@ fn moves(solution: &AnySolution, line: &PlayedLine, style: Style) -> Result<Json
         let best = moves[0].1.entry;
         json!({
             "move": name,
-            "value": short(style.word(entry.value), style),
+            "value": short(entry.value, 6, style),
+            "badge": short(entry.value, 3, style),
             "distance": entry.distance.moves(),
             "probability": probability.map(|probability| probability.to_string()),
             "kind": kind(*entry, if probability.is_some() { Entry::NO_PATH } else { best }, style),
@@ -174,10 +175,11 @@ fn moves(solution: &AnySolution, line: &PlayedLine, style: Style) -> Result<Json
     Ok(rated.collect())
 }
 
-/// An expected value to six digits, which fit beside a move.
-fn short(value: String, style: Style) -> String {
+/// Rounds an expected value to significant digits, so that it fits the page. An exact score keeps every digit.
+fn short(value: Option<AnyPayoff>, digits: usize, style: Style) -> String {
+    let value = style.word(value);
     let rounded = value.parse::<f64>().ok().filter(|_| style.kind.has_chance());
-    let rounded = rounded.and_then(|value| format!("{value:.5e}").parse().ok());
+    let rounded = rounded.and_then(|value| format!("{value:.*e}", digits - 1).parse().ok());
     rounded.map_or(value, |value| Expected::new(value).to_string())
 }
 
