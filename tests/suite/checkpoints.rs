@@ -98,6 +98,12 @@ struct Interrupted {
     cancel: Cancel,
 }
 
+impl Interrupted {
+    fn after(calls: u32) -> Self {
+        Self { calls: AtomicU32::new(calls), cancel: Cancel::new() }
+    }
+}
+
 const NUMBERS: u32 = 20_011;
 
 impl Game for Interrupted {
@@ -134,9 +140,8 @@ impl Game for Interrupted {
 fn a_game_with_cycles_resumes_within_its_one_layer() {
     let folder = tempfile::tempdir().unwrap();
     let solve = |request: Request<_>, calls| {
-        let cancel = Cancel::new();
-        let request = request.threads(1).move_cache(0).cancelled_by(&cancel);
-        request.solve(Interrupted { calls: AtomicU32::new(calls), cancel })
+        let game = Interrupted::after(calls);
+        request.threads(1).move_cache(0).cancelled_by(&game.cancel).solve(game)
     };
     let kept = || Request::new(Need::Table).checkpoint(folder.path());
     for (calls, piece) in [(14_000, "frontier.piece"), (75_000, "entries-unfinished.piece")] {
@@ -156,7 +161,7 @@ fn a_game_with_cycles_resumes_within_its_one_layer() {
 #[test]
 fn released_checkpoints_of_a_game_with_cycles_keep_their_work() {
     let solve = |request: Request<_>| {
-        let game = Interrupted { calls: AtomicU32::new(u32::MAX), cancel: Cancel::new() };
+        let game = Interrupted::after(u32::MAX);
         let solution = request.threads(1).move_cache(0).solve(game).unwrap();
         (entries(&solution), u32::MAX - solution.game().calls.load(Relaxed))
     };
@@ -179,7 +184,7 @@ fn released_checkpoints_of_a_game_with_cycles_keep_their_work() {
 #[test]
 fn a_checkpoint_takes_in_a_position_that_the_start_does_not_reach() {
     let folder = tempfile::tempdir().unwrap();
-    let game = || Interrupted { calls: AtomicU32::new(u32::MAX), cancel: Cancel::new() };
+    let game = || Interrupted::after(u32::MAX);
     let kept = || Request::new(Need::Table).checkpoint(folder.path());
     let reached = entries(&kept().solve(game()).unwrap());
     let apart =
