@@ -46,7 +46,7 @@ pub use check::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use engine::{
-    AlphaBeta, BestPath, Engine, Expectimax, Grundy, Job, Minimax, Need, Period, Request,
+    AStar, AlphaBeta, BestPath, Engine, Expectimax, Grundy, Job, Minimax, Need, Period, Request,
     Retrograde, solve, solve_all,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
@@ -54,9 +54,9 @@ pub use escape::unescape;
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{
-    Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps, Impartial,
-    Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players, Removal, Step,
-    Sum, Symmetric, Tile, Unmoves,
+    Abstracted, Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps,
+    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
+    Removal, Step, Sum, Symmetric, Tile, Unmoves,
 };
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};

@@ -41,6 +41,7 @@ mod sliding_puzzle {
     mod board;
     mod display;
     mod facts;
+    mod pattern;
     mod rules;
     pub use rules::*;
 }

@@ -2,7 +2,8 @@
 //!
 //! The variable `POSITIONS` may name a file of Connect Four positions to take instead of random
 //! ones. Each line holds the columns played and a score: 22 less the winner's stones, negative if
-//! the player to move loses.
+//! the player to move loses. `PUZZLES` may name a file of 15-puzzles: each line holds the sixteen
+//! numbers, for a goal that begins with the blank, and the fewest moves.
 
 #![allow(dead_code, reason = "the examples' rules hold more than is measured")]
 
@@ -26,6 +27,16 @@ mod kalah {
     pub use rules::*;
 }
 mod minimax_baseline;
+mod puzzle;
+#[path = "../../examples/sliding_puzzle"]
+mod sliding_puzzle {
+    mod board;
+    mod display;
+    mod facts;
+    mod pattern;
+    mod rules;
+    pub use rules::*;
+}
 
 use common::{alone, measure, race, report};
 use connect_four::{Board, ConnectFour};
@@ -37,7 +48,16 @@ fn main() {
         ("minimax", minimax),
         ("empty", empty),
         ("kalah", kalah),
+        ("puzzles", puzzle::with_databases),
+        ("manhattan", puzzle::with_manhattan),
     ]);
+}
+
+/// The text of the file that an environment variable names.
+fn named_file(variable: &str) -> Option<String> {
+    // Cargo runs a benchmark in its package's folder, and a path is given from the one above.
+    let path = std::path::Path::new("..").join(std::env::var_os(variable)?);
+    Some(std::fs::read_to_string(path).expect("the file is text"))
 }
 
 fn board(width: u32, height: u32) -> ConnectFour {
@@ -71,14 +91,8 @@ fn positions() {
         let (moves, score) = line.split_once(' ').expect("a line holds moves and a score");
         (game.parse_state(moves).expect("the moves are legal"), score.trim().parse().ok())
     };
-    let cases = match std::env::var("POSITIONS") {
-        Ok(path) => {
-            // Cargo runs a benchmark in its package's folder, and a path is given from the one above.
-            let path = std::path::Path::new("..").join(path);
-            std::fs::read_to_string(path).expect("the file is text").lines().map(read).collect()
-        }
-        Err(_) => random_positions(&game),
-    };
+    let cases = named_file("POSITIONS")
+        .map_or_else(|| random_positions(&game), |text| text.lines().map(read).collect());
     let scores = |threads| {
         let solution = Request::new(Need::Value).threads(threads).at(cases[0].0).solve(board(7, 6));
         let solution = solution.expect("no limit is set");

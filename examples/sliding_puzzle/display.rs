@@ -4,15 +4,9 @@ use perfect_play::{Game, Indexed, Notation, Picture, Tile};
 
 use super::rules::{Board, Puzzle};
 
-/// A board is its rows, with 0 for the blank: `1,2,3/4,5,6/7,8,0`. A move is the tile that slides.
-impl Notation for Puzzle {
-    fn state_name(&self, board: &Board) -> String {
-        let tiles: Vec<_> =
-            (0..=self.tile_count()).map(|square| self.tile_at(board, square).to_string()).collect();
-        tiles.chunks(self.columns as usize).map(|row| row.join(",")).collect::<Vec<_>>().join("/")
-    }
-
-    fn parse_state(&self, text: &str) -> Result<Board, String> {
+impl Puzzle {
+    /// Reads a board, whether or not it can be solved.
+    pub fn read(&self, text: &str) -> Result<Board, String> {
         // Programs print a board as a list, such as `array([[1, 2], [3, None]])`.
         let (text, squares) = (
             text.split("dtype").next().unwrap_or(text).replace("None", "0").replace("null", "0"),
@@ -36,13 +30,26 @@ impl Notation for Puzzle {
         let numbers = numbers.filter(is_permutation).ok_or_else(|| {
             format!("write each of 0 (the blank) to {} once, row by row", squares - 1)
         })?;
-        let board = Board {
-            tiles: numbers
-                .iter()
-                .filter(|&&number| number > 0)
-                .rfold(0, |tiles, number| tiles << 4 | (number - 1)),
-            blank: numbers.iter().take_while(|&&number| number > 0).count() as u32,
-        };
+        let tiles = numbers.iter().filter(|&&number| number > 0);
+        let blank = numbers.iter().take_while(|&&number| number > 0).count() as u32;
+        Ok(Board::new(
+            tiles.rfold(0, |tiles, number| tiles << 4 | (number - 1)),
+            blank,
+            self.tile_count(),
+        ))
+    }
+}
+
+/// A board is its rows, with 0 for the blank: `1,2,3/4,5,6/7,8,0`. A move is the tile that slides.
+impl Notation for Puzzle {
+    fn state_name(&self, board: &Board) -> String {
+        let tiles: Vec<_> =
+            (0..=self.tile_count()).map(|square| self.tile_at(board, square).to_string()).collect();
+        tiles.chunks(self.columns as usize).map(|row| row.join(",")).collect::<Vec<_>>().join("/")
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Board, String> {
+        let board = self.read(text)?;
         let solvable = self.state(0, self.index(&board)) == Some(board);
         solvable
             .then_some(board)

@@ -5,6 +5,7 @@
 mod board;
 mod display;
 mod facts;
+mod pattern;
 mod rules;
 
 use perfect_play::cli::{App, InputError};
@@ -12,7 +13,15 @@ use perfect_play::cli::{App, InputError};
 fn main() -> std::process::ExitCode {
     App::new("Slides tiles into order in the fewest moves. Each move scores -1.")
         .option("size", "3x3", "The board, as ROWSxCOLUMNS")
-        .run(|options| options.get_with("size", puzzle))
+        .optional("goal", "The position to reach [default: the tiles in order, then the blank]")
+        .run(|options| {
+            let puzzle = options.get_with("size", puzzle)?;
+            match options.has("goal")? {
+                true => options
+                    .get_with("goal", |goal| puzzle.read(goal).map(|goal| puzzle.with_goal(goal))),
+                false => Ok(puzzle),
+            }
+        })
 }
 
 fn puzzle(size: &str) -> Result<rules::Puzzle, InputError> {

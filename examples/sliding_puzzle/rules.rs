@@ -1,21 +1,26 @@
-//! The sliding puzzle: slide tiles into the blank until they stand in order, with the blank in the
-//! last corner. Each move scores −1.
+//! The sliding puzzle: slide tiles into the blank until they stand as in the goal, which by default is in order,
+//! with the blank in the last corner. Each move scores −1.
 //!
 //! * Recurrence: `best(board) = -1 + max(best(next))`, over the boards one slide away.
 //! * Base case: the goal is worth 0.
-//! * Order: breadth first, backwards from the goal.
-//! * Cost: a byte for each of the n!/2 solvable boards: 240 MB at 3×4.
+//! * Order: for the whole game, breadth first, backwards from the goal. For one position, A* and IDA*, with
+//!   the bounds and abstractions in `facts.rs`.
+//! * Cost: for the whole game, a byte for each of the n!/2 solvable boards: 240 MB at 3×4. For a hard
+//!   position at 4×4, 70 MB of pattern databases.
 
 use perfect_play::{Facts, Game, Indexed, Permutations, Players, Step};
 
-use super::board::{IN_ORDER, insert, remove};
+use super::board::{insert, remove};
 use super::facts;
 
 pub struct Puzzle {
     pub columns: u32,
+    pub goal: Board,
     /// For each square of the blank: its neighbours, and whether a solvable board with the blank
     /// there has an odd permutation of the tiles.
     pub blanks: Vec<(Vec<u32>, bool)>,
+    /// For each pair of tiles, by their byte of `Board::squares`: how far they are from their goals.
+    pub distances: [[u8; 256]; 8],
     pub orders: Permutations,
 }
 
@@ -23,6 +28,8 @@ pub struct Puzzle {
 pub struct Board {
     /// The tiles in reading order, from 0, with the blank left out. The first is in the low bits.
     pub tiles: u64,
+    /// The square of each tile, in the same form.
+    pub squares: u64,
     pub blank: u32,
 }
 
@@ -45,8 +52,7 @@ impl Game for Puzzle {
 
     #[inline(always)]
     fn payoff(&self, board: &Board) -> Option<i32> {
-        let count = self.tile_count();
-        (board.blank == count && board.tiles == IN_ORDER & ((1 << (4 * count)) - 1)).then_some(0)
+        (board.tiles == self.goal.tiles && board.blank == self.goal.blank).then_some(0)
     }
 
     #[inline(always)]
@@ -55,10 +61,11 @@ impl Game for Puzzle {
     }
 
     #[inline(always)]
-    fn play(&self, &Board { tiles, blank }: &Board, &square: &u32) -> Step<Self> {
+    fn play(&self, &Board { tiles, squares, blank }: &Board, &square: &u32) -> Step<Self> {
         let (others, tile) = remove(tiles, square - u32::from(square > blank));
         Step::to(Board {
             tiles: insert(others, blank - u32::from(blank > square), tile),
+            squares: squares ^ u64::from(square ^ blank) << (4 * tile),
             blank: square,
         })
         .scoring(-1)

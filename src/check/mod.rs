@@ -1,5 +1,6 @@
 //! Checking that a game keeps the contracts of `Game` and of the facts that it states.
 
+mod abstractions;
 mod chance;
 mod contracts;
 mod facts;

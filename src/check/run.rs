@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::abstractions::Abstractions;
 use super::contracts::{Checked, StateUnderTest, Violation, attempt, hash, require};
 use super::report::{Fault, Line, Report};
 use super::sample::Sample;
@@ -49,6 +50,8 @@ type Found = (Violation, usize, Option<usize>);
 
 /// States for one thread at a time.
 const TASK: usize = 256;
+/// An abstraction is solved if it has up to this many states for each that the check may try.
+const DATABASE_STATES: u64 = 128;
 /// Each state is compared with this many earlier ones that have the same moves.
 const MAX_COMPARISONS: usize = 64;
 
@@ -111,13 +114,25 @@ impl Check {
             attempt("Game", &mut || repeatable(rules)).map(|violation| (violation, 0, None)),
         );
         found.extend(each_node(&|node| examine(rules, &sample, node))?);
-        let mut entries = Vec::new();
+        let (mut entries, mut has_databases) = (Vec::new(), false);
         if found.iter().all(|(violation, ..)| violation.fact != "Game") {
             found.extend(unequal_hashes(rules, &sample));
             // No engine for chance uses these two.
             if (rules.info.facts.bounded || rules.info.facts.ordered) && !rules.has_chance() {
                 entries = values::entries(rules, &sample, monitor)?;
                 found.extend(each_node(&|node| examine_values(rules, &sample, &entries, node))?);
+            }
+            let max_states = self.states as u64 * DATABASE_STATES;
+            match Abstractions::solve(rules, max_states, monitor, workers)? {
+                Err(violation) => found.push((violation, 0, None)),
+                Ok(None) => {}
+                Ok(Some(solved)) => {
+                    has_databases = true;
+                    found.extend(each_node(&|node| {
+                        let violation = solved.violation(&sample.nodes[node].state);
+                        Vec::from_iter(violation.map(|violation| (violation, node, None)))
+                    })?);
+                }
             }
         }
 
@@ -161,7 +176,7 @@ impl Check {
             states: sample.distinct() as u64,
             seed: (!is_whole).then_some(self.seed),
             facts: rules.info.facts.names(),
-            tried: tried(rules, &sample, &entries),
+            tried: tried(rules, &sample, &entries, has_databases),
             faults,
         })
     }
@@ -172,6 +187,7 @@ fn tried(
     rules: AnyRules<'_>,
     sample: &Sample<'_>,
     entries: &[Option<AnyEntry>],
+    has_databases: bool,
 ) -> Vec<(&'static str, u64)> {
     let unfinished = sample
         .nodes
@@ -190,6 +206,7 @@ fn tried(
                 ("Ordered, against children", examined),
                 ("Ordered, against exact values", settled),
             ],
+            "Abstracted" if !has_databases => vec![(fact, 0)],
             // These have no contract that speaks of a state.
             "Identified" | "Mapped" => Vec::new(),
             _ => vec![(fact, sample.distinct() as u64)],

@@ -85,6 +85,11 @@ impl Header {
         }
     }
 
+    /// A name for a file, which differs from game to game.
+    pub fn file_stem(&self) -> String {
+        self.digest[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [
             MAGIC,

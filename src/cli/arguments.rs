@@ -13,6 +13,7 @@ use super::variation::Variation;
 use crate::engine::{Need, Settings};
 use crate::erased::AnySolver;
 use crate::solution::Format;
+use crate::tablebase::DatabaseFolder;
 
 /// The id of the game's input file.
 pub const INPUT: &str = "input file";
@@ -120,6 +121,7 @@ impl Arguments {
         settings.limits.memory = matches.get_one("max-memory").copied();
         settings.limits.time = matches.get_one("timeout").copied();
         settings.checkpoint = matches.get_one("checkpoint").cloned();
+        settings.databases = matches.get_one("databases").cloned().map(DatabaseFolder::shared);
         let hosts = matches.get_one::<PathBuf>("hosts").zip(matches.get_one::<usize>("process"));
         if hosts.is_some()
             && !matches!(command, Command::Solve { .. } | Command::Analyze | Command::Stats)

@@ -58,7 +58,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(PathBuf)),
         ]),
         ("Solving", vec![
-            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, expectimax, or one of the game's own [default: auto]"),
+            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, a-star, expectimax, or one of the game's own [default: auto]"),
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
             arg!(--tolerance <X> "With chance: how far a bound may lie from the value; relative above 1 [default: 1e-9]")
@@ -77,6 +77,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
             arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)),
             arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
+            arg!(--databases <DIR> "Load the game's pattern databases from this folder. Build and save those that are missing").value_parser(value_parser!(PathBuf)),
         ]),
         ("Cluster", vec![
             arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")

@@ -16,7 +16,7 @@ use super::solution_cache::SolutionCache;
 use super::style::Style;
 use super::watchdog::{Phase, Watchdog};
 use crate::checkpoint::Header;
-use crate::engine::{AlphaBeta, Need, Settings};
+use crate::engine::{AStar, AlphaBeta, Need, Settings};
 use crate::error::Error;
 use crate::escape::printable_json;
 use crate::game::AnyState;
@@ -111,7 +111,9 @@ impl<'a> Session<'a> {
                 .and_then(|()| tablebase::probe(path))
                 .map(|()| Need::Table)?,
             // Neither keeps a table in memory, and both answer whatever they are asked later.
-            None if self.engine.as_deref() == Some(AlphaBeta::NAME) || arguments.load.is_some() => {
+            None if matches!(self.engine.as_deref(), Some(AlphaBeta::NAME | AStar::NAME))
+                || arguments.load.is_some() =>
+            {
                 need
             }
             None => self.program.changes.need.map_or(need, |least| least.max(need)),

@@ -1,12 +1,12 @@
 //! Answers about any position, for commands that ask one question after another.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::program::AnyProgram;
 use crate::engine::{Need, Settings};
 use crate::error::{Error, Stop};
 use crate::game::AnyState;
-use crate::runtime::Cancel;
+use crate::runtime::{Cancel, lock};
 use crate::solution::AnySolution;
 
 /// Keeps solutions, and solves anew for a position that none of them holds.
@@ -18,10 +18,6 @@ pub struct SolutionCache {
     /// A lazy solution, with the switch that cancels it. A question takes it out while it runs. A concurrent
     /// question then starts a search of its own rather than wait.
     idle_search: Mutex<Option<(Arc<AnySolution>, Cancel)>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Cancels one question, whichever solution is at work on it.

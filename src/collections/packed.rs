@@ -216,6 +216,24 @@ impl Packed {
         each_width!(self, Self::Same { number, .. } => *number, cells => cells[index].into())
     }
 
+    /// Like [`prefetch`](Self::prefetch), but quicker, and only if the cells are bytes.
+    #[inline(always)]
+    pub fn prefetch_byte(&self, index: usize) {
+        if let Self::U8(cells) = self {
+            cpu::prefetch(cells, index);
+        }
+    }
+
+    /// `None` past the end. It is quickest for bytes.
+    #[inline(always)]
+    pub fn try_get(&self, index: usize) -> Option<u64> {
+        if let Self::U8(cells) = self {
+            return cells.get(index).map(|&cell| cell.into());
+        }
+        std::hint::cold_path();
+        (index < self.len()).then(|| self.get(index))
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         each_width!(self, Self::Same { .. } => {}, cells => cpu::prefetch(cells, index));

@@ -19,6 +19,7 @@ pub const INDEXED_DEPTH_FIRST: Algorithm = acyclic("indexed depth-first search",
 pub const ALPHA_BETA: Algorithm = acyclic("alpha-beta", &["Encoded", "Bounded", "Ordered"]);
 pub const GRUNDY: Algorithm = acyclic("Grundy values", &["Heaps"]);
 
+pub const A_STAR: Algorithm = cyclic("A*+IDA*", &["Bounded", "Abstracted"]);
 pub const IN_PLACE: Algorithm = cyclic("in-place retrograde", &["Layered", "Indexed", "Unmoves"]);
 pub const SORTED_RETROGRADE: Algorithm =
     cyclic("sorted retrograde", &["Layered", "Encoded", "Unmoves"]);

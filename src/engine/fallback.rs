@@ -1,11 +1,12 @@
-//! A lazy table that hands over to another engine when a later question meets a cycle.
+//! A lazy table that hands over to another engine when a later question meets a cycle, or is beyond it.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::halt::Solved;
 use super::job::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep};
+use crate::runtime::lock;
 use crate::table::AnyTable;
 use crate::value::AnyEntry;
 
@@ -33,17 +34,17 @@ impl Fallback {
     }
 
     fn ask<T>(&self, question: impl Fn(&dyn AnyTable) -> Result<T, Error>) -> Result<T, Error> {
-        match question(&**self.table.get().unwrap_or(&self.search)) {
-            Err(Error::Cycle { cycle }) => {
-                let _building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
-                if let Some(table) = self.table.get() {
-                    return question(&**table);
-                }
-                let table = (self.solve_cyclic)(&self.job, cycle)?;
-                question(&**self.table.get_or_init(|| table))
-            }
-            answer => answer,
+        let cycle = match question(&**self.table.get().unwrap_or(&self.search)) {
+            Err(Error::Cycle { cycle }) => cycle,
+            Err(Error::Unsupported { .. }) => Vec::new(),
+            answer => return answer,
+        };
+        let _building = lock(&self.building);
+        if let Some(table) = self.table.get() {
+            return question(&**table);
         }
+        let table = (self.solve_cyclic)(&self.job, cycle)?;
+        question(&**self.table.get_or_init(|| table))
     }
 }
 
@@ -59,9 +60,10 @@ impl AnyTable for Fallback {
     fn is_best(
         &self,
         rules: AnyRules<'_>,
+        state: &AnyState,
         step: &AnyStep,
         entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
-        self.ask(|table| table.is_best(rules, step, entry))
+        self.ask(|table| table.is_best(rules, state, step, entry))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::halt::Solved;
 use super::settings::{Need, Settings, Tolerance};
 use crate::checkpoint::{Checkpoint, Snapshot};
 use crate::error::Error;
@@ -11,6 +12,12 @@ use crate::runtime::{Monitor, Workers};
 use crate::solution::AnySolution;
 use crate::table::{AnyTable, Numbering};
 use crate::value::{Entry, Interval};
+
+/// Where pattern databases are kept between runs.
+pub trait DatabaseStore: Send + Sync {
+    /// The saved table of the job's game, or else the one that `solve` gives, which is then saved.
+    fn load_or_solve(&self, job: &AnyJob, solve: fn(&AnyJob) -> Solved) -> Solved;
+}
 
 /// A clone shares the limits and the count of states, so a lazy table may keep one.
 #[derive(Clone)]
@@ -24,6 +31,7 @@ pub struct AnyJob {
     pub tolerance: Tolerance,
     pub monitor: Arc<Monitor>,
     pub workers: Arc<Workers>,
+    pub databases: Option<Arc<dyn DatabaseStore>>,
     checkpoint: Option<Arc<Checkpoint>>,
 }
 
@@ -53,6 +61,7 @@ impl AnyJob {
             positions: positions.into(),
             need: if checkpoint.is_some() { Need::Table } else { settings.need },
             checkpoint: checkpoint.map(Arc::new),
+            databases: settings.databases,
             outcome_only: settings.outcome_only,
             move_cache: settings.move_cache,
             tolerance: settings.tolerance,
@@ -74,6 +83,7 @@ impl AnyJob {
             tolerance: Tolerance::DEFAULT,
             monitor: Arc::clone(&solution.monitor),
             workers: Arc::clone(&solution.workers),
+            databases: None,
             checkpoint: None,
         }
     }

@@ -1,6 +1,6 @@
 //! The engines, and the choice among them.
 //!
-//! An *engine* is what a user names: minimax, retrograde, path, alpha-beta or expectimax. Each has several
+//! An *engine* is what a user names: minimax, retrograde, path, alpha-beta, A* or expectimax. Each has several
 //! *algorithms*, and [`select`] takes the fastest that the game's facts allow.
 
 mod algorithms;
@@ -13,6 +13,7 @@ mod fallback;
 pub(crate) mod graph;
 pub(crate) mod grundy;
 mod halt;
+pub(crate) mod heuristic;
 mod job;
 mod layer_store;
 mod numbered;
@@ -27,7 +28,8 @@ pub(crate) mod sorted;
 pub use alpha_beta::AlphaBeta;
 pub use grundy::{Grundy, Period};
 pub(crate) use halt::{Attempt, Halt, Solved, if_applicable, require};
-pub(crate) use job::AnyJob;
+pub use heuristic::AStar;
+pub(crate) use job::{AnyJob, DatabaseStore};
 pub use plugin::{Engine, Job};
 pub use request::{Request, solve, solve_all};
 pub use select::{BestPath, Expectimax, Minimax, Retrograde};

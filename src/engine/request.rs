@@ -58,7 +58,7 @@ pub fn solve_all<G: Game>(game: G) -> Result<Solution<G>, Error> {
 #[must_use]
 pub struct Request<G: Game> {
     positions: Vec<G::State>,
-    settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 impl<G: Game> Request<G> {

@@ -9,6 +9,7 @@ use super::dfs::{self, Budget};
 use super::fallback::Fallback;
 use super::graph::Cycles;
 use super::halt::{Attempt, Halt, Solved, if_applicable, require};
+use super::heuristic::AStar;
 use super::job::AnyJob;
 use super::plugin::{Engine, Job};
 use super::settings::Need;
@@ -129,11 +130,12 @@ pub(crate) fn best_path<G: Game>(job: &AnyJob) -> Solved {
 /// Memoizing is quicker than alpha-beta for a small game. It is also quicker for a very deep game, which is
 /// usually narrow, and which MTD would search again for each threshold.
 const BUDGET_BEFORE_ALPHA_BETA: Budget = Budget { states: 1 << 20, moves: u64::MAX, depth: 512 };
+const BUDGET_BEFORE_A_STAR: Budget = Budget { states: u64::MAX, moves: 1 << 14, depth: usize::MAX };
 /// Where the whole table does not fit, the position may still reach only a few states.
 const BUDGET_IF_TOO_LARGE: Budget = Budget { states: 1 << 16, moves: u64::MAX, depth: usize::MAX };
 
 /// An engine's name, and its result.
-type Named = (&'static str, Solved);
+pub(super) type Named = (&'static str, Solved);
 
 /// Solves the job with the engine that is likely to be quickest.
 pub(crate) fn automatic<G: Game>(job: AnyJob) -> Result<AnySolution, Error> {
@@ -192,8 +194,10 @@ fn few_states<G: Game>(job: &AnyJob) -> (&'static str, Attempt) {
 
 /// Answers without a table of the whole game, where that is likely to be quicker.
 fn one_position<G: Game>(job: &AnyJob) -> Option<Named> {
-    if job.need == Need::Table || job.rules().info.is_single_player {
+    if job.need == Need::Table {
         return None;
+    } else if job.rules().info.is_single_player {
+        return if const { Rules::<G>::BOUNDED } { Some((PATH, one_path::<G>(job))) } else { None };
     }
     if const { Rules::<G>::HEAPS || Rules::<G>::SUM }
         && job.outcome_only
@@ -213,9 +217,52 @@ fn one_position<G: Game>(job: &AnyJob) -> Option<Named> {
     Some((AlphaBeta::NAME, Fallback::around(AlphaBeta::new().search::<G>(job), job, cyclic::<G>)))
 }
 
+/// A small game without cycles is memoized. Any other is searched, for as long as a table would not be quicker.
+fn one_path<G: Game>(job: &AnyJob) -> Solved {
+    match if_applicable(dfs::solve::<G>(job, BUDGET_BEFORE_A_STAR)).transpose() {
+        None | Some(Err(Error::Cycle { .. } | Error::Stopped { reason: Stop::States(_), .. })) => {}
+        Some(table) => return table,
+    }
+    let max_work = work_of_table(job);
+    match heuristic_search::<G>(job, AStar::new(), max_work) {
+        Err(
+            Error::TooLarge { .. } | Error::Stopped { reason: Stop::Memory(_), proven: None, .. },
+        ) if max_work.is_some() => {
+            memory::trim();
+            heuristic_search::<G>(job, AStar::new(), None)
+        }
+        table => table,
+    }
+}
+
+/// About how many moves IDA* makes in the time that a table takes, if the facts let a table be much smaller than A*'s.
+fn work_of_table(job: &AnyJob) -> Option<u64> {
+    let (rules, facts) = (job.rules(), job.rules().info.facts);
+    let size = rules.size(rules.layer(&job.positions[0])) as u64;
+    match (facts.layered, job.is_indexed()) {
+        (true, true) => Some(size.saturating_mul(job.layers() as u64) / 2),
+        (true, false) => facts.encoded.then_some(u64::MAX),
+        (false, true) => (size < job.monitor.spare_memory() / 16).then(|| 8 * size),
+        (false, false) => None,
+    }
+    .map(|work| work.max(1 << 20))
+}
+
+/// Searches, and builds a table for what the search cannot answer.
+pub(crate) fn heuristic_search<G: Game>(
+    job: &AnyJob,
+    engine: AStar,
+    max_work: Option<u64>,
+) -> Solved {
+    match if_applicable(engine.search::<G>(job, max_work))? {
+        Some(search) => Fallback::around(Ok(search), job, cyclic::<G>),
+        None => tabulate::<G>(job).1,
+    }
+}
+
 /// Builds a table, whether or not the game has cycles. With an index and unmoves, the in-place algorithms
 /// come first. Otherwise this assumes that there is no cycle: depth-first search tends to meet one early.
-fn tabulate<G: Game>(job: &AnyJob) -> Named {
+pub(super) fn tabulate<G: Game>(job: &AnyJob) -> Named {
     if let Some(table) = in_place::<G>(job) {
         return (RETROGRADE, table);
     }

@@ -1,7 +1,9 @@
 //! The part of a request that is the same for any game.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::job::DatabaseStore;
 use crate::runtime::Limits;
 
 /// How much a solution must be able to answer. Each includes those before it, and the less is
@@ -27,6 +29,7 @@ pub(crate) struct Settings {
     pub threads: Option<usize>,
     pub limits: Limits,
     pub checkpoint: Option<PathBuf>,
+    pub databases: Option<Arc<dyn DatabaseStore>>,
     /// The most bytes of stored moves, if fewer than the algorithms would choose.
     pub move_cache: Option<u64>,
     pub tolerance: Tolerance,
@@ -59,6 +62,7 @@ impl Settings {
             threads: None,
             limits: Limits::default(),
             checkpoint: None,
+            databases: None,
             move_cache: None,
             tolerance: Tolerance::DEFAULT,
         }

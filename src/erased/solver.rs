@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::grundy::{self, AnyGrundy};
-use crate::engine::{AlphaBeta, AnyJob, Engine, Settings, Solved, chance, plugin, select};
+use crate::engine::{AStar, AlphaBeta, AnyJob, Engine, Settings, Solved, chance, plugin, select};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
 use crate::runtime::Monitor;
@@ -44,7 +44,7 @@ pub struct AnySolver {
     on_cluster: OnCluster,
 }
 
-fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 5]) -> Vec<NamedEngine> {
+fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 6]) -> Vec<NamedEngine> {
     engines.extend(
         built_in.map(|(name, solve)| NamedEngine { name: name.into(), solve: Arc::new(solve) }),
     );
@@ -53,11 +53,12 @@ fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 5]) -> Vec<N
 
 impl AnySolver {
     pub fn new<G: Game>(game: Arc<G>, own_engines: Vec<NamedEngine>) -> Self {
-        let built_in: [BuiltIn; 5] = [
+        let built_in: [BuiltIn; 6] = [
             (select::MINIMAX, select::minimax::<G>),
             (AlphaBeta::NAME, |job| AlphaBeta::new().search::<G>(job)),
             (select::RETROGRADE, select::retrograde::<G>),
             (select::PATH, select::best_path::<G>),
+            (AStar::NAME, |job| select::heuristic_search::<G>(job, AStar::new(), None)),
             (select::EXPECTIMAX, select::expectimax::<G>),
         ];
         Self {

@@ -62,6 +62,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn read_code(&self, code: &[u64]) -> AnyState;
     /// The bounds of an unfinished state.
     fn bounds(&self, state: &AnyState) -> Bounds<AnyPayoff>;
+    fn databases(&self) -> Option<Box<dyn Any>>;
     fn candidates(&self, state: &AnyState) -> Vec<AnyMove>;
     fn removals(&self) -> Vec<Removal>;
     fn heaps(&self, state: &AnyState) -> Vec<u64>;
@@ -180,6 +181,9 @@ impl<G: Game> AnyGame for G {
     }
     fn bounds(&self, state: &AnyState) -> Bounds<AnyPayoff> {
         rules(self).bounds(state.get()).erased()
+    }
+    fn databases(&self) -> Option<Box<dyn Any>> {
+        if_stated!(abstracted, rules(self).databases())
     }
     fn candidates(&self, state: &AnyState) -> Vec<AnyMove> {
         if_stated!(ordered, {

@@ -7,4 +7,4 @@ mod workers;
 
 pub(crate) use monitor::{Algorithm, Limits, Monitor};
 pub use monitor::{Cancel, Progress};
-pub(crate) use workers::{Workers, chunks};
+pub(crate) use workers::{Workers, chunks, lock};

@@ -150,6 +150,12 @@ impl Monitor {
         }
     }
 
+    /// The limits for a part of this work that counts its own states, up to `max_states`.
+    pub fn limits_for_part(&self, max_states: u64) -> Limits {
+        let states = Some(max_states.min(self.limits.states.unwrap_or(u64::MAX)));
+        Limits { states, started: Some(self.started), ..self.limits.clone() }
+    }
+
     /// Starts a stage of `total` states.
     pub fn begin(&self, name: &'static str, total: Option<u64>) {
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);

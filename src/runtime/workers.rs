@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use rayon::prelude::*;
@@ -79,6 +79,11 @@ impl Workers {
             Err(_) => serial(),
         })
     }
+}
+
+/// Locks a mutex, even one whose holder panicked: the panic is passed on by the thread that met it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Cuts `range` into pieces of at most `size`.

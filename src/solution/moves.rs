@@ -39,7 +39,7 @@ impl AnyPosition<'_> {
             let step = rules.play(&self.state, &mv);
             if table.is_lazy() && rules.payoff(&step.state).is_none() {
                 match table
-                    .is_best(rules, &step, self.entry)
+                    .is_best(rules, &self.state, &step, self.entry)
                     .map_err(|error| self.with_own_bounds(error))?
                 {
                     Some(true) => {

@@ -3,7 +3,7 @@
 use super::any::AnySolution;
 
 /// The facts that exist for the sake of speed.
-const FOR_SPEED: [&str; 9] = [
+const FOR_SPEED: [&str; 10] = [
     "Symmetric",
     "Layered",
     "Indexed",
@@ -11,6 +11,7 @@ const FOR_SPEED: [&str; 9] = [
     "Encoded",
     "Heaps",
     "Bounded",
+    "Abstracted",
     "Ordered",
     "WithinTurn",
 ];
@@ -44,6 +45,7 @@ impl AnySolution {
             (rules.info.facts, rules.info.facts.encoded || rules.info.facts.indexed);
         let (searches, has_cycles) =
             (algorithm.facts.contains(&"Bounded"), algorithm.solves_cycles);
+        let is_alpha_beta = searches && !rules.info.is_single_player;
         let has_chance = rules.has_chance();
         let tabulates = !searches && !has_chance && !algorithm.facts.contains(&"Heaps");
         let (is_minimax, is_retrograde) = (tabulates && !has_cycles, tabulates && has_cycles);
@@ -61,13 +63,24 @@ impl AnySolution {
                 "`Indexed`: the states then need not be found, stored or hashed",
             ),
             (
-                searches && !facts.ordered,
+                searches && rules.info.is_single_player && !facts.abstracted,
+                "`Abstracted`: with pattern databases, far fewer states are searched",
+            ),
+            (
+                is_alpha_beta && !facts.ordered,
                 "`Ordered`: with good moves tried first, far fewer states are searched",
             ),
-            (searches && !facts.bounded, "`Bounded`: bounds on a value end many searches early"),
             (
-                searches && !facts.encoded,
+                is_alpha_beta && !facts.bounded,
+                "`Bounded`: bounds on a value end many searches early",
+            ),
+            (
+                is_alpha_beta && !facts.encoded,
                 "`Encoded`: the transposition table then holds several times as many states",
+            ),
+            (
+                is_retrograde && rules.info.is_single_player && !self.is_whole && !facts.bounded,
+                "`Bounded`: one position is then searched by A*, and needs no table",
             ),
             (
                 is_retrograde && !has_keys,

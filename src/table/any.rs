@@ -61,9 +61,15 @@ pub trait AnyTable: Send + Sync {
         false
     }
 
-    /// Whether `step` is a best move of a state with this entry, if that is quicker to tell than by `get`.
+    /// Whether `step` is a best move of the state, which has this entry, and makes progress, if that is quicker to tell than by `get`.
     /// The step leads to an unfinished state.
-    fn is_best(&self, _: AnyRules<'_>, _: &AnyStep, _: AnyEntry) -> Result<Option<bool>, Error> {
+    fn is_best(
+        &self,
+        _: AnyRules<'_>,
+        _: &AnyState,
+        _: &AnyStep,
+        _: AnyEntry,
+    ) -> Result<Option<bool>, Error> {
         Ok(None)
     }
 

@@ -5,12 +5,15 @@
 //! ```
 
 mod block;
+mod databases;
 mod load;
 mod reader;
 mod record;
 mod save;
 mod writer;
 
+#[cfg(feature = "cli")]
+pub(crate) use databases::DatabaseFolder;
 pub use load::load;
 pub(crate) use load::open;
 pub(crate) use save::save;

@@ -42,7 +42,6 @@ fn beside(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
 }
 
 /// Finds out before a long solve whether its table can be saved.
-#[cfg(feature = "cli")]
 pub fn probe(path: &Path) -> Result<(), Error> {
     beside(path).map(drop).map_err(|error| FileProblem::Write(error).at(path))
 }

@@ -51,6 +51,12 @@ impl<P: Payoff> Bounds<P> {
         }
     }
 
+    /// A value of at most `greatest`. For a single player whose moves cost, that is an admissible heuristic, negated.
+    #[inline]
+    pub fn at_most(greatest: P) -> Self {
+        Self { least: Self::ANY.least, ..Self::between(greatest, greatest) }
+    }
+
     #[inline]
     pub(crate) const fn of_scores(least: i64, greatest: i64) -> Self {
         Self { least, greatest, is_outcome: P::KIND.is_outcome(), payoff: PhantomData }

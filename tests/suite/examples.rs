@@ -103,6 +103,7 @@ pub mod sliding_puzzle {
     mod board;
     mod display;
     mod facts;
+    mod pattern;
     mod rules;
     pub use rules::*;
 }

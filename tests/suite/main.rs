@@ -15,6 +15,7 @@ mod dice_games;
 mod examples;
 mod facts;
 mod founding_games;
+mod heuristic_search;
 mod impartial;
 #[cfg(feature = "cli")]
 mod input_files;

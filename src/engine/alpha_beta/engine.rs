@@ -140,6 +140,7 @@ impl AnyTable for LazyTable {
     fn is_best(
         &self,
         rules: AnyRules<'_>,
+        _: &AnyState,
         step: &AnyStep,
         entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {

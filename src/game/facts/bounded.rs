@@ -7,7 +7,8 @@ use crate::value::Bounds;
 /// say, or because nobody can win at once.
 ///
 /// [Alpha-beta](crate::AlphaBeta) then skips every state whose bounds settle the question at hand,
-/// and the automatic choice takes it for one position.
+/// and the automatic choice takes it for one position. For a single player it takes [A*](crate::AStar), whose
+/// heuristic is the upper bound.
 ///
 /// # Contract
 ///

@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 use std::ops::RangeInclusive;
 
+use super::abstracted::AbstractionFns;
 use super::bounded::BoundsFn;
 use super::encoded::{CodeFns, PackedRange};
 use super::heaps::HeapFns;
@@ -74,6 +75,7 @@ pub struct Facts<G: Game> {
     pub(crate) code: Option<CodeFns<G>>,
     pub(crate) packed_range: Option<PackedRange<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
+    pub(crate) abstractions: Option<AbstractionFns<G>>,
     pub(crate) candidates: Option<CandidatesFn<G>>,
     pub(crate) identity: Option<IdentityFn<G>>,
     pub(crate) heaps: Option<HeapFns<G>>,
@@ -96,6 +98,7 @@ impl<G: Game> Facts<G> {
             code: None,
             packed_range: None,
             bounds: None,
+            abstractions: None,
             candidates: None,
             identity: None,
             heaps: None,
@@ -313,6 +316,7 @@ pub(crate) struct FactSet {
     pub heaps: bool,
     pub mapped: bool,
     pub bounded: bool,
+    pub abstracted: bool,
     pub ordered: bool,
     pub within_turn: bool,
 }
@@ -331,6 +335,7 @@ impl<G: Game> Facts<G> {
             heaps: self.heaps.is_some(),
             mapped: self.map.is_some(),
             bounded: self.bounds.is_some(),
+            abstracted: self.abstractions.is_some(),
             ordered: self.candidates.is_some(),
             within_turn: self.within_turn.is_some(),
         }
@@ -350,6 +355,7 @@ impl FactSet {
             ("Heaps", self.heaps),
             ("Mapped", self.mapped),
             ("Bounded", self.bounded),
+            ("Abstracted", self.abstracted),
             ("Ordered", self.ordered),
             ("WithinTurn", self.within_turn),
         ];

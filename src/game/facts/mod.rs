@@ -3,6 +3,7 @@
 //! Each file has the public trait, the function pointers that [`Facts`] keeps for it, and the methods
 //! by which engines call those. A game that does not state the fact gets a neutral default.
 
+mod abstracted;
 mod bounded;
 pub(super) mod encoded;
 mod heaps;
@@ -19,6 +20,8 @@ mod symmetric;
 pub(super) mod unmoves;
 mod within_turn;
 
+pub use abstracted::Abstracted;
+pub(crate) use abstracted::AbstractionFns;
 pub use bounded::Bounded;
 pub use encoded::Encoded;
 pub(crate) use encoded::Encoding;

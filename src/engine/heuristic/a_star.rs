@@ -1,0 +1,165 @@
+//! A*: best-first search, which keeps every state that it has met.
+//!
+//! Source: Hart, Nilsson and Raphael, "A formal basis for the heuristic determination of minimum cost paths" (1968).
+//! Cost: with consistent bounds, one expansion of each state whose `f` is below the value. Memory is the state and
+//! about 40 bytes, for those states and their children.
+//!
+//! States are expanded in batches. All threads make the moves and look the children up, and one adds what is new.
+
+use super::cost::{Cost, Reached, Rest, Seen, is_dead};
+use super::databases::Guide;
+use super::open_list::OpenList;
+use crate::collections::{BATCH, Interner};
+use crate::engine::{AnyJob, Halt};
+use crate::game::Game;
+use crate::runtime::cpu::{prefetch, tuned};
+
+pub(super) struct Graph<G: Game> {
+    /// They are canonical.
+    pub states: Interner<G::State>,
+    pub list: OpenList,
+    pub seen: Seen,
+    /// How many moves have been made.
+    pub moves: u64,
+    /// Of recent moves: how many there were, and how many led to a known state other than by going back.
+    recent: [u64; 2],
+    /// The graph stops growing once the spare memory has fallen to this.
+    reserve: u64,
+    max_states: usize,
+    /// The count of states at which memory is next measured.
+    next_check: usize,
+    pub is_full: bool,
+}
+
+/// The children of some states, less those to which a line as good is known.
+struct Children<G: Game> {
+    states: Vec<G::State>,
+    hashes: Vec<u64>,
+    costs: Vec<(Cost, Rest)>,
+    seen: Seen,
+    moves: u64,
+    transpositions: u64,
+}
+
+/// States for one thread at a time.
+const TASK: usize = 256;
+
+impl<G: Game> Graph<G> {
+    pub fn new(
+        job: &AnyJob,
+        guide: &Guide<'_, G>,
+        root: &G::State,
+        max_bytes: u64,
+    ) -> Result<Self, Halt> {
+        // An array that doubles needs as much again, and IDA* needs a little too.
+        let spare = job.monitor.spare_memory();
+        let max_states = (max_bytes / (size_of::<G::State>() as u64 + 40)).min(1 << 31) as usize;
+        let mut graph = Self {
+            states: Interner::new(),
+            list: OpenList::new(),
+            seen: Seen::NOTHING,
+            moves: 0,
+            recent: [0; 2],
+            reserve: spare / 5 * 3,
+            max_states,
+            next_check: 1024,
+            is_full: max_states < 2,
+        };
+        let rest = guide.rules.rest(root, &mut graph.seen)?;
+        graph.states.intern(guide.rules.canonical(root.clone()), &job.monitor)?;
+        graph.list.relax(0, Cost::ZERO, rest, &job.monitor)?;
+        Ok(graph)
+    }
+
+    /// Whether so many lines meet that a depth-first search would mostly repeat itself.
+    pub fn has_many_transpositions(&self) -> bool {
+        4 * self.recent[1] > self.recent[0]
+    }
+
+    /// Expands states until about `moves` have been made in all, or the search is over, or memory is full.
+    pub fn grow(
+        &mut self,
+        job: &AnyJob,
+        guide: &Guide<'_, G>,
+        moves: u64,
+        breaks_ties: bool,
+    ) -> Result<(), Halt> {
+        while self.moves < moves && !self.is_full && self.list.least_f(breaks_ties).is_some() {
+            // A state may have many moves, so a batch is only a small part of the graph.
+            let batch = self.list.pop_batch(breaks_ties, 1 + self.list.nodes.len() / 64);
+            self.expand(job, guide, &batch)?;
+        }
+        Ok(())
+    }
+
+    pub fn expand(
+        &mut self,
+        job: &AnyJob,
+        guide: &Guide<'_, G>,
+        batch: &[u32],
+    ) -> Result<(), Halt> {
+        let parts = job.workers.map(batch.chunks(TASK), &|part| Ok(children(guide, self, part)))?;
+        for part in parts {
+            let Children { states, hashes: mut numbers, costs, seen, moves, mut transpositions } =
+                part?;
+            self.states.intern_all(states, &mut numbers, &job.monitor, &job.workers)?;
+            for (number, (g, rest)) in numbers.into_iter().zip(costs) {
+                transpositions += u64::from((number as usize) < self.list.nodes.len());
+                self.list.relax(number as usize, g, rest, &job.monitor)?;
+            }
+            self.seen.join(seen);
+            self.moves += moves;
+            self.recent = [self.recent[0] + moves, self.recent[1] + transpositions];
+        }
+        if self.list.nodes.len() >= self.next_check {
+            self.next_check = self.list.nodes.len() / 8 * 9;
+            self.recent = self.recent.map(|count| count - count / 4);
+            self.is_full = job.monitor.spare_memory() < self.reserve;
+        }
+        self.is_full |= self.list.nodes.len() >= self.max_states;
+        Ok(job.monitor.found(batch.len() as u64)?)
+    }
+}
+
+tuned! {
+    fn children<G: Game>(guide: &Guide<'_, G>, graph: &Graph<G>, batch: &[u32]) -> Result<Children<G>, Halt> {
+        let (mut states, mut lines, mut seen) = (Vec::new(), Vec::new(), Seen::NOTHING);
+        let (nodes, parents) = (&graph.list.nodes, graph.states.states());
+        for &number in batch {
+            prefetch(parents, number as usize);
+        }
+        for &number in batch {
+            let state = &parents[number as usize];
+            for mv in guide.rules.game.moves(state) {
+                let (child, g) = guide.rules.play_at_cost(state, &mv, nodes[number as usize].g(), &mut seen)?;
+                states.push(guide.rules.canonical(child));
+                lines.push(g);
+            }
+        }
+        let moves = states.len() as u64;
+        let mut kept = Children { states: Vec::new(), hashes: Vec::new(), costs: Vec::new(), seen, moves, transpositions: 0 };
+        let (mut hashes, mut numbers, mut cells) = ([0; BATCH], [0; BATCH], Vec::new());
+        for (states, lines) in states.chunks(BATCH).zip(lines.chunks(BATCH)) {
+            graph.states.find_all(states, &mut hashes, &mut numbers[..states.len()]);
+            for &number in &numbers[..states.len()] {
+                prefetch(nodes, number as usize);
+            }
+            let mut better = Vec::new();
+            for (place, (state, &g)) in (0..).zip(states.iter().zip(lines)) {
+                match nodes.get(numbers[place as usize] as usize) {
+                    Some(node) if node.g() <= g => kept.transpositions += u64::from(node.g().moves + 2 != g.moves),
+                    _ => better.push(Reached { state: state.clone(), g, rest: guide.rules.rest(state, &mut kept.seen)?, place }),
+                }
+            }
+            guide.raise(&mut better, &mut cells);
+            for Reached { state, g, rest, place } in better {
+                if !is_dead(rest.h) {
+                    kept.states.push(state);
+                    kept.hashes.push(hashes[place as usize]);
+                    kept.costs.push((g, rest));
+                }
+            }
+        }
+        Ok(kept)
+    }
+}

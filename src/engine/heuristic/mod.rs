@@ -1,0 +1,19 @@
+//! Heuristic search: one position of a single-player game too large to tabulate.
+//!
+//! [`a_star`] grows a graph around the position. Each iteration of [`ida_star`] then searches from the
+//! [`frontier`] of that graph. [`search`] divides the work between the two, and builds [`databases`] once a
+//! position has proved hard.
+
+mod a_star;
+mod cost;
+mod databases;
+mod engine;
+mod frontier;
+mod ida_star;
+mod open_list;
+mod search;
+mod sums;
+
+pub(crate) use cost::{is_dead, of_score as cost_of_score};
+pub(crate) use databases::{AnyDatabases, Builder, databases_of};
+pub use engine::AStar;
