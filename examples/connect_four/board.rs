@@ -10,7 +10,16 @@
 //!   0  4  8
 //! ```
 
+use std::array::from_fn;
+
 use super::rules::{Board, ConnectFour};
+
+/// The first cell of each line of four in one direction.
+#[inline(always)]
+pub fn line_starts(stones: u64, stride: u64) -> u64 {
+    let pairs = stones & stones >> (stride % 64);
+    pairs & pairs >> (2 * stride % 64)
+}
 
 impl ConnectFour {
     pub fn new(width: u32, height: u32) -> Result<Self, String> {
@@ -28,7 +37,27 @@ impl ConnectFour {
         let strides =
             if width < 4 { [1; 4] } else { [1, height + 1, height, height + 2] }.map(u64::from);
         let upper_rows = bottom * (0xaaaa_aaaa_aaaa_aaaa >> (64 - height));
-        Ok(Self { width, height, columns, bottom, cells: bottom * first, upper_rows, strides })
+        let column_of_cell = from_fn(|cell| first << (cell as u32 / (height + 1) * (height + 1)));
+        let cells = bottom * first;
+        let lines_through = from_fn(|cell| {
+            let lines = |stride: u64| {
+                (0..4)
+                    .filter_map(move |back| (cell as u64).checked_sub(back * stride))
+                    .filter(move |start| line_starts(cells, stride) >> start & 1 == 1)
+            };
+            strides.into_iter().flat_map(lines).count() as u8
+        });
+        Ok(Self {
+            column_of_cell,
+            lines_through,
+            width,
+            height,
+            columns,
+            bottom,
+            cells,
+            upper_rows,
+            strides,
+        })
     }
 
     /// The cells where a stone would land.
@@ -41,8 +70,7 @@ impl ConnectFour {
     pub fn has_line(&self, stones: u64) -> bool {
         let mut lines = 0;
         for stride in self.strides {
-            let pairs = stones & stones >> (stride % 64);
-            lines |= pairs & pairs >> (2 * stride % 64);
+            lines |= line_starts(stones, stride);
         }
         lines != 0
     }

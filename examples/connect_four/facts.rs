@@ -71,24 +71,26 @@ impl Bounded for ConnectFour {
             return Bounds::loss_in(2);
         }
         let empty = (self.cells ^ board.both).count_ones();
-        let best = match empty {
-            0..=2 => Outcome::Draw,
-            _ if empty.is_multiple_of(2) => self.against_follow_up(board, threats),
-            _ => Outcome::Win,
+        let bounds = match empty {
+            0..=2 => Bounds::between(Outcome::Draw, Outcome::Draw),
+            3 => Bounds::between(Outcome::Draw, Outcome::Win),
+            _ => self.against_follow_up(board, threats),
         };
-        let worst = if empty < 4 { Outcome::Draw } else { Outcome::Loss };
-        Bounds::between(worst, best).no_win_before(3).no_loss_before(4).over_within(empty)
+        bounds.no_win_before(3).no_loss_before(4).over_within(empty)
     }
 }
 
-/// If a move wins at once, only winning moves are tried. Otherwise the non-losing moves are, those
-/// that make the most threats first. If there are none, all moves lose equally soon.
+/// If a move wins at once, only winning moves are tried. Otherwise the non-losing moves are, the
+/// most promising first. If there are none, all moves lose equally soon.
 impl Ordered for ConnectFour {
     #[inline(always)]
     fn candidates(&self, board: &Board) -> impl IntoIterator<Item = (u64, i32)> {
-        let (open, wins) =
-            (self.playable(board), self.threats(board.mine, board.both) & self.playable(board));
-        let safe = self.non_losing_moves(board, self.threats(board.mine ^ board.both, board.both));
+        let threats = [
+            self.threats(board.mine, board.both),
+            self.threats(board.mine ^ board.both, board.both),
+        ];
+        let (open, safe) = (self.playable(board), self.non_losing_moves(board, threats[1]));
+        let wins = threats[0] & open;
         let cells = if wins != 0 {
             wins
         } else if safe != 0 {
@@ -98,7 +100,7 @@ impl Ordered for ConnectFour {
         };
         self.centre_first(cells).map(
             #[inline(always)]
-            |cell| (cell, self.threats(board.mine | cell, board.both).count_ones() as i32),
+            move |cell| (cell, self.promise(board, cell, threats)),
         )
     }
 }

@@ -18,6 +18,10 @@ pub struct ConnectFour {
     pub height: u32,
     /// The cells of each column, from the centre outwards.
     pub columns: Vec<u64>,
+    /// For each bit, the cells of its column.
+    pub column_of_cell: [u64; 64],
+    /// For each bit, how many lines of four hold it.
+    pub lines_through: [u8; 64],
     pub bottom: u64,
     pub cells: u64,
     /// The top row, and every second one below it.

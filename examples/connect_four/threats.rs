@@ -1,7 +1,8 @@
 //! Threat analysis, which gives alpha-beta its bounds and its move ordering.
 
-use perfect_play::Outcome;
+use perfect_play::{Bounds, Outcome};
 
+use super::board::line_starts;
 use super::rules::{Board, ConnectFour};
 
 impl ConnectFour {
@@ -27,25 +28,51 @@ impl ConnectFour {
         (if forced == 0 { open } else { blocks }) & !(threats >> 1)
     }
 
-    /// An upper bound on the mover's outcome, if the number of empty cells is even.
+    /// What the mover can get at best if the opponent plays follow-up (claimeven).
     ///
-    /// The opponent can then play follow-up (claimeven): answer each stone directly on top of it or,
-    /// if it is the first in a column with an odd number of empty cells, in another such column. That
-    /// gives the opponent the top row and every second row below it, except for cells that are
-    /// playable now. The mover gets at most the remaining cells.
+    /// That is to answer each stone directly on top of it or, if it is the first in a column with an odd
+    /// number of empty cells, in another such column. It gives the opponent the top row and every second row below it,
+    /// except for cells that are playable now. The mover gets at most the remaining cells.
+    ///
+    /// The empty cells must be even in number. If they are not, a threat in one of the other rows makes them so:
+    /// its column is never played beyond it, and there the opponent claims the other rows.
     #[inline(always)]
-    pub fn against_follow_up(&self, board: &Board, threats: u64) -> Outcome {
-        let claimed = self.upper_rows & !board.both & !self.playable(board);
-        // The game ends at a claimed cell that wins, so the cells above it are never played.
-        let stops = threats & claimed | self.bottom << self.height;
-        let reached = (stops - self.bottom) & !stops;
-        let theirs = board.mine ^ board.both | claimed;
-        if self.has_line(board.mine | reached & !theirs) {
-            Outcome::Win
-        } else if self.has_line(theirs) {
-            Outcome::Loss
-        } else {
-            Outcome::Draw
+    pub fn against_follow_up(&self, board: &Board, threats: u64) -> Bounds<Outcome> {
+        let (empty, top) = (self.cells ^ board.both, self.bottom << self.height);
+        let later = empty & !self.playable(board);
+        let mut rows = self.upper_rows;
+        if empty.count_ones() % 2 == 1 {
+            let odd_threats = threats & later & !rows;
+            if odd_threats == 0 {
+                return Bounds::ANY;
+            }
+            rows ^= self.column_of_cell[odd_threats.trailing_zeros() as usize % 64];
         }
+        // The game ends at a claimed cell that wins, so the cells above it are never played.
+        let below = |stops: u64| ((stops | top) - self.bottom) & !stops;
+        let (claimed, stops) = (rows & later, threats & rows & later);
+        let (theirs, reached) = (board.mine ^ board.both | claimed, below(stops) & empty);
+        let (mut my_lines, mut their_lines) = (0, 0);
+        for stride in self.strides {
+            // A line directly above one of the opponent's would be finished after it.
+            let lines = line_starts(theirs, stride);
+            my_lines |= line_starts(board.mine | reached & !claimed, stride) & below(lines);
+            their_lines |= lines;
+        }
+        match (my_lines, their_lines) {
+            (0, 0) => Bounds::at_most(Outcome::Draw),
+            (0, _) => Bounds::at_most(Outcome::Loss)
+                .over_within(reached.count_ones() + u32::from(stops != 0)),
+            _ => Bounds::ANY,
+        }
+    }
+
+    /// How promising the move to `cell` looks: it should make threats, lie on many lines, and not lie directly
+    /// under a threat of the mover's, which the opponent would then block. A threat directly above one of the opponent's is worth nothing.
+    #[inline(always)]
+    pub fn promise(&self, board: &Board, cell: u64, [mine, theirs]: [u64; 2]) -> i32 {
+        let threats = self.threats(board.mine | cell, board.both) & !(theirs << 1);
+        let lines = self.lines_through[cell.trailing_zeros() as usize % 64];
+        12 * threats.count_ones() as i32 + i32::from(lines) - 24 * i32::from(mine & cell << 1 != 0)
     }
 }
