@@ -11,8 +11,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::error::Error;
-use crate::runtime::Monitor;
 use crate::runtime::cpu::prefetch;
+use crate::runtime::{Monitor, Workers, chunks};
 use crate::value::{Bounds, Payoff, WIN};
 
 const REST_BITS: u32 = 40;
@@ -21,12 +21,12 @@ const TOP: u64 = 1023;
 const MIDDLE: i64 = 512;
 
 /// Half a cache line. An empty slot is 0, which no real upper bound is.
-#[derive(Default)]
-#[repr(align(32))]
-struct Bucket([AtomicU64; 4]);
+type Bucket = [AtomicU64; 4];
 
 pub(super) struct CompactTable {
-    buckets: Vec<Bucket>,
+    slots: Vec<AtomicU64>,
+    /// Where the first bucket begins, so that none spans two cache lines.
+    first: usize,
     bucket_bits: u32,
 }
 
@@ -39,44 +39,62 @@ impl CompactTable {
     }
 
     pub fn new(bucket_bits: u32, monitor: &Monitor) -> Result<Self, Error> {
-        monitor.reserve(Self::BUCKET_BYTES << bucket_bits)?;
-        let mut buckets = Vec::new();
-        monitor.make_room(&mut buckets, 1 << bucket_bits)?;
-        while buckets.len() < 1 << bucket_bits {
-            buckets.resize_with((buckets.len() + (1 << 20)).min(1 << bucket_bits), Bucket::default);
-            monitor.poll()?;
-        }
-        Ok(Self { buckets, bucket_bits })
+        let slots: Vec<AtomicU64> = monitor.zeros((4 << bucket_bits) + 3)?;
+        let first = slots.as_ptr().addr().wrapping_neg() / size_of::<u64>() % 4;
+        Ok(Self { slots, first, bucket_bits })
     }
 
-    /// Copies the entries to a larger table. Each bucket splits, so none is lost.
-    pub fn copy_to(&self, larger: &Self) {
-        for (number, bucket) in (0_u64..).zip(&self.buckets) {
-            for slot in bucket.0.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
-                let key = number << (64 - self.bucket_bits) | (slot & !PAYLOAD) >> self.bucket_bits;
-                let free = larger.bucket(key).0.iter().find(|slot| slot.load(Relaxed) == 0);
+    /// Copies the entries to a larger table. Each bucket splits, so none is lost, and threads never share one.
+    pub fn copy_to(
+        &self,
+        larger: &Self,
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<(), Error> {
+        let copy = |number: usize| {
+            let high = (number as u64) << (64 - self.bucket_bits);
+            for slot in
+                self.bucket(high).iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0)
+            {
+                let key = high | (slot & !PAYLOAD) >> self.bucket_bits;
+                let free = larger.bucket(key).iter().find(|slot| slot.load(Relaxed) == 0);
                 free.inspect(|free| {
                     free.store(key << larger.bucket_bits | slot & PAYLOAD, Relaxed)
                 });
             }
-        }
+        };
+        workers.map(chunks(0..1 << self.bucket_bits, 1 << 16), &|numbers| {
+            // A fresh page that is read before it is written faults twice.
+            let split = larger.bucket_bits - self.bucket_bits;
+            (numbers.start << split..numbers.end << split)
+                .step_by(128)
+                .for_each(|number| larger.slots[larger.first + 4 * number].store(0, Relaxed));
+            numbers.for_each(copy);
+            monitor.poll()
+        })?;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn start(&self, key: u64) -> usize {
+        self.first + 4 * (key >> (64 - self.bucket_bits)) as usize
     }
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[(key >> (64 - self.bucket_bits)) as usize]
+        self.slots[self.start(key)..].first_chunk().expect("a bucket is whole")
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.buckets, (key >> (64 - self.bucket_bits)) as usize);
+        prefetch(&self.slots, self.start(key));
     }
 
     #[inline(always)]
     pub fn get<P: Payoff>(&self, key: u64) -> Bounds<P> {
         let rest = key << self.bucket_bits;
         let mut found = 0;
-        for slot in &self.bucket(key).0 {
+        for slot in self.bucket(key) {
             let slot = slot.load(Relaxed);
             found = found.max(if slot ^ rest <= PAYLOAD { slot } else { 0 });
         }
@@ -87,8 +105,7 @@ impl CompactTable {
         }
     }
 
-    /// Overwrites the state's own slot, or else the one with the lowest effort.
-    /// Tells whether the
+    /// Overwrites the state's own slot, or else the one with the lowest effort. Tells whether the
     /// bounds were small enough to store.
     #[inline(always)]
     pub fn put<P: Payoff>(&self, key: u64, bounds: Bounds<P>, effort: u8) -> bool {
@@ -97,7 +114,7 @@ impl CompactTable {
         else {
             return false;
         };
-        let (rest, slots) = (key << self.bucket_bits, &self.bucket(key).0);
+        let (rest, slots) = (key << self.bucket_bits, self.bucket(key));
         let (mut cheapest, mut effort) = (u64::MAX, u64::from(effort));
         for (place, slot) in (0..).zip(slots) {
             let slot = slot.load(Relaxed);

@@ -28,7 +28,7 @@ pub(super) struct Shared<'a, G: Game> {
     pub busy: &'a [AtomicU64],
     /// Set by the first thread to end.
     pub over: &'a AtomicBool,
-    /// How many entries have been stored in the table.
+    /// How many entries worth keeping have been stored in the table.
     pub entries: &'a AtomicU64,
     /// The most states to expand.
     pub budget: u64,
@@ -54,6 +54,8 @@ impl Ended {
     }
 }
 
+/// One thread's search. It is aligned, so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(super) struct Searcher<G: Game> {
     /// The open moves of every state on the path, the next to try last. The first is the root.
     children: Vec<Child<G>>,
@@ -61,18 +63,23 @@ pub(super) struct Searcher<G: Game> {
     candidates: Vec<(G::Move, i32)>,
     swaps: Vec<(i64, usize)>,
     history: History,
-    /// For each depth, a running mean of the states that a search from there expands.
+    /// For each depth, 32 times a running mean of the states that a search from there expands.
     costs: [u32; DEPTHS],
     nodes: u64,
     counted: u64,
+    /// The entries worth keeping that have been stored since the last count.
+    kept: u64,
     /// The depth at which the path is next searched for a cycle.
     next_cycle_check: usize,
 }
 
-const POLL_EVERY: u64 = 512;
+const POLL_EVERY: u64 = 128;
 const DEPTHS: usize = 128;
 /// A state is marked as busy only at depths where a search expands about this many states.
-const COSTLY: u32 = 48;
+const COSTLY: u32 = 16;
+/// The table grows only to hold entries that took a search of this many states. The others are cheap to find again, and
+/// a small table is much quicker to read.
+const WORTH_KEEPING: u64 = 4;
 /// The rank of a move that was deferred because another thread is in it.
 const DEFERRED: i64 = i64::MIN;
 /// The next move is picked from this many. A longer list is sorted first.
@@ -86,7 +93,8 @@ impl<G: Game> Searcher<G> {
             candidates: Vec::new(),
             swaps: Vec::new(),
             history: History::new(),
-            costs: [4 * COSTLY; DEPTHS],
+            costs: [4 * 32 * COSTLY; DEPTHS],
+            kept: 0,
             nodes: 0,
             counted: 0,
             next_cycle_check: 0,
@@ -162,7 +170,7 @@ impl<G: Game> Searcher<G> {
                 true => *priority,
                 false => self.history.priority(history_cell, reward.points(), keeps_turn),
             };
-            let mut child = Child::<G> {
+            let child = Child::<G> {
                 state: step.state,
                 key: 0,
                 bounds,
@@ -177,16 +185,21 @@ impl<G: Game> Searcher<G> {
                 }
                 continue;
             }
-            child.state = rules.canonical(child.state);
+            self.children.push(child);
+        }
+
+        // Enhanced transposition cutoffs: probe every child before searching any. A fetch from the table is slow, so
+        // none begins until the bounds have failed to give a cutoff.
+        for child in &mut self.children[first_child..] {
+            if rules.uses_symmetry() {
+                child.state = rules.canonical(child.state.clone());
+            }
             child.key = shared
                 .table
                 .key(rules, &child.state)
                 .ok_or_else(|| rules.too_wide(child.state.clone()))?;
             shared.table.prefetch(child.key);
-            self.children.push(child);
         }
-
-        // Enhanced transposition cutoffs: probe every child before searching any.
         for at in (first_child..self.children.len()).rev() {
             let child = &mut self.children[at];
             child.bounds = child.bounds.and(shared.table.get(child.key, &child.state));
@@ -246,8 +259,9 @@ impl<G: Game> Searcher<G> {
         }
         if !shared.busy.is_empty() {
             let cost = &mut self.costs[self.path.len() % DEPTHS];
-            *cost = (*cost * 31 + nodes.min(1 << 16) as u32) / 32;
+            *cost = *cost - *cost / 32 + nodes.min(1 << 16) as u32;
         }
+        self.kept += u64::from(nodes >= WORTH_KEEPING);
         let effort = (nodes.ilog2() * 2).div_ceil(3).min(15) as u8;
         if !Rules::<G>::ORDERED
             && let Some(parent) = self.path.last()
@@ -275,7 +289,7 @@ impl<G: Game> Searcher<G> {
     fn count(&mut self, shared: &Shared<'_, G>) -> Result<u64, Error> {
         let new = self.nodes - std::mem::replace(&mut self.counted, self.nodes);
         shared.monitor.found(new)?;
-        Ok(shared.entries.fetch_add(new, Relaxed))
+        Ok(shared.entries.fetch_add(std::mem::take(&mut self.kept), Relaxed))
     }
 
     /// Checks the limits and the other threads, and now and then looks for a cycle.
@@ -376,7 +390,7 @@ tuned! {
                 searcher.children.truncate(at);
                 is_cutoff
             } else {
-                let (key, marks_busy) = (child.key, !shared.busy.is_empty() && searcher.costs[depth % DEPTHS] >= COSTLY);
+                let (key, marks_busy) = (child.key, !shared.busy.is_empty() && searcher.costs[depth % DEPTHS] >= 32 * COSTLY);
                 if let Some(frame) = searcher.path.last() && marks_busy {
                     if is_later_move && at > frame.first_child && child.rank != DEFERRED && busy_slot(shared, key).load(Relaxed) == key {
                         child.rank = DEFERRED;

@@ -18,7 +18,7 @@ use crate::game::{AnyState, Game};
 use crate::value::{AnyPayoff, Bounds};
 
 /// One thread searches this many states before the others are woken.
-const SERIAL_NODES: u64 = 2000;
+const SERIAL_NODES: u64 = 300;
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// A [`ParallelSearch`] of any game.
@@ -83,7 +83,7 @@ impl<G: Game> NullWindowSearch for ParallelSearch<G> {
             match on_threads(job, threads, &search)? {
                 Ended::Proved(bounds) => return Ok(bounds),
                 Ended::BoundTooLarge => self.table.generalise(&job.monitor)?,
-                Ended::TableFull => self.table.grow(rules, &job.monitor)?,
+                Ended::TableFull => self.table.grow(rules, &job.monitor, &job.workers)?,
                 Ended::Interrupted => threads = self.searchers.len(),
             }
         }

@@ -15,8 +15,8 @@ use super::compact_table::CompactTable;
 use crate::collections::Scrambler;
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::runtime::Monitor;
 use crate::runtime::cpu::prefetch;
+use crate::runtime::{Monitor, Workers};
 use crate::value::Bounds;
 
 /// A table of fixed size, which may be swapped for a larger one between searches.
@@ -83,7 +83,11 @@ impl<G: Game> TranspositionTable<G> {
     /// Replaces the store with an empty general table: at first, or when a bound does not fit a compact slot.
     pub fn generalise(&mut self, monitor: &Monitor) -> Result<(), Error> {
         self.store = Store::General(Vec::new());
-        self.resize(FIRST_BITS.min(self.max_bits(size_of::<Mutex<Bucket<G>>>() as u64)), monitor)
+        self.resize(
+            FIRST_BITS.min(self.max_bits(size_of::<Mutex<Bucket<G>>>() as u64)),
+            monitor,
+            &Workers::new(Some(1)),
+        )
     }
 
     /// The table should grow after this many entries. `None` if this is the largest.
@@ -100,7 +104,12 @@ impl<G: Game> TranspositionTable<G> {
         })
     }
 
-    pub fn grow(&mut self, rules: Rules<'_, G>, monitor: &Monitor) -> Result<(), Error> {
+    pub fn grow(
+        &mut self,
+        rules: Rules<'_, G>,
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<(), Error> {
         let next_bytes = (size_of::<Mutex<Bucket<G>>>() as u64) << (self.bucket_bits + 2);
         match self
             .compact_bits
@@ -109,7 +118,7 @@ impl<G: Game> TranspositionTable<G> {
             Some(bits) if const { Rules::<G>::ENCODED } => {
                 self.switch_to_compact(rules, bits, monitor)
             }
-            _ => self.resize((self.bucket_bits + 2).min(self.largest()), monitor),
+            _ => self.resize((self.bucket_bits + 2).min(self.largest()), monitor, workers),
         }
     }
 
@@ -130,11 +139,16 @@ impl<G: Game> TranspositionTable<G> {
         Ok(())
     }
 
-    fn resize(&mut self, bucket_bits: u32, monitor: &Monitor) -> Result<(), Error> {
+    fn resize(
+        &mut self,
+        bucket_bits: u32,
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<(), Error> {
         match &mut self.store {
             Store::Compact(compact) => {
                 let larger = CompactTable::new(bucket_bits, monitor)?;
-                compact.copy_to(&larger);
+                compact.copy_to(&larger, monitor, workers)?;
                 (*compact, self.bucket_bits) = (larger, bucket_bits);
             }
             Store::General(buckets) => {
@@ -285,7 +299,7 @@ mod tests {
         let mut table = TranspositionTable::new(rules, 1 << 31, &monitor).unwrap();
         table.put(table.key(rules, &7).unwrap(), &7, Bounds::win_in(5), 0);
         while table.compact().is_none() {
-            table.grow(rules, &monitor).unwrap();
+            table.grow(rules, &monitor, &Workers::new(None)).unwrap();
         }
         assert_eq!(table.get(table.key(rules, &7).unwrap(), &7), Bounds::win_in(5));
     }

@@ -64,7 +64,8 @@ impl<G: Game> Iteration<'_, G> {
     }
 }
 
-/// One thread's search.
+/// One thread's search. It is aligned, so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(super) struct Searcher<G: Game> {
     /// The states that are still to be tried, with their hashes. The next is last.
     waiting: Vec<(Reached<G::State>, u64)>,
