@@ -17,6 +17,8 @@ pub(super) struct Fallback {
     search: Arc<dyn AnyTable>,
     job: AnyJob,
     solve_cyclic: SolveCyclic,
+    /// Whether only a question about a best move may hand over.
+    is_for_moves: bool,
     table: OnceLock<Arc<dyn AnyTable>>,
     /// Held while `table` is built, so that concurrent questions build it only once.
     building: Mutex<()>,
@@ -24,13 +26,17 @@ pub(super) struct Fallback {
 
 impl Fallback {
     pub fn around(search: Solved, job: &AnyJob, solve_cyclic: SolveCyclic) -> Solved {
-        Ok(Arc::new(Self {
-            search: search?,
-            job: job.clone(),
-            solve_cyclic,
-            table: OnceLock::new(),
-            building: Mutex::new(()),
-        }))
+        Ok(Arc::new(Self::new(search?, job, solve_cyclic)))
+    }
+
+    /// A search for a value still refuses a cycle.
+    pub fn for_moves(search: Solved, job: &AnyJob, solve_cyclic: SolveCyclic) -> Solved {
+        Ok(Arc::new(Self { is_for_moves: true, ..Self::new(search?, job, solve_cyclic) }))
+    }
+
+    fn new(search: Arc<dyn AnyTable>, job: &AnyJob, solve_cyclic: SolveCyclic) -> Self {
+        let (job, table, building) = (job.clone(), OnceLock::new(), Mutex::new(()));
+        Self { search, job, solve_cyclic, is_for_moves: false, table, building }
     }
 
     fn ask<T>(&self, question: impl Fn(&dyn AnyTable) -> Result<T, Error>) -> Result<T, Error> {
@@ -50,6 +56,9 @@ impl Fallback {
 
 impl AnyTable for Fallback {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        if self.is_for_moves && self.table.get().is_none() {
+            return self.search.get(rules, state);
+        }
         self.ask(|table| table.get(rules, state))
     }
 
@@ -64,6 +73,18 @@ impl AnyTable for Fallback {
         step: &AnyStep,
         entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
-        self.ask(|table| table.is_best(rules, state, step, entry))
+        self.ask(|table| {
+            if table.is_lazy() {
+                return table.is_best(rules, state, step, entry);
+            }
+            // The caller's entry may come from the search, and lack its distance.
+            let get = |state| table.get(rules, &rules.canonical(state))?.ok_or(Error::NotKept);
+            let own = get(state)?;
+            let of_move =
+                rules.info.kind.entry_of_move(get(&step.state)?, step.reward, step.keeps_turn);
+            Ok(of_move.map(|of_move| {
+                of_move.value == own.value && (of_move == own || own.distance.moves().is_none())
+            }))
+        })
     }
 }

@@ -248,12 +248,22 @@ fn work_of_table(job: &AnyJob) -> Option<u64> {
     .map(|work| work.max(1 << 20))
 }
 
+pub(crate) fn alpha_beta<G: Game>(job: &AnyJob, engine: AlphaBeta) -> Solved {
+    if const { Rules::<G>::CHANCE } {
+        return Err(refuse_chance(AlphaBeta::NAME));
+    }
+    Fallback::for_moves(engine.search::<G>(job), job, cyclic::<G>)
+}
+
 /// Searches, and builds a table for what the search cannot answer.
 pub(crate) fn heuristic_search<G: Game>(
     job: &AnyJob,
     engine: AStar,
     max_work: Option<u64>,
 ) -> Solved {
+    if const { Rules::<G>::CHANCE } {
+        return Err(refuse_chance(AStar::NAME));
+    }
     match if_applicable(engine.search::<G>(job, max_work))? {
         Some(search) => Fallback::around(Ok(search), job, cyclic::<G>),
         None => tabulate::<G>(job).1,

@@ -55,11 +55,11 @@ impl AnySolver {
     pub fn new<G: Game>(game: Arc<G>, own_engines: Vec<NamedEngine>) -> Self {
         let built_in: [BuiltIn; 6] = [
             (select::MINIMAX, select::minimax::<G>),
-            (AlphaBeta::NAME, |job| AlphaBeta::new().search::<G>(job)),
+            (AlphaBeta::NAME, |job| select::alpha_beta::<G>(job, AlphaBeta::new())),
             (select::RETROGRADE, select::retrograde::<G>),
             (select::PATH, select::best_path::<G>),
-            (AStar::NAME, |job| select::heuristic_search::<G>(job, AStar::new(), None)),
             (select::EXPECTIMAX, select::expectimax::<G>),
+            (AStar::NAME, |job| select::heuristic_search::<G>(job, AStar::new(), None)),
         ];
         Self {
             game,

@@ -32,39 +32,35 @@ impl AnyPosition<'_> {
         } else if self.solution.rules().has_chance() {
             return Ok(self.moves()?.into_iter().next().map(|choice| (choice, None)));
         }
-        let (rules, table, mut can_move) = (self.solution.rules(), &self.solution.table, false);
+        let (rules, mut can_move) = (self.solution.rules(), false);
         for (place, mv) in rules.legal_moves(&self.state).enumerate() {
             self.solution.monitor.poll_at(place)?;
             can_move = true;
             let step = rules.play(&self.state, &mv);
-            if table.is_lazy() && rules.payoff(&step.state).is_none() {
-                match table
-                    .is_best(rules, &self.state, &step, self.entry)
-                    .map_err(|error| self.with_own_bounds(error))?
-                {
-                    Some(true) => {
-                        return Ok(Some((
-                            AnyChoice { mv, step, entry: self.entry, place, probability: None },
-                            None,
-                        )));
-                    }
-                    Some(false) => continue,
-                    None => {}
-                }
-            }
-            let (entry, child) = self.entries_of(&step)?;
-            if self.rank(entry) == self.rank(self.entry) {
-                return Ok(Some((
-                    AnyChoice { mv, step, entry, place, probability: None },
-                    Some(child),
-                )));
+            if let Some((entry, child)) = self.if_best(&step)? {
+                return Ok(Some((AnyChoice { mv, step, entry, place, probability: None }, child)));
             }
         }
-        if can_move {
-            let problem = format!("no move attains its value, {}. Is every fact true?", self.entry);
-            return Err(rules.broken("Game", &self.state, &problem));
+        if can_move { Err(self.unattained()) } else { Ok(None) }
+    }
+
+    /// The error for a position whose moves are all worse than its value.
+    pub fn unattained(&self) -> Error {
+        let problem = format!("no move attains its value, {}. Is every fact true?", self.entry);
+        self.solution.rules().broken("Game", &self.state, &problem)
+    }
+
+    /// If the move is a best one and makes progress: its entry, and the child's if that had to be looked up.
+    pub fn if_best(&self, step: &AnyStep) -> Result<Option<(AnyEntry, Option<AnyEntry>)>, Error> {
+        let (rules, table) = (self.solution.rules(), &self.solution.table);
+        if table.is_lazy() && rules.payoff(&step.state).is_none() {
+            let is_best = table.is_best(rules, &self.state, step, self.entry);
+            if let Some(is_best) = is_best.map_err(|error| self.with_own_bounds(error))? {
+                return Ok(is_best.then_some((self.entry, None)));
+            }
         }
-        Ok(None)
+        let (entry, child) = self.entries_of(step)?;
+        Ok((self.rank(entry) == self.rank(self.entry)).then_some((entry, Some(child))))
     }
 
     /// Best first.
@@ -88,6 +84,14 @@ impl AnyPosition<'_> {
             });
         }
         choices.sort_unstable_by_key(|choice| (Reverse(self.rank(choice.entry)), choice.place));
+        // Without distances, only the search can tell which of equal moves makes progress.
+        if self.solution.table.is_lazy()
+            && self.entry.is_gain_of_unknown_distance()
+            && let Some(best) = self.best_move()?
+            && let Some(at) = choices.iter().position(|choice| choice.place == best.place)
+        {
+            choices[..=at].rotate_right(1);
+        }
         Ok(choices)
     }
 

@@ -73,6 +73,11 @@ impl AnyEntry {
         Self::of(payoff, Distance::Moves(0))
     }
 
+    /// Whether the player to move needs the game to end, and no distance shows which move leads there.
+    pub(crate) fn is_gain_of_unknown_distance(self) -> bool {
+        self.distance == Distance::Unknown && self.value.is_some_and(|value| value.points() > 0)
+    }
+
     #[inline]
     pub(crate) fn typed<P: Payoff>(self) -> Entry<P> {
         Entry { value: self.value.map(P::from_any), distance: self.distance }

@@ -37,6 +37,12 @@ proptest! {
         every_way::<i32>(&Board::random(seed, Kind { rewards: -scale..=scale, ..kind(false, false) }));
     }
 
+    #[test]
+    fn best_moves_make_progress_without_distances(seed: u64) {
+        makes_progress::<Outcome>(&Board::random(seed, Kind { payoffs: -1..=1, ..kind(false, true) }));
+        makes_progress::<i32>(&Board::random(seed, kind(false, true)));
+    }
+
     /// The search may meet a cycle or not. What it answers must be right.
     #[test]
     fn random_cycles(seed: u64) {
@@ -49,6 +55,46 @@ proptest! {
         let automatic = solve(RandomGame::<Outcome, GUIDED>::new(&board)).unwrap();
         check_position(&board, game().answers(), &automatic, &automatic.position(), Need::Line);
     }
+}
+
+/// Plays the winner's best moves against every reply that holds the value, and asserts that no state repeats.
+fn assert_progress<G: Game<State = usize, Payoff: Number>>(
+    solution: &Solution<G>,
+    path: &mut Vec<usize>,
+    safe: &mut Vec<usize>,
+) {
+    let state = path[path.len() - 1];
+    let position = solution.at(&state).unwrap();
+    let (value, moves) = (position.value(), position.moves().unwrap());
+    let mut played = Vec::from_iter(moves.iter().filter(|choice| choice.entry.value == value));
+    if value.unwrap().number() > 0 && !played.is_empty() {
+        assert_eq!(position.best_move().unwrap().unwrap().step, played[0].step);
+        played.truncate(1);
+    }
+    for next in played.into_iter().map(|choice| choice.step.state) {
+        assert!(!path.contains(&next), "best play circles: {path:?}");
+        if !safe.contains(&next) {
+            path.push(next);
+            assert_progress(solution, path, safe);
+            safe.extend(path.pop());
+        }
+    }
+}
+
+fn makes_progress<P: Number>(board: &Arc<Board>) {
+    let game = || RandomGame::<P, GUIDED>::new(board);
+    for state in board.states().filter(|&state| game().answers()[state].0 != Some(0)).take(8) {
+        let solution = Request::new(Need::Line).at(state).outcome_only(true).solve(game()).unwrap();
+        assert_progress(&solution, &mut vec![state], &mut Vec::new());
+    }
+}
+
+#[test]
+fn the_winner_does_not_dawdle() {
+    let request = Request::new(Need::Line).outcome_only(true);
+    let found =
+        request.solve_with(&AlphaBeta::new(), outcomes("W>V W>T V>W", &[("T", Loss)])).unwrap();
+    assert_eq!((found.distance(), found.line().unwrap().len()), (Distance::Unknown, 1));
 }
 
 fn every_way<P: Number>(board: &Arc<Board>) {

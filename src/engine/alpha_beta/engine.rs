@@ -1,16 +1,18 @@
 //! The alpha-beta engine, and its lazy table, which searches for each entry when it is asked.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use hashbrown::HashMap;
 
 use super::parallel::{NullWindowSearch, ParallelSearch};
+use super::progress::{CycleFinder, WayBack};
 use super::{frame, mtd};
 use crate::engine::algorithms::ALPHA_BETA;
-use crate::engine::select::refuse_chance;
+use crate::engine::select::alpha_beta;
 use crate::engine::{AnyJob, Engine, Job, Need, Solved, require};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, AnyStep, Game, Rules};
+use crate::game::{AnyRules, AnyState, AnyStep, Game};
+use crate::runtime::lock;
 use crate::table::{AnyTable, Table};
 use crate::value::{AnyEntry, Bounds, Distance, Entry};
 
@@ -21,7 +23,8 @@ use crate::value::{AnyEntry, Bounds, Distance, Entry};
 /// when they are asked about. It is fastest on a game that is [encoded](crate::Encoded) in up to 64
 /// bits, [bounded](crate::Bounded) and [ordered](crate::Ordered).
 ///
-/// It refuses a cycle that it meets, with [`Error::Cycle`]. If it is stopped, the error holds the
+/// It refuses a cycle that it meets, with [`Error::Cycle`]. Best moves make progress: where one could lie on a
+/// cycle, the search finds distances for outcomes, and has [`Retrograde`](crate::Retrograde) choose for scores. If it is stopped, the error holds the
 /// bounds that it had proven.
 #[derive(Clone, Copy, Debug)]
 pub struct AlphaBeta {
@@ -44,9 +47,6 @@ impl AlphaBeta {
     }
 
     pub(crate) fn search<G: Game>(self, job: &AnyJob) -> Solved {
-        if const { Rules::<G>::CHANCE } {
-            return Err(refuse_chance(Self::NAME));
-        }
         require(
             !job.rules().info.is_single_player,
             Self::NAME,
@@ -74,13 +74,16 @@ impl<G: Game> Engine<G> for AlphaBeta {
     }
 
     fn solve(&self, job: &Job<G>) -> Result<Box<dyn Table<G>>, Error> {
-        job.solve_by(|job| self.search::<G>(job))
+        job.solve_by(|job| alpha_beta::<G>(job, *self))
     }
 }
 
 /// Searches the first position at once, so that a cycle shows while another engine can still be chosen.
 fn lazy_table(job: &AnyJob, search: Box<dyn NullWindowSearch>) -> Solved {
-    let (rules, work) = (job.rules(), Mutex::new(Work { search, answers: HashMap::new() }));
+    let (rules, work) = (
+        job.rules(),
+        Mutex::new(Work { search, answers: HashMap::new(), cycles: CycleFinder::default() }),
+    );
     let table = LazyTable { job: job.clone(), work };
     if rules.payoff(&job.positions[0]).is_none() {
         table.get(rules, &rules.canonical(&job.positions[0]))?;
@@ -97,22 +100,27 @@ struct Work {
     search: Box<dyn NullWindowSearch>,
     /// The transposition table may forget, and a caller often asks twice.
     answers: HashMap<AnyState, AnyEntry>,
+    cycles: CycleFinder,
 }
 
-impl LazyTable {
-    fn work(&self) -> MutexGuard<'_, Work> {
-        self.work.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+const MAX_ANSWERS: usize = 1 << 16;
 
-impl AnyTable for LazyTable {
-    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        let (kind, mut work) = (rules.info.kind, self.work());
-        if let Some(&entry) = work.answers.get(state) {
-            return Ok(Some(entry));
+impl Work {
+    fn remember(&mut self, state: AnyState, entry: AnyEntry) {
+        if self.answers.len() == MAX_ANSWERS {
+            self.answers.clear();
         }
-        let skips_distance = kind.is_outcome() && self.job.outcome_only;
-        let test = |threshold| work.search.test(&self.job, state, threshold);
+        self.answers.insert(state, entry);
+    }
+
+    fn entry(
+        &mut self,
+        job: &AnyJob,
+        state: &AnyState,
+        skips_distance: bool,
+    ) -> Result<AnyEntry, Error> {
+        let (rules, kind) = (job.rules(), job.rules().info.kind);
+        let test = |threshold| self.search.test(job, state, threshold);
         let bounds = mtd::converge(kind, rules.bounds(state), skips_distance, test)?;
         if bounds.least > bounds.greatest {
             let fact = if rules.info.facts.bounded { "Bounded" } else { "Game" };
@@ -123,12 +131,31 @@ impl AnyTable for LazyTable {
             ));
         }
         let score = kind.in_range(bounds.least).ok_or_else(|| rules.overflow(state))?;
-        let entry = if skips_distance {
+        Ok(if skips_distance {
             Entry::of(kind.payoff(score), Distance::Unknown)
         } else {
             kind.entry(score)
-        };
-        work.answers.insert(state.clone(), entry);
+        })
+    }
+
+    /// Whether a move is as good as the entry of its state. That is one null-window search, where the child's exact
+    /// value would take several.
+    fn attains(&mut self, job: &AnyJob, step: &AnyStep, entry: AnyEntry) -> Result<bool, Error> {
+        let (kind, least) = (job.rules().info.kind, Bounds::of_entry(entry).least);
+        let threshold = frame::child_threshold(kind, least.into(), step.reward, step.keeps_turn);
+        let bounds = self.search.test(job, &job.rules().canonical(&step.state), threshold)?;
+        Ok((i128::from(bounds.least) >= threshold) == step.keeps_turn)
+    }
+}
+
+impl AnyTable for LazyTable {
+    fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
+        let mut work = lock(&self.work);
+        if let Some(&entry) = work.answers.get(state) {
+            return Ok(Some(entry));
+        }
+        let entry = work.entry(&self.job, state, rules.has_outcomes() && self.job.outcome_only)?;
+        work.remember(state.clone(), entry);
         Ok(Some(entry))
     }
 
@@ -136,30 +163,31 @@ impl AnyTable for LazyTable {
         true
     }
 
-    /// One null-window search, where the child's exact value would take several.
     fn is_best(
         &self,
         rules: AnyRules<'_>,
-        _: &AnyState,
+        state: &AnyState,
         step: &AnyStep,
         entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
-        let (kind, state, mut work) = (rules.info.kind, rules.canonical(&step.state), self.work());
-        let threshold = frame::child_threshold(
-            kind,
-            Bounds::of_entry(entry).least.into(),
-            step.reward,
-            step.keeps_turn,
-        );
-        let fails_high =
-            i128::from(work.search.test(&self.job, &state, threshold)?.least) >= threshold;
-        if fails_high == step.keeps_turn {
-            // No move is better than its state's value, so the child's is now known exactly.
-            work.answers.extend(
-                kind.entry_of_child(entry, step.reward, step.keeps_turn)
-                    .map(|child| (state, child)),
-            );
+        let (job, mut work) = (&self.job, lock(&self.work));
+        if !work.attains(job, step, entry)? {
+            return Ok(Some(false));
         }
-        Ok(Some(fails_high == step.keeps_turn))
+        // No move is better than its state's value, so the child's is now known exactly.
+        if let Some(child) = rules.info.kind.entry_of_child(entry, step.reward, step.keeps_turn) {
+            work.remember(rules.canonical(&step.state), child);
+        }
+        if !entry.is_gain_of_unknown_distance() {
+            return Ok(Some(true));
+        }
+        match work.cycles.way_back(job, state, step)? {
+            WayBack::Unknown | WayBack::Found(_) if rules.has_outcomes() => {
+                let exact = work.entry(job, &rules.canonical(state), false)?;
+                work.attains(job, step, exact).map(Some)
+            }
+            WayBack::Found(cycle) => Err(cycle),
+            WayBack::Unknown | WayBack::None => Ok(Some(true)),
+        }
     }
 }

@@ -10,6 +10,7 @@ mod history;
 mod mtd;
 mod negamax;
 mod parallel;
+mod progress;
 mod transposition_table;
 
 pub use engine::AlphaBeta;

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::cost::MAX_COST;
 use super::search::{LineSearch, Proven, Search};
 use crate::engine::algorithms::A_STAR;
-use crate::engine::select::{heuristic_search, refuse_chance};
+use crate::engine::select::heuristic_search;
 use crate::engine::{AnyJob, Attempt, Engine, Halt, Job, Need, require};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep, Game, Rules};
@@ -45,9 +45,6 @@ impl AStar {
 
     /// With `max_work`, it is not applicable once it has made about that many moves, or if A* runs out of memory.
     pub(crate) fn search<G: Game>(self, job: &AnyJob, max_work: Option<u64>) -> Attempt {
-        if const { Rules::<G>::CHANCE } {
-            return Err(refuse_chance(Self::NAME).into());
-        }
         let (is_single_player, name) = (job.typed::<G>().is_single_player(), Self::NAME);
         require(is_single_player, name, "needs a single player. Use alpha-beta")?;
         require(
