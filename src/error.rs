@@ -170,6 +170,26 @@ pub enum Error {
         problem: String,
     },
 
+    /// A [proof](crate::Request::verify_proof) does not show what it claims.
+    #[error("the proof fails at {state}: {problem}")]
+    #[non_exhaustive]
+    FalseProof {
+        /// The first such state.
+        state: String,
+        /// What goes wrong there.
+        problem: String,
+    },
+
+    /// A proof cannot be read.
+    #[error("line {line} of the proof {problem}")]
+    #[non_exhaustive]
+    BadProof {
+        /// From 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+
     /// A saved table or a checkpoint's folder cannot be used.
     #[error("{} {problem}", .path.display())]
     #[non_exhaustive]

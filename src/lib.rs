@@ -35,6 +35,9 @@ mod verify;
 
 mod erased;
 
+#[cfg(feature = "store")]
+mod proof;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 
@@ -58,6 +61,8 @@ pub use game::{
     Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
     Removal, Step, Sum, Symmetric, Tile, Unmoves,
 };
+#[cfg(feature = "store")]
+pub use proof::Proof;
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
 pub use table::{Table, Visitor};

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::amount::Amount;
-use super::style::Units;
 use crate::game::{AnyState, Game};
 use crate::solution::{AnyPosition, Position};
+use crate::value::Units;
 
 /// What `solve` found, for a [`Program`](super::Program) to put in its own words.
 pub struct Answer<'a, G: Game> {

@@ -31,6 +31,8 @@ pub enum Command {
         seed: u64,
     },
     Verify,
+    VerifyProof(PathBuf),
+    Prove(Option<PathBuf>),
     Play {
         second: bool,
         seed: Option<u64>,
@@ -104,7 +106,10 @@ impl Arguments {
             "explore" => Command::Explore { port: matches.get_one("port").copied() },
             #[cfg(not(feature = "explore"))]
             "explore" => return Err(missing_feature("explore")),
-            "verify" => Command::Verify,
+            "verify" => {
+                matches.get_one("proof").cloned().map_or(Command::Verify, Command::VerifyProof)
+            }
+            "prove" => Command::Prove(matches.get_one("output").cloned()),
             _ => Command::Export(match matches.get_one("format") {
                 Some(&format) => format,
                 None if matches.get_flag("json") => Format::JsonLines,
@@ -182,6 +187,13 @@ impl Arguments {
                 "--save, --load and --checkpoint do not go with {name}"
             )));
         }
+        if matches!(arguments.command, Command::VerifyProof(_))
+            && (files.iter().any(|file| file.is_some()) || arguments.engine.is_some())
+        {
+            return Err(Failure::input(
+                "--proof is checked by the rules alone, with no engine and no table",
+            ));
+        }
         arguments.protect_inputs(takes_input, matches.get_one("hosts"))?;
         Ok((arguments, matches))
     }
@@ -208,7 +220,7 @@ impl Arguments {
             }
         };
         refuse("--save", self.save.as_deref(), &texts)?;
-        let Command::Plot(output) = &self.command else { return Ok(()) };
+        let (Command::Plot(output) | Command::Prove(output)) = &self.command else { return Ok(()) };
         refuse(
             "--output",
             output.as_deref(),

@@ -35,7 +35,10 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--seed <N> "The seed of the sample, for a large game [default: 1]")
                 .value_parser(value_parser!(u64)),
         ),
-        command("verify", "Whether the solution, fresh or loaded, is right in every state"),
+        command("verify", "Whether the solution, fresh or loaded, is right in every state").arg(
+            arg!(--proof <FILE> "Check this proof instead, by the rules alone").value_parser(value_parser!(PathBuf))),
+        command("prove", "A strategy that proves the value of a position, as JSON Lines")
+            .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
         command("grundy", "The Grundy value of an impartial game, and its period where one is proven")
             .arg(arg!(--sequence "List the values up to this position, as CSV")),
         command("sweep", "One row of CSV for each set of this game's options").arg(
@@ -58,7 +61,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(PathBuf)),
         ]),
         ("Solving", vec![
-            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, a-star, expectimax, or one of the game's own [default: auto]"),
+            arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, expectimax, a-star, or one of the game's own [default: auto]"),
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
             arg!(--tolerance <X> "With chance: how far a bound may lie from the value; relative above 1 [default: 1e-9]")

@@ -5,13 +5,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::answer::{Answer, AnyAnswer};
-use super::style::{Style, Units};
+use super::style::Style;
 use crate::engine::{Engine, Need};
 use crate::erased::{AnySolver, NamedEngine};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Misere};
 use crate::solution::AnySolution;
-use crate::value::{Expected, Outcome};
+use crate::value::{Expected, Outcome, Units};
 
 type Hook<T> = Option<Arc<dyn Fn(&AnyAnswer<'_>) -> T + Send + Sync>>;
 type Explain = Arc<dyn Fn(&Error) -> Option<String> + Send + Sync>;

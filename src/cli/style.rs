@@ -4,14 +4,7 @@ use std::cmp::Ordering;
 
 use super::amount::Amount;
 use super::output::Json;
-use crate::value::{AnyEntry, AnyPayoff, Expected, PayoffKind};
-
-/// How a score is printed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Units {
-    pub decimals: u32,
-    pub costs: bool,
-}
+use crate::value::{AnyEntry, AnyPayoff, Expected, PayoffKind, Units};
 
 impl Units {
     fn convert(self, value: Expected) -> Expected {
@@ -20,17 +13,9 @@ impl Units {
 
     /// All digits that are known. It is also valid JSON.
     pub fn show(self, amount: impl Into<Amount>) -> String {
-        let score = match amount.into() {
-            Amount::Whole(score) => score,
-            Amount::Real(value) => return self.convert(value).to_string(),
-        };
-        let sign = if score != 0 && (score < 0) != self.costs { "-" } else { "" };
-        let places = self.decimals as usize;
-        let digits = format!("{:01$}", score.unsigned_abs(), places + 1);
-        let (whole, fraction) = digits.split_at(digits.len() - places);
-        match fraction.trim_end_matches('0') {
-            "" => format!("{sign}{whole}"),
-            fraction => format!("{sign}{whole}.{fraction}"),
+        match amount.into() {
+            Amount::Whole(score) => self.whole(score),
+            Amount::Real(value) => self.convert(value).to_string(),
         }
     }
 }

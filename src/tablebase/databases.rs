@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::new_file::probe;
 use super::reader::TableFile;
 use super::save::save;
-use super::writer::probe;
 use crate::checkpoint::{Header, Kind};
 use crate::engine::{AnyJob, DatabaseStore, Request, Solved};
 use crate::error::FileProblem;

@@ -7,6 +7,7 @@
 mod block;
 mod databases;
 mod load;
+mod new_file;
 mod reader;
 mod record;
 mod save;
@@ -16,6 +17,6 @@ mod writer;
 pub(crate) use databases::DatabaseFolder;
 pub use load::load;
 pub(crate) use load::open;
-pub(crate) use save::save;
 #[cfg(feature = "cli")]
-pub(crate) use writer::probe;
+pub(crate) use new_file::{NewFile, probe};
+pub(crate) use save::save;

@@ -7,6 +7,7 @@ mod expected;
 mod interval;
 mod payoff;
 mod score;
+mod units;
 mod valuation;
 
 pub(crate) use best::Best;
@@ -18,4 +19,5 @@ pub(crate) use interval::{Interval, Mean, greater, lesser};
 pub use payoff::{AnyPayoff, Outcome, Payoff};
 pub(crate) use payoff::{Cell, PayoffKind, Points, Sealed};
 pub(crate) use score::{NO_PATH, WIN};
+pub(crate) use units::Units;
 pub(crate) use valuation::{Level, Objective, Valuation};

@@ -32,6 +32,8 @@ mod parsers;
 mod pitfalls;
 #[cfg(feature = "cli")]
 mod program;
+#[cfg(feature = "store")]
+mod proofs;
 mod random_dice;
 mod random_game;
 mod reference;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{analyze, check, export, grundy, play, plot, solve, stats, verify};
+use super::{analyze, check, export, grundy, play, plot, proof, solve, stats, verify};
 use crate::cli::arguments::Command;
 use crate::cli::failure::Failure;
 use crate::cli::session::Session;
@@ -19,6 +19,8 @@ pub fn run(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure
         Command::Export(format) => export::export(session, format, out),
         Command::Check { seed } => check::check(session, seed, out),
         Command::Verify => verify::verify(session, out),
+        Command::VerifyProof(ref path) => proof::verify(session, path, out),
+        Command::Prove(ref path) => proof::prove(session, path.as_deref(), out),
         Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
         Command::Plot(ref path) => plot::plot(session, path.as_deref(), out),
         Command::Play { second, seed } => play::play(session, second, seed, out),

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use crate::cli::failure::Failure;
 use crate::cli::session::Session;
-use crate::cli::style::Units;
 use crate::engine::Need;
 use crate::solution::Format;
+use crate::value::Units;
 
 pub fn export(
     session: &mut Session<'_>,

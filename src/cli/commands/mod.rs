@@ -9,6 +9,7 @@ mod export;
 mod grundy;
 mod play;
 mod plot;
+mod proof;
 mod question;
 mod solve;
 mod stats;

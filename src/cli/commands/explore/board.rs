@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::cli::played_line::PlayedLine;
 use crate::cli::program::AnyProgram;
-use crate::cli::style::Units;
 use crate::erased::Name;
 use crate::game::{Disc, Picture};
 use crate::value::AnyPayoff;
+use crate::value::Units;
 
 pub const MAX_MOVES: usize = 2000;
 const MAX_TILES: usize = 2500;

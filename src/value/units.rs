@@ -1,0 +1,31 @@
+//! How a program writes scores.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Units {
+    pub decimals: u32,
+    /// Whether a score is written negated.
+    pub costs: bool,
+}
+
+impl Units {
+    /// It is also valid JSON.
+    pub fn whole(self, score: i128) -> String {
+        let sign = if score != 0 && (score < 0) != self.costs { "-" } else { "" };
+        let places = self.decimals as usize;
+        let digits = format!("{:01$}", score.unsigned_abs(), places + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - places);
+        match fraction.trim_end_matches('0') {
+            "" => format!("{sign}{whole}"),
+            fraction => format!("{sign}{whole}.{fraction}"),
+        }
+    }
+
+    /// The inverse of [`whole`](Self::whole).
+    pub fn parse(self, text: &str) -> Option<i64> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let scale = 10_i64.checked_pow(self.decimals.checked_sub(fraction.len() as u32)?)?;
+        let score = format!("{whole}{fraction}").parse::<i64>().ok()?.checked_mul(scale)?;
+        if self.costs { score.checked_neg() } else { Some(score) }
+    }
+}
