@@ -74,5 +74,6 @@ pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 #[cfg(all(doctest, feature = "store"))]
 #[doc = include_str!("../docs/writing-a-game.md")]
 #[doc = include_str!("../docs/chance.md")]
+#[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/engines.md")]
 struct Manual;

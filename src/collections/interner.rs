@@ -66,6 +66,12 @@ impl<S: Eq + Hash + Send + Sync> Interner<S> {
         self.hasher.hash_one(state)
     }
 
+    /// Starts to fetch what [`find`](Self::find) will read first.
+    #[inline(always)]
+    pub fn prefetch(&self, state: &S) {
+        self.slots.prefetch(self.hash(state));
+    }
+
     pub fn find(&self, state: &S) -> Option<u32> {
         self.probe(self.hash(state), state).ok()
     }

@@ -24,7 +24,7 @@ pub(super) struct Graph<G: Game> {
     /// Of recent moves: how many there were, and how many led to a known state other than by going back.
     recent: [u64; 2],
     /// The graph stops growing once the spare memory has fallen to this.
-    reserve: u64,
+    pub reserve: u64,
     max_states: usize,
     /// The count of states at which memory is next measured.
     next_check: usize,
@@ -41,8 +41,8 @@ struct Children<G: Game> {
     transpositions: u64,
 }
 
-/// States for one thread at a time.
-const TASK: usize = 256;
+/// States for one thread at a time. Waking a thread for fewer would cost more than it saves.
+const TASK: usize = 512;
 
 impl<G: Game> Graph<G> {
     pub fn new(
@@ -136,7 +136,7 @@ tuned! {
                 lines.push(g);
             }
         }
-        let moves = states.len() as u64;
+        let (moves, mut backwards) = (states.len() as u64, 0);
         let mut kept = Children { states: Vec::new(), hashes: Vec::new(), costs: Vec::new(), seen, moves, transpositions: 0 };
         let (mut hashes, mut numbers, mut cells) = ([0; BATCH], [0; BATCH], Vec::new());
         for (states, lines) in states.chunks(BATCH).zip(lines.chunks(BATCH)) {
@@ -147,7 +147,10 @@ tuned! {
             let mut better = Vec::new();
             for (place, (state, &g)) in (0..).zip(states.iter().zip(lines)) {
                 match nodes.get(numbers[place as usize] as usize) {
-                    Some(node) if node.g() <= g => kept.transpositions += u64::from(node.g().moves + 2 != g.moves),
+                    Some(node) if node.g() <= g => {
+                        kept.transpositions += 1;
+                        backwards += u64::from(node.g().moves + 2 == g.moves);
+                    }
                     _ => better.push(Reached { state: state.clone(), g, rest: guide.rules.rest(state, &mut kept.seen)?, place }),
                 }
             }
@@ -160,6 +163,8 @@ tuned! {
                 }
             }
         }
+        // One move of each state may lead back to its parent, which IDA* skips too.
+        kept.transpositions -= backwards.min(batch.len() as u64);
         Ok(kept)
     }
 }

@@ -8,6 +8,7 @@ use super::cost::{Cost, DEAD, Reached};
 use super::databases::Guide;
 use crate::engine::{AnyJob, Halt};
 use crate::game::Game;
+use crate::runtime::cpu::prefetch;
 
 /// A state on the real board, from which IDA* searches.
 pub(super) struct Task<S> {
@@ -31,6 +32,7 @@ pub(super) struct Frontier<'a, G: Game> {
     /// Whether the walk expands open states itself, while there is memory.
     extends: bool,
     waiting: Vec<(G::State, Cost, Visit)>,
+    children: Vec<(G::State, G::State, Cost, u32)>,
     visits: Vec<Visit>,
     /// The least `f` above the limit.
     pub next_f: i64,
@@ -40,7 +42,15 @@ impl<'a, G: Game> Frontier<'a, G> {
     pub fn new(graph: &'a mut Graph<G>, root: &G::State, limit: Cost, extends: bool) -> Self {
         graph.list.nodes.iter_mut().for_each(|node| node.is_visited = false);
         let waiting = vec![(root.clone(), Cost::ZERO, Visit { node: 0, parent: 0, place: 0 })];
-        Self { graph, limit, extends, waiting, visits: Vec::new(), next_f: DEAD }
+        Self {
+            graph,
+            limit,
+            extends,
+            waiting,
+            children: Vec::new(),
+            visits: Vec::new(),
+            next_f: DEAD,
+        }
     }
 
     /// The next open state or end whose `f` is within the limit.
@@ -70,17 +80,34 @@ impl<'a, G: Game> Frontier<'a, G> {
             } else if !std::mem::replace(&mut node.is_closed, true) {
                 self.graph.expand(job, guide, &[at])?;
             }
-            let first = self.waiting.len();
-            for (place, mv) in (0..).zip(guide.rules.game.moves(&state)) {
-                let (child, g) = guide.rules.play_at_cost(&state, &mv, g, &mut self.graph.seen)?;
-                // A dead end is not in the graph.
-                if let Some(node) = self.graph.states.find(&guide.rules.canonical(child.clone())) {
-                    self.waiting.push((child, g, Visit { node, parent: number, place }));
-                }
-            }
-            self.waiting[first..].reverse();
+            self.push_children(guide, &state, g, number)?;
         }
         Ok(None)
+    }
+
+    /// All look-ups begin before any is finished, so that their cache misses overlap.
+    fn push_children(
+        &mut self,
+        guide: &Guide<'_, G>,
+        state: &G::State,
+        g: Cost,
+        parent: u32,
+    ) -> Result<(), Halt> {
+        let (rules, graph) = (guide.rules, &mut *self.graph);
+        for (place, mv) in (0..).zip(rules.game.moves(state)) {
+            let (child, g) = rules.play_at_cost(state, &mv, g, &mut graph.seen)?;
+            let canonical = rules.canonical(child.clone());
+            graph.states.prefetch(&canonical);
+            self.children.push((child, canonical, g, place));
+        }
+        while let Some((child, canonical, g, place)) = self.children.pop() {
+            // A dead end is not in the graph.
+            if let Some(node) = graph.states.find(&canonical) {
+                prefetch(&graph.list.nodes, node as usize);
+                self.waiting.push((child, g, Visit { node, parent, place }));
+            }
+        }
+        Ok(())
     }
 
     /// The places of the moves from the root to a task.

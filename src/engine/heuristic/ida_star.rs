@@ -34,25 +34,70 @@ pub(super) struct Iteration<'a, G: Game> {
     pub table_len: usize,
     /// The iteration is given up once it has made this many moves.
     pub budget: u64,
-    pub moves: AtomicU64,
-    pub is_given_up: AtomicBool,
-    pub best: Mutex<Option<Found>>,
+    pub tally: Tally,
+}
+
+/// What the threads have done so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    moves: AtomicU64,
+    is_given_up: AtomicBool,
+    best: Mutex<Option<Found>>,
+}
+
+pub(super) struct Iterated {
+    /// The places of the moves of the best line.
+    pub line: Option<Vec<u32>>,
+    /// The least `f` above the limit.
+    pub next_f: i64,
+    pub moves: u64,
+    pub is_given_up: bool,
 }
 
 /// A whole line.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Found {
-    pub cost: Cost,
-    pub task: u32,
+struct Found {
+    cost: Cost,
+    task: u32,
     /// The places of the moves from the task's state on.
-    pub places: Vec<u32>,
+    places: Vec<u32>,
 }
 
 impl<G: Game> Iteration<'_, G> {
+    /// Searches on a thread for each searcher, and adds what they have `seen`.
+    pub fn run(&self, searchers: &[Mutex<Searcher<G>>], seen: &mut Seen) -> Result<Iterated, Halt> {
+        let ended = self.job.workers.map(searchers, &|searcher| {
+            let mut searcher = lock(searcher);
+            let ended = searcher.run(self).map(|()| (searcher.next_f, searcher.seen));
+            self.tally.is_given_up.fetch_or(ended.is_err(), Relaxed);
+            Ok(ended)
+        })?;
+        let (frontier, best) = (lock(&self.frontier), lock(&self.tally.best));
+        let mut next_f = frontier.next_f;
+        for ended in ended {
+            let (f, more) = ended?;
+            next_f = next_f.min(f);
+            seen.join(more);
+        }
+        Ok(Iterated {
+            line: best
+                .as_ref()
+                .map(|best| [&frontier.line_to(best.task)[..], &best.places].concat()),
+            next_f,
+            moves: self.tally.moves.load(Relaxed),
+            is_given_up: self.tally.is_given_up.load(Relaxed),
+        })
+    }
+
+    /// The cost of the best line that has been found.
+    pub fn best(&self) -> Option<Cost> {
+        lock(&self.tally.best).as_ref().map(|best| best.cost)
+    }
+
     /// The greatest cost at which a line of this task would be the best so far. `None` if the task is of no more use.
     fn limit_of(&self, task: u32) -> Option<Cost> {
-        match *lock(&self.best) {
-            _ if self.is_given_up.load(Relaxed) => None,
+        match *lock(&self.tally.best) {
+            _ if self.tally.is_given_up.load(Relaxed) => None,
             None => Some(self.limit),
             Some(Found { cost, task: other, .. }) if task < other => Some(cost),
             Some(Found { cost, .. }) if cost <= self.lower => None,
@@ -81,9 +126,9 @@ pub(super) struct Searcher<G: Game> {
     hasher: DefaultHashBuilder,
     /// The states expanded and the moves made since the last poll.
     uncounted: [u64; 2],
-    pub seen: Seen,
+    seen: Seen,
     /// The least `f` above the limit.
-    pub next_f: i64,
+    next_f: i64,
 }
 
 struct Frame<S> {
@@ -121,7 +166,7 @@ impl<G: Game> Searcher<G> {
     }
 
     /// Takes tasks until none is left that could matter.
-    pub fn run(&mut self, shared: &Iteration<'_, G>) -> Result<(), Halt> {
+    fn run(&mut self, shared: &Iteration<'_, G>) -> Result<(), Halt> {
         (self.iteration, self.next_f) = (self.iteration.wrapping_add(1), DEAD);
         if self.table.len() != shared.table_len || self.iteration == 0 {
             self.table = Vec::new();
@@ -153,8 +198,8 @@ impl<G: Game> Searcher<G> {
     #[cold]
     fn poll(&mut self, shared: &Iteration<'_, G>) -> Result<(), Halt> {
         let [states, moves] = std::mem::take(&mut self.uncounted);
-        if shared.moves.fetch_add(moves, Relaxed) > shared.budget {
-            shared.is_given_up.store(true, Relaxed);
+        if shared.tally.moves.fetch_add(moves, Relaxed) > shared.budget {
+            shared.tally.is_given_up.store(true, Relaxed);
         }
         Ok(shared.job.monitor.found(states)?)
     }
@@ -209,7 +254,7 @@ impl<G: Game> Searcher<G> {
     fn report(&self, shared: &Iteration<'_, G>, task: u32, end: &Reached<G::State>) {
         let places = self.path.iter().map(|frame| frame.place).chain([end.place]).skip(1).collect();
         let (found, mut best) =
-            (Found { cost: end.g.plus(end.rest), task, places }, lock(&shared.best));
+            (Found { cost: end.g.plus(end.rest), task, places }, lock(&shared.tally.best));
         if best.as_ref().is_none_or(|best| found < *best) {
             *best = Some(found);
         }

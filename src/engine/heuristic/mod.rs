@@ -5,6 +5,7 @@
 //! position has proved hard.
 
 mod a_star;
+mod builder;
 mod cost;
 mod databases;
 mod engine;
@@ -13,7 +14,9 @@ mod ida_star;
 mod open_list;
 mod search;
 mod sums;
+mod thresholds;
 
+pub(crate) use builder::{AnyDatabases, Builder};
 pub(crate) use cost::{is_dead, of_score as cost_of_score};
-pub(crate) use databases::{AnyDatabases, Builder, databases_of};
+pub(crate) use databases::databases_of;
 pub use engine::AStar;

@@ -106,7 +106,7 @@ impl OpenList {
         let first_f = self.least_f(breaks_ties);
         while batch.len() < most
             && let Some(f) = self.least_f(breaks_ties)
-            && (Some(f) == first_f || batch.len() < self.len / 32)
+            && (Some(f) == first_f || batch.len() < self.len / 8)
             && let Some(mut bucket) = self.open.first_entry()
         {
             let number = bucket.get_mut().pop().expect("an empty bucket is removed");
