@@ -85,6 +85,9 @@ impl Bounded for Manhattan {
     }
 }
 
+/// A path and its cost.
+type Found = Option<(Vec<Board>, i32)>;
+
 /// Boards from random walks, which A* can solve within memory. The baselines have the same moves and the same heuristic.
 pub fn with_manhattan() {
     let (game, mut random) = (puzzle(), fastrand::Rng::with_seed(1));
@@ -98,7 +101,7 @@ pub fn with_manhattan() {
     let is_goal = |board: &Board| board.squares == game.goal.squares;
     let mut step = |board, _| random.choice(next(&board)).expect("a tile can slide").0;
     let boards = Vec::from_iter((0..30).map(|_| (0..250).fold(game.goal, &mut step)));
-    let each = |search: &dyn Fn(&Board) -> Option<(Vec<Board>, i32)>| {
+    let each = |search: &dyn Fn(&Board) -> Found| {
         Vec::from_iter(boards.iter().map(|board| search(board).expect("it can be solved").1))
     };
     let (_, [one, two, best_first, deepening]) = race(

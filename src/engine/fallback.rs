@@ -59,7 +59,14 @@ impl AnyTable for Fallback {
         if self.is_for_moves && self.table.get().is_none() {
             return self.search.get(rules, state);
         }
-        self.ask(|table| table.get(rules, state))
+        match self.ask(|table| table.get(rules, state))? {
+            // The table holds only what the job's positions lead to.
+            None => match self.search.get(rules, state) {
+                Err(Error::Cycle { .. } | Error::Unsupported { .. }) => Ok(None),
+                answer => answer,
+            },
+            entry => Ok(entry),
+        }
     }
 
     fn is_lazy(&self) -> bool {
@@ -78,10 +85,11 @@ impl AnyTable for Fallback {
                 return table.is_best(rules, state, step, entry);
             }
             // The caller's entry may come from the search, and lack its distance.
-            let get = |state| table.get(rules, &rules.canonical(state))?.ok_or(Error::NotKept);
-            let own = get(state)?;
-            let of_move =
-                rules.info.kind.entry_of_move(get(&step.state)?, step.reward, step.keeps_turn);
+            let get = |state| table.get(rules, &rules.canonical(state));
+            let (Some(own), Some(child)) = (get(state)?, get(&step.state)?) else {
+                return self.search.is_best(rules, state, step, entry);
+            };
+            let of_move = rules.info.kind.entry_of_move(child, step.reward, step.keeps_turn);
             Ok(of_move.map(|of_move| {
                 of_move.value == own.value && (of_move == own || own.distance.moves().is_none())
             }))

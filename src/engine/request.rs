@@ -92,7 +92,7 @@ impl<G: Game> Request<G> {
         self
     }
 
-    /// Stops once more than `limit` states have been met.
+    /// Stops once more than `limit` states have been met. A search counts a state each time that it expands it.
     pub fn max_states(mut self, limit: u64) -> Self {
         self.settings.limits.states = Some(limit);
         self

@@ -182,7 +182,7 @@ fn finish(
 }
 
 /// Solves what the positions reach, if that is only a few states.
-fn few_states<G: Game>(job: &AnyJob) -> (&'static str, Attempt) {
+pub(super) fn few_states<G: Game>(job: &AnyJob) -> (&'static str, Attempt) {
     match dfs::solve::<G>(job, BUDGET_IF_TOO_LARGE) {
         Err(Halt::Failed(Error::Cycle { cycle })) => (
             RETROGRADE,
@@ -223,11 +223,11 @@ fn one_path<G: Game>(job: &AnyJob) -> Solved {
         None | Some(Err(Error::Cycle { .. } | Error::Stopped { reason: Stop::States(_), .. })) => {}
         Some(table) => return table,
     }
-    let max_work = work_of_table(job);
-    match heuristic_search::<G>(job, AStar::new(), max_work) {
+    match heuristic_search::<G>(job, AStar::new(), Some(work_of_table(job))) {
+        // The search has left the game to a table, which does not fit.
         Err(
             Error::TooLarge { .. } | Error::Stopped { reason: Stop::Memory(_), proven: None, .. },
-        ) if max_work.is_some() => {
+        ) => {
             memory::trim();
             heuristic_search::<G>(job, AStar::new(), None)
         }
@@ -235,17 +235,16 @@ fn one_path<G: Game>(job: &AnyJob) -> Solved {
     }
 }
 
-/// About how many moves IDA* makes in the time that a table takes, if the facts let a table be much smaller than A*'s.
-fn work_of_table(job: &AnyJob) -> Option<u64> {
-    let (rules, facts) = (job.rules(), job.rules().info.facts);
+/// About how many moves IDA* makes in the time that a table takes. It is `u64::MAX` unless an index tells that.
+fn work_of_table(job: &AnyJob) -> u64 {
+    let rules = job.rules();
     let size = rules.size(rules.layer(&job.positions[0])) as u64;
-    match (facts.layered, job.is_indexed()) {
-        (true, true) => Some(size.saturating_mul(job.layers() as u64) / 2),
-        (true, false) => facts.encoded.then_some(u64::MAX),
-        (false, true) => (size < job.monitor.spare_memory() / 16).then(|| 8 * size),
-        (false, false) => None,
-    }
-    .map(|work| work.max(1 << 20))
+    let work = match (job.is_indexed(), rules.info.facts.layered) {
+        (true, true) => size.saturating_mul(job.layers() as u64) / 2,
+        (true, false) if size < job.monitor.spare_memory() / 16 => 8 * size,
+        _ => u64::MAX,
+    };
+    work.max(1 << 20)
 }
 
 pub(crate) fn alpha_beta<G: Game>(job: &AnyJob, engine: AlphaBeta) -> Solved {
@@ -266,7 +265,9 @@ pub(crate) fn heuristic_search<G: Game>(
     }
     match if_applicable(engine.search::<G>(job, max_work))? {
         Some(search) => Fallback::around(Ok(search), job, cyclic::<G>),
-        None => tabulate::<G>(job).1,
+        None if const { Rules::<G>::LAYERED } => tabulate::<G>(job).1,
+        // This chooses among the best lines as the search does.
+        None => cyclic::<G>(job, Vec::new()),
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Claim {
     pub position: String,
     pub value: Box<RawValue>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub decimals: Option<u32>,
+    pub decimals: Option<u8>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub costs: Option<bool>,
 }
@@ -66,23 +66,19 @@ impl Claim {
             game: rules.info.facts.identified.then(|| rules.name()),
             position: rules.state_name(position),
             value: RawValue::from_string(text).expect("a word in quotes and a number are JSON"),
-            decimals: Some(units.decimals).filter(|&decimals| decimals > 0),
+            decimals: u8::try_from(units.decimals).ok().filter(|&decimals| decimals > 0),
             costs: units.costs.then_some(true),
         }
     }
 
-    /// The units that the claim states, and otherwise these.
-    pub fn units(&self, units: Units) -> Units {
-        Units {
-            decimals: self.decimals.unwrap_or(units.decimals),
-            costs: self.costs.unwrap_or(units.costs),
-        }
+    pub fn units(&self) -> Units {
+        Units { decimals: self.decimals.unwrap_or(0).into(), costs: self.costs.unwrap_or(false) }
     }
 
-    pub fn value(&self, rules: AnyRules<'_>, units: Units) -> Result<AnyPayoff, String> {
+    pub fn value(&self, rules: AnyRules<'_>) -> Result<AnyPayoff, String> {
         let (text, kind) = (self.value.get(), rules.info.kind);
         if !rules.has_outcomes() {
-            let score = units.parse(text).and_then(|score| kind.in_range(score));
+            let score = self.units().parse(text).and_then(|score| kind.in_range(score));
             return score
                 .map(AnyPayoff::Score)
                 .ok_or_else(|| format!("claims {text}, which is no score of this game"));

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep, Game};
 use crate::runtime::Monitor;
 use crate::text::Bytes;
-use crate::value::{AnyPayoff, Sealed, Units};
+use crate::value::{AnyPayoff, Sealed};
 
 /// What a proof has shown. See [`Request::verify_proof`].
 #[non_exhaustive]
@@ -53,8 +53,7 @@ impl<G: Game> Request<G> {
         let ((positions, settings), rules) = (self.into_parts(), AnyRules::new(game, false));
         let mut reader = Reader::new(&mut proof, rules)?;
         let position = reader.position(rules, positions.first())?;
-        let (value, decisions) =
-            reader.verify(rules, &position, None, &Monitor::new(settings.limits))?;
+        let (value, decisions) = reader.verify(rules, &position, &Monitor::new(settings.limits))?;
         Ok(Proof {
             position: position.get::<G::State>().clone(),
             value: G::Payoff::from_any(value),
@@ -126,22 +125,16 @@ impl<'a> Reader<'a> {
         Err(bad(self.claim_line, problem))
     }
 
-    /// The value that the proof shows, and the decisions that it took. A program that prints scores gives its `units`.
+    /// The value that the proof shows, and the decisions that it took.
     pub fn verify(
         &mut self,
         rules: AnyRules<'_>,
         position: &AnyState,
-        units: Option<Units>,
         monitor: &Monitor,
     ) -> Result<(AnyPayoff, u64), Error> {
-        let stated = self.claim.units(units.unwrap_or_default());
-        if units.is_some_and(|units| units != stated) {
-            return Err(bad(self.claim_line, "has other `decimals` or `costs` than this game"));
-        }
-        let value =
-            self.claim.value(rules, stated).map_err(|problem| bad(self.claim_line, problem))?;
+        let value = self.claim.value(rules).map_err(|problem| bad(self.claim_line, problem))?;
         monitor.begin("verifying", None);
-        let thesis = Thesis { rules, position, value, units: stated };
+        let thesis = Thesis { rules, position, value, units: self.claim.units() };
         let decisions =
             thesis.show(monitor, &mut |walk, state| self.step(rules, walk, state, monitor))?;
         while let Some((_, line)) = self.lines.next::<Decision<'_>>()? {

@@ -93,7 +93,7 @@ fn large_graphs_give_the_line_of_the_whole_table() {
     }
 }
 
-/// Moves as `(from, to, reward)`, and an upper bound for each state. The last state is the end.
+/// Moves as `(from, to, reward)` in order of `from`, and an upper bound for each state. The last state is the end.
 struct Listed(Vec<(usize, usize, i64)>, Vec<i64>);
 
 impl Game for Listed {
@@ -113,7 +113,8 @@ impl Game for Listed {
         (state == self.1.len()).then_some(0)
     }
     fn moves(&self, &state: &usize) -> impl IntoIterator<Item = Self::Move> {
-        self.0.iter().copied().filter(move |mv| mv.0 == state)
+        let first = self.0.partition_point(|mv| mv.0 < state);
+        self.0[first..].iter().copied().take_while(move |mv| mv.0 == state)
     }
     fn play(&self, _: &usize, &(_, to, reward): &Self::Move) -> Step<Self> {
         Step::to(to).scoring(reward)
@@ -159,6 +160,17 @@ fn the_pitfalls_of_heuristic_search() {
     }
 }
 
+#[test]
+fn a_long_cycle_that_gains_is_refused() {
+    for (ring, bytes) in [(3000, u64::MAX), (8000, u64::MAX), (8000, 1 << 20), (20, 1010)] {
+        let moves =
+            [(0, ring, 0)].into_iter().chain((0..ring).map(|state| (state, (state + 1) % ring, 1)));
+        let game = Listed(moves.collect(), vec![i64::MAX; ring]);
+        let found = Request::new(Need::Value).solve_with(&AStar::new().table_bytes(bytes), game);
+        assert!(matches!(found, Err(Error::GainingCycle { .. })), "{found:?}");
+    }
+}
+
 /// An endless board, with a bound that is exact. Every square between the start and the goal lies on a best line.
 struct Plane(i32);
 
@@ -190,6 +202,20 @@ impl Bounded for Plane {
     fn bounds(&self, [x, y]: &[i32; 2]) -> Bounds<i32> {
         Bounds::at_most(-x.abs() - y.abs())
     }
+}
+
+#[test]
+fn the_line_is_the_same_with_any_memory_and_threads() {
+    let game = || {
+        let puzzle = Puzzle::new(4, 4).unwrap();
+        puzzle.with_goal(puzzle.read("0123456789abcdef").unwrap())
+    };
+    let position = game().parse_state("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15").unwrap();
+    let lines = [(u64::MAX, 1), (20_000, 3), (0, 2)].map(|(bytes, threads)| {
+        let request = Request::new(Need::Line).at(position).threads(threads);
+        line(&request.solve_with(&AStar::new().table_bytes(bytes), game()).unwrap())
+    });
+    assert!(lines.iter().all(|line| line.len() == 45 && *line == lines[0]));
 }
 
 #[test]

@@ -166,6 +166,7 @@ fn a_proof_is_read_as_people_save_it_or_refused_with_its_line() {
         (decision.into(), "line 1 of the proof cannot be read: missing field `position`"),
         (claim.replace("\"win\"", "1"), "line 1 of the proof claims 1"),
         (claim.replace('{', "{\"version\":2,"), "a newer release"),
+        (claim.replace('{', "{\"decimals\":70000,"), "line 1 of the proof cannot be read"),
         (claim.replace('W', "X"), "names the position 'X'"),
         (format!("{claim}\n\n{}", &decision[..20]), "line 3 of the proof cannot be read"),
         (format!("{claim}\n{decision}\nrubbish"), "line 3 of the proof cannot be read"),

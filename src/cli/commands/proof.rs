@@ -90,8 +90,7 @@ fn check(
     let position =
         reader.position(session.program.rules(), is_asked.then(|| session.lines()[0].state()))?;
     session.program.extend_to(&position);
-    let shown =
-        reader.verify(session.program.rules(), &position, Some(session.style.units), &monitor)?;
+    let shown = reader.verify(session.program.rules(), &position, &monitor)?;
     Ok((position, shown))
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Graph<G: Game> {
     recent: [u64; 2],
     /// The graph stops growing once the spare memory has fallen to this.
     pub reserve: u64,
+    /// The memory that a state has taken, with whatever it owns on the heap. It is measured once memory is full.
+    pub bytes_per_state: u64,
     max_states: usize,
     /// The count of states at which memory is next measured.
     next_check: usize,
@@ -60,7 +62,8 @@ impl<G: Game> Graph<G> {
             seen: Seen::NOTHING,
             moves: 0,
             recent: [0; 2],
-            reserve: spare / 5 * 3,
+            reserve: spare / 15 * 9,
+            bytes_per_state: 0,
             max_states,
             next_check: 1024,
             is_full: max_states < 2,
@@ -74,6 +77,11 @@ impl<G: Game> Graph<G> {
     /// Whether so many lines meet that a depth-first search would mostly repeat itself.
     pub fn has_many_transpositions(&self) -> bool {
         4 * self.recent[1] > self.recent[0]
+    }
+
+    /// Whether some cost may be that of a line round a cycle that gains. The frontier would then miss states.
+    pub fn may_have_circled(&self) -> bool {
+        self.list.reopened > 0 && self.seen.has_gain()
     }
 
     /// Expands states until about `moves` have been made in all, or the search is over, or memory is full.
@@ -114,7 +122,12 @@ impl<G: Game> Graph<G> {
         if self.list.nodes.len() >= self.next_check {
             self.next_check = self.list.nodes.len() / 8 * 9;
             self.recent = self.recent.map(|count| count - count / 4);
-            self.is_full = job.monitor.spare_memory() < self.reserve;
+            let spare = job.monitor.spare_memory();
+            if spare < self.reserve {
+                self.is_full = true;
+                self.bytes_per_state =
+                    (self.reserve / 3 * 5 - spare) / self.list.nodes.len() as u64;
+            }
         }
         self.is_full |= self.list.nodes.len() >= self.max_states;
         Ok(job.monitor.found(batch.len() as u64)?)

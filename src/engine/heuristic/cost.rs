@@ -81,6 +81,10 @@ impl Seen {
         widen(&mut self.ends, other.ends);
     }
 
+    pub fn has_gain(self) -> bool {
+        self.moves[0] < 0
+    }
+
     /// Whether all moves cost the same, and all ends. Lines of equal cost are then equally long.
     pub fn is_uniform(self) -> bool {
         self.moves[0] == self.moves[1] && self.moves[0] > 0 && self.ends[0] >= self.ends[1]

@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 use super::cost::MAX_COST;
 use super::search::{LineSearch, Proven, Search};
 use crate::engine::algorithms::A_STAR;
-use crate::engine::select::heuristic_search;
-use crate::engine::{AnyJob, Attempt, Engine, Halt, Job, Need, require};
+use crate::engine::select::{few_states, heuristic_search};
+use crate::engine::{AnyJob, Attempt, Engine, Halt, Job, Need, Settings, require};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep, Game, Rules};
 use crate::runtime::lock;
@@ -22,7 +22,8 @@ use crate::value::{AnyEntry, AnyPayoff, Bounds, Entry, Outcome, WIN};
 /// [abstracted](crate::Abstracted). Other positions are searched when they are asked about.
 ///
 /// If it is stopped, the error holds the bounds that it had proven. It builds a table instead, as
-/// [`BestPath`](crate::BestPath) does, if it meets a cycle that gains, or if a game of outcomes cannot be won.
+/// [`BestPath`](crate::BestPath) does, if it meets a cycle that gains, or if a game of outcomes cannot be won from a
+/// position that leads to many states.
 #[derive(Clone, Copy, Debug)]
 pub struct AStar {
     table_bytes: u64,
@@ -54,7 +55,8 @@ impl AStar {
         )?;
         require(Rules::<G>::BOUNDED, name, "needs a game that is `Bounded`. Use the path engine")?;
         if const { Rules::<G>::BOUNDED } && is_single_player {
-            return lazy_table(job, Box::new(Search::<G>::new(job, self.table_bytes, max_work)));
+            let search = Box::new(Search::<G>::new(job, self.table_bytes, max_work));
+            return lazy_table(job, search, |job| few_states::<G>(job).1);
         }
         Err(Halt::NotApplicable)
     }
@@ -77,9 +79,13 @@ impl<G: Game> Engine<G> for AStar {
 }
 
 /// Searches the first position at once, while another algorithm can still be chosen.
-fn lazy_table(job: &AnyJob, search: Box<dyn LineSearch>) -> Attempt {
+fn lazy_table(
+    job: &AnyJob,
+    search: Box<dyn LineSearch>,
+    few_states: fn(&AnyJob) -> Attempt,
+) -> Attempt {
     job.monitor.restart(A_STAR, "searching", None);
-    let mut work = Work { search, entries: HashMap::new(), best_steps: HashMap::new() };
+    let mut work = Work { search, few_states, entries: HashMap::new(), best_steps: HashMap::new() };
     if job.rules().payoff(&job.positions[0]).is_none() {
         work.solve(job, &job.positions[0])?;
     }
@@ -94,6 +100,8 @@ struct LazyTable {
 /// What is known of the states on the lines that have been found.
 struct Work {
     search: Box<dyn LineSearch>,
+    /// Solves a position that leads to only a few states.
+    few_states: fn(&AnyJob) -> Attempt,
     /// By canonical state.
     entries: HashMap<AnyState, AnyEntry>,
     /// By state on the real board, whose order of moves decides between equal ones.
@@ -101,14 +109,34 @@ struct Work {
 }
 
 impl Work {
+    /// The search looks only for wins. Often a state without one is a small trap, which needs no table of the whole game.
+    fn draw_or_loss(&self, job: &AnyJob, state: &AnyState) -> Result<AnyEntry, Halt> {
+        let (rules, bounds) = (job.rules(), job.rules().bounds(state));
+        if bounds.least == bounds.greatest {
+            return Ok(rules.info.kind.entry(bounds.least));
+        }
+        let limits = job.monitor.limits_for_part(u64::MAX);
+        let settings = Settings {
+            symmetry: rules.symmetry,
+            threads: Some(1),
+            limits,
+            ..Settings::new(Need::Value)
+        };
+        let part = AnyJob::new(Arc::clone(&job.game.game), vec![state.clone()], settings)?;
+        (self.few_states)(&part)?.get(rules, &rules.canonical(state))?.ok_or(Halt::NotApplicable)
+    }
+
     fn solve(&mut self, job: &AnyJob, state: &AnyState) -> Result<(), Halt> {
         let (rules, mut proven) = (job.rules(), Proven::NOTHING);
         let places = match self.search.best_line(job, state, &mut proven) {
             Ok(Some(places)) => places,
-            // The search looks only for wins, and cannot tell a draw from a loss.
-            Ok(None) if rules.has_outcomes() => return Err(Halt::NotApplicable),
             Ok(None) => {
-                self.entries.insert(rules.canonical(state), Entry::NO_PATH);
+                let entry = if rules.has_outcomes() {
+                    self.draw_or_loss(job, state)?
+                } else {
+                    Entry::NO_PATH
+                };
+                self.entries.insert(rules.canonical(state), entry);
                 return Ok(());
             }
             Err(Halt::Failed(error)) => return Err(error.proving(bounds(rules, proven)).into()),
@@ -180,8 +208,11 @@ impl AnyTable for LazyTable {
         _: AnyRules<'_>,
         state: &AnyState,
         step: &AnyStep,
-        _: AnyEntry,
+        entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
+        if matches!(entry.value, Some(AnyPayoff::Outcome(Outcome::Draw | Outcome::Loss))) {
+            return Ok(None);
+        }
         let mut work = lock(&self.work);
         if !work.best_steps.contains_key(state) {
             self.solve(&mut work, state)?;

@@ -5,7 +5,7 @@
 //! Cost: linear in the lines, of which many may lead to one state. Memory is the path, and a table of fixed size.
 //!
 //! Threads take the frontier's states in order. A line that is found lowers the limit, as in branch and bound. Of equal
-//! lines the one from the earlier state counts, so threads change nothing but the time.
+//! lines the one from the earlier state counts, so the same line is found on any number of threads.
 
 use std::hash::BuildHasher;
 use std::sync::Mutex;
@@ -120,8 +120,8 @@ pub(super) struct Searcher<G: Game> {
     path: Vec<Frame<G::State>>,
     /// The path as a hash table with chaining, to find cycles. Each holds a depth plus 1, or 0.
     heads: Box<[u32; HEADS]>,
-    /// States that this thread has entered, each with its cost and the number of the iteration.
-    table: Vec<Option<(G::State, i64, u32, u32)>>,
+    /// The transposition table.
+    table: Vec<Option<Entered<G::State>>>,
     iteration: u32,
     hasher: DefaultHashBuilder,
     /// The states expanded and the moves made since the last poll.
@@ -130,6 +130,9 @@ pub(super) struct Searcher<G: Game> {
     /// The least `f` above the limit.
     next_f: i64,
 }
+
+/// A state that this thread has entered, with its cost in points and in moves, and the number of the iteration.
+type Entered<S> = (S, i64, u32, u32);
 
 struct Frame<S> {
     state: S,
@@ -147,7 +150,7 @@ const POLL_EVERY: u64 = 1 << 13;
 const TASKS: usize = 4;
 
 impl<G: Game> Searcher<G> {
-    pub const ENTRY_BYTES: usize = size_of::<Option<(G::State, i64, u32, u32)>>();
+    pub const ENTRY_BYTES: usize = size_of::<Option<Entered<G::State>>>();
 
     pub fn new() -> Self {
         Self {

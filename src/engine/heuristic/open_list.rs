@@ -38,7 +38,8 @@ pub(super) struct OpenList {
     len: usize,
     /// The best whole line so far.
     pub best: Option<Cost>,
-    reopened: usize,
+    /// How often a closed node has been opened again.
+    pub reopened: usize,
     /// The least `h` so far, and how many states have been expanded since it was met.
     least_h: i64,
     stalled: usize,

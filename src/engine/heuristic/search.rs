@@ -120,8 +120,8 @@ impl<G: Game> LineSearch for Search<G> {
                 was_given_up: false,
             };
             if let Ended::Solved(line) = round.run(self.max_work.is_some())? {
-                // A later question could not have the table solved layer by layer.
-                self.max_work.take_if(|_| Rules::<G>::LAYERED);
+                // A later question has no way back to the search, so it turns only to a table that is known to fit.
+                self.max_work.take_if(|&mut work| Rules::<G>::LAYERED || work == u64::MAX);
                 return Ok(line);
             }
         }
@@ -152,12 +152,21 @@ impl<G: Game> Round<'_, G> {
                 return Ok(Ended::Solved(None));
             };
             self.proven.least = self.proven.least.max(least);
-            let prefers_a_star = least_f.is_some() && self.graph.has_many_transpositions();
-            if prefers_a_star && !self.graph.is_full {
+            // A table of layers may choose another of the best lines. The work of A* alone does not depend on the threads,
+            // so neither does the turn to that table.
+            let prefers_table =
+                may_tabulate && (Rules::<G>::LAYERED || self.graph.has_many_transpositions());
+            let (is_open, has_circled) = (least_f.is_some(), self.graph.may_have_circled());
+            let prefers_a_star =
+                prefers_table || has_circled || self.graph.has_many_transpositions();
+            if is_open && prefers_a_star && !self.graph.is_full {
                 self.a_star_moves = self.graph.moves + self.graph.moves / 8 + 1;
-            } else if prefers_a_star && may_tabulate {
+            } else if is_open && prefers_table {
                 return Err(Halt::NotApplicable);
-            } else if let Some(solved) = self.iterate(least_f.is_none())? {
+            } else if is_open && has_circled {
+                // Plain IDA* finds such a cycle for itself.
+                self.graph = Graph::new(self.job, self.guide, self.root, 0)?;
+            } else if let Some(solved) = self.iterate(!is_open)? {
                 return Ok(solved);
             }
         }
@@ -235,6 +244,8 @@ impl<G: Game> Round<'_, G> {
             let shared = self.max_bytes.min(self.graph.reserve / 2);
             bytes = bytes.max(shared / self.searchers.len() as u64);
         }
-        1 << (bytes / Searcher::<G>::ENTRY_BYTES as u64).max(1).ilog2()
+        1 << (bytes / self.graph.bytes_per_state.max(Searcher::<G>::ENTRY_BYTES as u64))
+            .max(1)
+            .ilog2()
     }
 }
