@@ -48,6 +48,7 @@ fn main() {
         ("minimax", minimax),
         ("empty", empty),
         ("kalah", kalah),
+        ("proofs", proofs),
         ("puzzles", puzzle::with_databases),
         ("manhattan", puzzle::with_manhattan),
     ]);
@@ -121,6 +122,27 @@ fn empty() {
     let (solution, cost) = measure(|| winner(board(7, 6), 2));
     assert_eq!(solution.value(), Some(Outcome::Win));
     alone("who wins 7x6, 2 threads", solution.states_visited(), cost);
+    let request = Request::new(Need::Moves).threads(2).max_memory(1_200_000_000);
+    let (solution, cost) = measure(|| request.solve(board(7, 6)).expect("it fits"));
+    assert_eq!(solution.entry().to_string(), "win in 41");
+    alone("7x6 with its distance, 2 threads", solution.states_visited(), cost);
+}
+
+fn proofs() {
+    for (width, height) in [(5, 4), (6, 5)] {
+        let (mut proof, game) = (Vec::new(), board(width, height));
+        let (decisions, making) =
+            measure(|| perfect_play::solve(board(width, height))?.prove(&mut proof));
+        let (shown, checking) =
+            measure(|| Request::new(Need::Value).verify_proof(&proof[..], &game));
+        assert_eq!(shown.expect("it is true").value, Outcome::Draw);
+        println!(
+            "{width}x{height}: {} decisions, {} bytes",
+            decisions.expect("no limit is set"),
+            proof.len()
+        );
+        report("checking the proof, against making it", checking, making);
+    }
 }
 
 fn kalah() {
