@@ -7,7 +7,7 @@
 //!   times the number of counters.
 
 use perfect_play::cli::{App, Program};
-use perfect_play::{Facts, Game, Outcome, Step};
+use perfect_play::{Described, Facts, Game, Outcome, Step};
 
 struct Nim([u8; 3]);
 
@@ -18,7 +18,7 @@ impl Game for Nim {
 
     // Optional. `plain` derives a notation and an encoding, and `identified` lets the table be saved.
     const FACTS: Facts<Self> =
-        Facts::new().plain().identified(|nim: &Self, f| write!(f, "Nim {:?}", nim.0));
+        Facts::new().plain().described().identified(|nim: &Self, f| write!(f, "Nim {:?}", nim.0));
 
     fn start(&self) -> [u8; 3] {
         self.0
@@ -32,6 +32,12 @@ impl Game for Nim {
     fn play(&self, &(mut heaps): &[u8; 3], &(heap, take): &(usize, u8)) -> Step<Self> {
         heaps[heap] -= take;
         Step::to(heaps)
+    }
+}
+
+impl Described for Nim {
+    fn move_description(&self, _: &[u8; 3], &(heap, take): &(usize, u8)) -> Option<String> {
+        Some(format!("take {take} from heap {}", heap + 1))
     }
 }
 

@@ -57,9 +57,9 @@ pub use escape::unescape;
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{
-    Abstracted, Axes, Bounded, Disc, Encoded, Facts, Game, GraphEdge, GraphGame, GraphNode, Heaps,
-    Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered, Picture, Plain, Players,
-    Removal, Step, Sum, Symmetric, Tile, Unmoves,
+    Abstracted, Axes, Bounded, Described, Disc, Encoded, Facts, Game, GraphEdge, GraphGame,
+    GraphNode, Heaps, History, Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered,
+    Picture, Plain, Players, Removal, Scoring, Side, Step, Sum, Symmetric, Tile, Unmoves,
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;
@@ -76,4 +76,5 @@ pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 #[doc = include_str!("../docs/chance.md")]
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/engines.md")]
+#[doc = include_str!("../docs/playing.md")]
 struct Manual;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use cozy_chess::{Color, File, Piece, Rank, Square};
-use perfect_play::{Game, Notation, Outcome, Picture, Tile};
+use perfect_play::{Described, Game, Notation, Outcome, Picture, Side, Tile};
 
 use super::board::{MAX_MEN, Position, members};
 use super::rules::{Ending, Move};
@@ -211,12 +211,7 @@ impl Notation for Ending {
             .rev()
             .zip(self.ranks(position))
             .map(|(number, rank)| format!("{number}{}\n", spaced(&rank)));
-        Some(format!(
-            "{} {}\n{:?} to move",
-            ranks.collect::<String>(),
-            spaced("abcdefgh"),
-            self.display_colour(position.turn())
-        ))
+        Some(format!("{} {}", ranks.collect::<String>(), spaced("abcdefgh")))
     }
 
     fn picture(&self, position: &Position) -> Option<Picture<Move>> {
@@ -239,6 +234,22 @@ impl Notation for Ending {
                 .drags(drags)
                 .row_labels((1..=8).rev())
                 .column_labels('a'..='h'),
+        )
+    }
+}
+
+impl Described for Ending {
+    fn side_names(&self) -> Option<[&str; 2]> {
+        Some(["White", "Black"])
+    }
+
+    fn side_to_move(&self, position: &Position) -> Option<Side> {
+        Some([Side::First, Side::Second][self.display_colour(position.turn()) as usize])
+    }
+
+    fn end_description(&self, position: &Position) -> Option<String> {
+        Some(
+            if self.in_check(position, position.turn()) { "checkmate" } else { "stalemate" }.into(),
         )
     }
 }

@@ -13,6 +13,7 @@ use super::rules::{Ending, Move};
 pub const FACTS: Facts<Ending> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // The white king needs only 10 of the 64 squares, which makes the table 6.4 times smaller.
     .symmetric()
     // Solves the endings that captures lead to first, one set of men at a time.

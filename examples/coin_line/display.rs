@@ -1,17 +1,38 @@
 //! How rows, moves and totals are written, read and drawn.
 
-use perfect_play::{Axes, Disc, Mapped, Notation, Picture, Tile};
+use perfect_play::{
+    Axes, Described, Disc, History, Mapped, Notation, Picture, Scoring, Side, Tile,
+};
 
 use super::rules::{Coin, CoinLine, End, Row};
 
 impl<P: Coin> CoinLine<P> {
     /// The total that the player to move collects from `row`, given the final `margin`.
     pub fn total(&self, row: Row, margin: i128) -> i128 {
-        (self.coins_in(row).iter().map(|&coin| Into::<i128>::into(coin)).sum::<i128>() + margin) / 2
+        (self.sum(row) + margin) / 2
+    }
+
+    fn sum(&self, row: Row) -> i128 {
+        self.coins_in(row).iter().map(|&coin| Into::<i128>::into(coin)).sum()
+    }
+
+    fn show(&self, &coin: &P) -> String {
+        match self.places {
+            0 => coin.to_string(),
+            places => format!("{coin}e-{places}").parse().unwrap_or(f64::NAN).to_string(),
+        }
     }
 
     fn coins_in(&self, row: Row) -> &[P] {
         &self.coins[row.first..][..row.len]
+    }
+}
+
+/// The place of the coin at one end of the row.
+fn coin_at(&Row { first, len }: &Row, end: End) -> usize {
+    match end {
+        End::Left => first,
+        End::Right => (first + len).saturating_sub(1),
     }
 }
 
@@ -40,20 +61,35 @@ impl<P: Coin> Notation for CoinLine<P> {
     }
 
     fn diagram(&self, &row: &Row) -> Option<String> {
-        let show = |&coin: &P| match self.places {
-            0 => coin.to_string(),
-            places => format!("{coin}e-{places}").parse().unwrap_or(f64::NAN).to_string(),
-        };
-        let coins = || self.coins_in(row).iter().map(show).collect::<Vec<_>>().join(" ");
+        let coins =
+            || Vec::from_iter(self.coins_in(row).iter().map(|coin| self.show(coin))).join(" ");
         (1..=40).contains(&row.len).then(coins)
     }
+}
 
-    /// Ten coins to a row. If more than 60 are left, only the two ends are shown.
-    fn picture(&self, &Row { first, len }: &Row) -> Option<Picture<End>> {
-        let (left, ends) = (
-            first..first + len,
-            [(End::Left, first), (End::Right, (first + len).saturating_sub(1))],
-        );
+impl<P: Coin> Described for CoinLine<P> {
+    fn side_to_move(&self, row: &Row) -> Option<Side> {
+        Some([Side::First, Side::Second][(self.coins.len() - row.len) % 2])
+    }
+
+    fn move_description(&self, row: &Row, &end: &End) -> Option<String> {
+        Some(format!("take {}", self.show(&self.coins[coin_at(row, end)])))
+    }
+
+    fn scoring(&self, &row: &Row) -> Scoring {
+        Scoring::PointsLeft(self.sum(row))
+    }
+
+    /// Ten coins to a row, those that are gone in the colour of their owner. If more than 60 are left, only the
+    /// two ends are shown.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<End>> {
+        let Row { first, len } = *history.state;
+        let left = first..first + len;
+        let ends = [End::Left, End::Right].map(|end| (end, coin_at(history.state, end)));
+        let owner = |coin| {
+            let taken = history.moves.iter().find(|&&(_, row, &end)| coin_at(row, end) == coin);
+            taken.map_or(Disc::Shared, |(side, ..)| side.disc())
+        };
         let shown: Vec<_> = match len {
             _ if self.coins.len() <= 60 => (0..self.coins.len()).map(Some).collect(),
             ..=60 => left.clone().map(Some).collect(),
@@ -66,10 +102,11 @@ impl<P: Coin> Notation for CoinLine<P> {
         let columns = shown.len().clamp(1, 10);
         let tile = |row: usize, column: usize| match shown.get(row * columns + column) {
             Some(&Some(at)) => Tile::score(Into::<i128>::into(self.coins[at]) as i64)
-                .disc(Disc::Shared)
-                .faded(!left.contains(&at)),
-            Some(None) => Tile::text('…'),
-            None => Tile::default(),
+                .disc(owner(at))
+                .faded(!left.contains(&at) && owner(at) == Disc::Shared)
+                .bare(!left.contains(&at)),
+            Some(None) => Tile::text('…').bare(true),
+            None => Tile::default().bare(true),
         };
         let place = |coin| {
             shown.iter().position(|&at| at == Some(coin)).map(|at| [at / columns, at % columns])

@@ -10,6 +10,7 @@ pub const fn facts<P: Coin>() -> Facts<CoinLine<P>> {
     Facts::new()
         // Lets the command line read and print positions and moves. See `display.rs`.
         .notation()
+        .described()
         // Solves the shortest rows first, and keeps two layers in memory instead of n²/2 states.
         .layered()
         // Keeps values in flat arrays, with no hashing and no stored states.

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use perfect_play::{Disc, Game, Notation, Picture, Tile};
+use perfect_play::{Described, Disc, Game, Notation, Picture, Side, Tile};
 
 use super::rules::{Board, ConnectFour};
 
@@ -126,5 +126,24 @@ impl Notation for ConnectFour {
         });
         let labels = (0..columns).map(|column| self.column_of(self.cell(0, column)));
         Some(Picture::new(rows, columns, tile).clicks(clicks).column_labels(labels))
+    }
+}
+
+impl Described for ConnectFour {
+    fn side_names(&self) -> Option<[&str; 2]> {
+        Some(["X", "O"])
+    }
+
+    fn side_to_move(&self, board: &Board) -> Option<Side> {
+        Some([Side::First, Side::Second][board.both.count_ones() as usize % 2])
+    }
+
+    fn end_description(&self, board: &Board) -> Option<String> {
+        let has_four = self.has_line(board.mine ^ board.both);
+        Some(if has_four { "four in a row" } else { "the board is full" }.into())
+    }
+
+    fn names_states_by_moves(&self) -> bool {
+        true
     }
 }

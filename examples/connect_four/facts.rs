@@ -7,6 +7,7 @@ use super::rules::{Board, ConnectFour};
 pub const FACTS: Facts<ConnectFour> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // A board and its mirror image are solved once, which about halves time and memory.
     .symmetric()
     // The whole game is solved one layer at a time, and layers no longer needed are dropped.

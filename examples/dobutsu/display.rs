@@ -1,12 +1,20 @@
 //! How positions and moves are written, read and drawn.
 
-use perfect_play::{Disc, Game, Notation, Picture, Tile};
+use perfect_play::{Described, Game, History, Notation, Outcome, Picture, Side, Tile};
 
 use super::board::{CHICK, THEIRS, piece_on};
 use super::rules::{Dobutsu, Move, Position};
 
 /// By piece. Two numbers are unused.
 const LETTERS: &str = ".CEGLH...ceglh";
+
+/// By piece, from the chick.
+const ANIMALS: [(&str, char); 5] =
+    [("chick", '🐤'), ("elephant", '🐘'), ("giraffe", '🦒'), ("lion", '🦁'), ("hen", '🐔')];
+
+fn animal(piece: u64) -> Option<(&'static str, char)> {
+    Some(ANIMALS[(piece % THEIRS).checked_sub(CHICK)? as usize])
+}
 
 fn letter(piece: u64) -> char {
     LETTERS.as_bytes()[piece as usize].into()
@@ -85,26 +93,71 @@ impl Notation for Dobutsu {
         let rows = String::from_iter(hands.into_iter().enumerate().map(row));
         Some(format!("  a b c\n{rows}(capitals are the player to move)"))
     }
+}
 
-    /// The opponent's hand is the row above the board, and the mover's the row below it.
-    fn picture(&self, position: &Position) -> Option<Picture<Move>> {
-        let tile = |row: usize, column: usize| {
-            let letters = match row {
-                0 => held(position, 1, column),
-                5 => held(position, 0, column),
-                _ => letter(piece_on(position.board, 3 * (row - 1) + column))
-                    .to_string()
-                    .replace('.', ""),
-            };
-            let owner =
-                |letter: char| if letter.is_uppercase() { Disc::First } else { Disc::Second };
-            Tile::text(&letters).disc(letters.chars().next().map(owner)).dark(row == 0 || row == 5)
+impl Described for Dobutsu {
+    fn move_description(&self, position: &Position, &Move { from, to }: &Move) -> Option<String> {
+        if let Some(kind) = from.checked_sub(12) {
+            return Some(format!("drop the {}", ANIMALS[kind].0));
+        }
+        let [mover, taken] = [from, to].map(|square| animal(piece_on(position.board, square)));
+        let ways = [
+            "forward left",
+            "forward",
+            "forward right",
+            "left",
+            "",
+            "right",
+            "back left",
+            "back",
+            "back right",
+        ];
+        let deed = taken.map_or(ways[to + 4 - from].into(), |(taken, _)| format!("takes {taken}"));
+        Some(format!("{} {deed}", mover?.0))
+    }
+
+    fn end_description(&self, position: &Position) -> Option<String> {
+        let is_caught = self.payoff(position)? == Outcome::Win;
+        Some(
+            if is_caught {
+                "the other lion is caught"
+            } else {
+                "the lion has reached the far rank"
+            }
+            .into(),
+        )
+    }
+
+    /// The first player sits at the bottom, and each hand is a row beside the board. The labels are those that the
+    /// mover's moves are named by, so they turn round with each move.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
+        let (position, is_turned) = (history.state, history.side == Side::Second);
+        // Between the mover's view and the picture, in either direction.
+        let turned = |[row, column]: [usize; 2]| {
+            if is_turned { [5 - row, 2 - column] } else { [row, column] }
         };
-        let place = |square: usize| [square / 3 + 1, square % 3];
-        let moves =
-            self.payoff(position).is_none().then(|| self.moves(position)).into_iter().flatten();
-        let picture =
-            Picture::new(6, 3, tile).drags(moves.map(|mv| (mv, place(mv.from), place(mv.to))));
-        Some(picture.row_labels(["", "1", "2", "3", "4", ""]).column_labels(["a", "b", "c"]))
+        let tile = |piece: u64, count: usize| {
+            let Some((name, face)) = animal(piece).filter(|_| count > 0) else {
+                return Tile::default();
+            };
+            let side = if piece < THEIRS { history.side } else { !history.side };
+            let caption = if count > 1 { format!("{count} {name}s") } else { name.into() };
+            Tile::text(face).caption(caption).disc(side.disc()).upside_down(side == Side::Second)
+        };
+        let picture = Picture::new(6, 3, |row, column| match turned([row, column]) {
+            [row @ (0 | 5), kind] => {
+                let owner = usize::from(row == 0);
+                let piece = THEIRS * owner as u64 + CHICK + kind as u64;
+                tile(piece, held(position, owner, kind).len()).bare(true)
+            }
+            [row, column] => {
+                tile(piece_on(position.board, 3 * (row - 1) + column), 1).dark(row == 1 || row == 4)
+            }
+        });
+        let place = |square: usize| turned([square / 3 + 1, square % 3]);
+        let drags = self.moves(position).into_iter().map(|mv| (mv, place(mv.from), place(mv.to)));
+        let ranks = (0..6).map(|row| ["hand", "1", "2", "3", "4", "hand"][turned([row, 0])[0]]);
+        let files = (0..3).map(|column| ["a", "b", "c"][turned([0, column])[1]]);
+        Some(picture.drags(drags).row_labels(ranks).column_labels(files))
     }
 }

@@ -10,6 +10,7 @@ plain!(Position { board, hands });
 pub const FACTS: Facts<Dobutsu> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // A position and its mirror image are solved once.
     .symmetric()
     // From these ranges comes a code of 59 bits, and the engine keeps sorted codes in place of positions.

@@ -1,8 +1,10 @@
 //! How squares and moves are written, read and drawn.
 
-use perfect_play::{Axes, Disc, Game, Indexed, Mapped, Notation, Picture, Tile};
+use perfect_play::{
+    Axes, Described, Disc, Game, History, Indexed, Mapped, Notation, Picture, Tile,
+};
 
-use super::board::Grid;
+use super::board::{Direction, End, Grid};
 use super::rules::{GridPath, Move, Token};
 
 /// A square is `ROW,COLUMN`, counted from 1.
@@ -40,31 +42,72 @@ impl<const FORWARD: bool> Notation for GridPath<FORWARD> {
     fn move_aliases(&self, &token: &Token, &mv: &Move) -> Vec<String> {
         vec![self.state_name(&self.target(token, mv))]
     }
+}
 
-    /// Up to twelve rows and columns around the token.
-    fn picture(&self, &token: &Token) -> Option<Picture<Move>> {
-        let (row, column) = if let Token::At(row, column) = token { (row, column) } else { (0, 0) };
-        let window = |at: usize, len: usize| {
-            (at.saturating_sub(4).min(len.saturating_sub(12))..len).take(12)
+impl<const FORWARD: bool> Described for GridPath<FORWARD> {
+    fn move_description(&self, &token: &Token, &mv: &Move) -> Option<String> {
+        match (mv, self.target(token, mv)) {
+            (Move::Place(..), _) => Some("start here".into()),
+            (_, Token::Off) => Some("leave the board".into()),
+            (_, square) => Some(format!("to {}", self.state_name(&square))),
+        }
+    }
+
+    /// Up to twelve rows and columns around the token, with its path. Arrows beside an edge lead off the board.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
+        let Grid { rows, columns, ref squares } = self.grid;
+        let path = Vec::from_iter(history.moves.iter().map(|&(_, &token, _)| token));
+        // Squares count from 1 here, which leaves 0 for the margin.
+        let square = |token| {
+            if let Token::At(row, column) = token { Some([row + 1, column + 1]) } else { None }
         };
-        let (rows, columns) = (window(row, self.grid.rows), window(column, self.grid.columns));
-        let (top, left) = (rows.clone().next()?, columns.clone().next()?);
-        let tile = |row: usize, column: usize| {
-            let has_token = token == Token::At(top + row, left + column);
-            Tile::score(self.grid.squares[(top + row) * self.grid.columns + left + column])
-                .disc(has_token.then_some(Disc::Shared))
+        let [row, column] =
+            square(*history.state).or_else(|| square(*path.last()?)).unwrap_or([1, 1]);
+        let exits = |way: Direction| {
+            usize::from(self.end == End::OffBoard && self.directions[way as usize])
         };
-        let clicks = self.moves(&token).into_iter().filter_map(|mv| match self.target(token, mv) {
-            Token::At(row, column) => {
-                Some((mv, [row.checked_sub(top)?, column.checked_sub(left)?]))
-            }
-            _ => None,
+        let window = |at: usize, len: usize, [back, forth]: [Direction; 2]| {
+            let first = 1 + at.saturating_sub(5).min(len.saturating_sub(12));
+            let last = len.min(first + 11);
+            first - usize::from(first == 1) * exits(back)
+                ..last + 1 + usize::from(last == len) * exits(forth)
+        };
+        let shown_rows = window(row, rows, [Direction::Up, Direction::Down]);
+        let shown_columns = window(column, columns, [Direction::Left, Direction::Right]);
+        let (top, left) = (shown_rows.start, shown_columns.start);
+
+        let picture = Picture::new(shown_rows.len(), shown_columns.len(), |row, column| {
+            let (row, column) = (top + row, left + column);
+            let arrow = match ((1..=rows).contains(&row), (1..=columns).contains(&column)) {
+                (true, true) => {
+                    let here = Token::At(row - 1, column - 1);
+                    let disc = path.contains(&here).then_some(Disc::First);
+                    return Tile::score(squares[(row - 1) * columns + column - 1])
+                        .disc(if here == *history.state { Some(Disc::Shared) } else { disc });
+                }
+                (true, false) => ["←", "→"][usize::from(column > 0)],
+                (false, true) => ["↑", "↓"][usize::from(row > 0)],
+                (false, false) => "",
+            };
+            Tile::text(arrow).bare(true)
         });
-        let picture = Picture::new(rows.len(), columns.len(), tile).clicks(clicks);
+        let clicks = self.moves(history.state).into_iter().filter_map(|mv| {
+            let [row, column] = match mv {
+                Move::Place(row, column) => [row + 1, column + 1],
+                Move::Go(Direction::Right) => [row, column + 1],
+                Move::Go(Direction::Down) => [row + 1, column],
+                Move::Go(Direction::Left) => [row, column - 1],
+                Move::Go(Direction::Up) => [row - 1, column],
+            };
+            Some((mv, [row.checked_sub(top)?, column.checked_sub(left)?]))
+        });
+        let label =
+            |at: usize, len| if (1..=len).contains(&at) { at.to_string() } else { String::new() };
         Some(
             picture
-                .row_labels(rows.map(|row| row + 1))
-                .column_labels(columns.map(|column| column + 1)),
+                .clicks(clicks)
+                .row_labels(shown_rows.map(|row| label(row, rows)))
+                .column_labels(shown_columns.map(|column| label(column, columns))),
         )
     }
 }

@@ -12,6 +12,7 @@ pub const fn facts<const FORWARD: bool>() -> Facts<GridPath<FORWARD>> {
     let common = Facts::new()
         // Lets the command line read and print positions and moves. See `display.rs`.
         .notation()
+        .described()
         // Lets a plot show a map of the values. See `display.rs`.
         .mapped()
         // Names the game and its parameters, so that its table can be saved and loaded.

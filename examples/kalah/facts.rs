@@ -10,6 +10,7 @@ use super::rules::{Kalah, Rows};
 pub const FACTS: Facts<Kalah> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Packs a position into a few words, which keeps tables small and lets them be saved.
     .encoded()
     // Alpha-beta cuts off a position whose remaining seeds cannot change the result.

@@ -1,6 +1,6 @@
 //! How positions and steps are written, read and drawn.
 
-use perfect_play::{Axes, Disc, Game, Mapped, Notation, Picture, Tile};
+use perfect_play::{Axes, Described, Disc, Game, Mapped, Notation, Picture, Tile};
 
 use super::rules::{MAX_POSITION, NumberLine};
 use super::two_way::TwoWay;
@@ -24,6 +24,12 @@ impl Notation for NumberLine {
 
     fn picture(&self, &pos: &u64) -> Option<Picture<u64>> {
         Some(strip(pos, self.last, self.moves(&pos).into_iter().map(|step| (step, pos - step))))
+    }
+}
+
+impl Described for NumberLine {
+    fn move_description(&self, pos: &u64, step: &u64) -> Option<String> {
+        Some(format!("step to {}", pos - step))
     }
 }
 
@@ -59,6 +65,12 @@ impl Notation for TwoWay {
     }
 }
 
+impl Described for TwoWay {
+    fn move_description(&self, pos: &u64, &step: &i64) -> Option<String> {
+        Some(format!("step to {}", pos.wrapping_add_signed(step)))
+    }
+}
+
 impl Mapped for TwoWay {
     fn axes(&self) -> Axes {
         self.0.axes()
@@ -74,7 +86,7 @@ fn strip<M>(pos: u64, last: u64, moves: impl Iterator<Item = (M, u64)>) -> Pictu
     let first = (pos / 10).saturating_sub(2).min((last / 10).saturating_sub(4)) * 10;
     let count = (last - first + 1).min(50) as usize;
     let tile = |row: usize, column: usize| match first + (10 * row + column) as u64 {
-        number if number > last => Tile::default(),
+        number if number > last => Tile::default().bare(true),
         number => {
             Tile::text(number).dark(number == 0).disc((number == pos).then_some(Disc::Shared))
         }

@@ -10,6 +10,7 @@ use super::two_way::TwoWay;
 pub const FACTS: Facts<NumberLine> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Solves upwards from 0, and keeps only the positions within one longest step.
     .layered()
     // Keeps values in a flat array, with no hashing and no stored states.
@@ -70,6 +71,7 @@ impl NumberLine {
 pub const TWO_WAY_FACTS: Facts<TwoWay> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Keeps values in a flat array, at a byte or two a position.
     .indexed()
     // Retrograde analysis runs in place, and stores no graph of moves.

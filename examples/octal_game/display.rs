@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use perfect_play::{Axes, Mapped, Notation};
+use perfect_play::{Axes, Described, Mapped, Notation};
 
 use super::heaps::{Code, MAX_HEAP, position};
 use super::rules::{Move, Octal, Position};
@@ -71,6 +71,21 @@ impl Notation for Octal {
     fn diagram(&self, heaps: &Position) -> Option<String> {
         let row = |&heap: &u64| format!("{heap:>2}  {}\n", "o".repeat(heap as usize));
         (heaps.len() <= 20 && *heaps.first()? <= 60).then(|| heaps.iter().map(row).collect())
+    }
+}
+
+impl Described for Octal {
+    fn move_description(
+        &self,
+        _: &Position,
+        &Move { size, left: [small, large] }: &Move,
+    ) -> Option<String> {
+        Some(match (size - small - large, small, large) {
+            (_, _, 0) => format!("take the heap of {size}"),
+            (0, ..) => format!("split {size} into {large} and {small}"),
+            (taken, 0, _) => format!("take {taken} from {size}"),
+            (taken, ..) => format!("take {taken} from {size}, and leave {large} and {small}"),
+        })
     }
 }
 

@@ -10,6 +10,7 @@ use super::rules::{Octal, Position};
 pub const FACTS: Facts<Octal> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Computes one Grundy value for each heap size instead of a value for each set of heaps, and
     // proves periods. With a period, the outcome of any heap is known at once.
     .heaps()

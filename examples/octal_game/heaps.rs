@@ -33,6 +33,6 @@ pub fn position(heaps: impl IntoIterator<Item = u64>) -> Position {
 }
 
 #[inline]
-fn counters(heaps: &Position) -> u64 {
+pub fn counters(heaps: &Position) -> u64 {
     heaps.iter().fold(0, |sum, &heap| heap.saturating_add(sum))
 }

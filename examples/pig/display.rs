@@ -1,6 +1,6 @@
 //! How positions and moves are written, read and drawn.
 
-use perfect_play::{Notation, Picture, Tile};
+use perfect_play::{Described, Game, History, Notation, Picture, Side, Tile};
 
 use super::rules::{Move, Pig, Scores};
 
@@ -36,29 +36,63 @@ impl Notation for Pig {
             Move::Face(face) => face.to_string(),
         }
     }
+}
 
-    fn diagram(&self, Scores { mine, theirs, turn, .. }: &Scores) -> Option<String> {
+/// The first player's score and the second's.
+fn banked(history: &History<'_, Pig>) -> [u16; 2] {
+    history.side.in_order([history.state.mine, history.state.theirs])
+}
+
+impl Described for Pig {
+    fn move_description(&self, scores: &Scores, mv: &Move) -> Option<String> {
+        match mv {
+            Move::Hold => Some(format!("bank {}", scores.turn)),
+            Move::Roll | Move::Face(1) if scores.turn == 0 => None,
+            Move::Roll => Some(format!("risk {}", scores.turn)),
+            Move::Face(1) => Some(format!("lose the turn's {}", scores.turn)),
+            Move::Face(face) => Some(format!("{} in this turn", scores.turn + face)),
+        }
+    }
+
+    fn end_description(&self, scores: &Scores) -> Option<String> {
+        Some(format!("{} to {}", scores.mine + scores.turn, scores.theirs))
+    }
+
+    fn diagram_after(&self, history: &History<'_, Self>) -> Option<String> {
+        let turn = format!(" and {} in this turn", history.state.turn);
+        let ([first, second], [a, b]) = (banked(history), history.side.in_order([&*turn, ""]));
         Some(format!(
-            "to move   {mine:>3} and {turn} in this turn\nopponent  {theirs:>3}\ngoal      {:>3}",
+            "first player   {first:>3}{a}\nsecond player  {second:>3}{b}\ngoal           {:>3}",
             self.goal
         ))
     }
 
-    fn picture(&self, scores: &Scores) -> Option<Picture<Move>> {
-        let choices = [(Move::Roll, [0, 0]), (Move::Hold, [0, 1])];
-        let legal =
-            &choices[..if scores.is_rolling { 0 } else { 1 + usize::from(scores.turn > 0) }];
-        let picture = Picture::new(2, 3, |row, column| match (row, choices.get(column)) {
-            (1, _) => Tile::text([scores.mine, scores.turn, scores.theirs][column]).dark(true),
-            (_, Some((mv, _))) => {
-                Tile::text(self.move_name(scores, mv)).faded(column >= legal.len())
-            }
-            _ => Tile::default(),
+    /// The two scores with the die between them, and below it the turn's total and the two choices.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
+        let scores = history.state;
+        let score = |side: Side| {
+            Tile::text(banked(history)[side as usize])
+                .disc(side.disc())
+                .caption(format!("of {}", self.goal))
+        };
+        let die = match history.moves.last() {
+            Some(&(.., &Move::Face(face))) => Tile::die(face as u8),
+            _ => Tile::text('?').caption("die"),
+        };
+        let can_roll = !scores.is_rolling && self.payoff(scores).is_none();
+        let tiles = [
+            [score(Side::First).bare(true), die.bare(true), score(Side::Second).bare(true)],
+            [
+                Tile::text("Roll").faded(!can_roll),
+                Tile::text(scores.turn).caption("this turn").disc(history.side.disc()).bare(true),
+                Tile::text("Hold").faded(!can_roll || scores.turn == 0),
+            ],
+        ];
+        let clicks = self.moves(scores).into_iter().filter_map(|mv| match mv {
+            Move::Roll => Some((mv, [1, 0])),
+            Move::Hold => Some((mv, [1, 2])),
+            Move::Face(_) => None,
         });
-        Some(picture.clicks(legal.iter().copied()).column_labels([
-            "to move",
-            "this turn",
-            "opponent",
-        ]))
+        Some(Picture::new(2, 3, |row, column| tiles[row][column].clone()).clicks(clicks))
     }
 }

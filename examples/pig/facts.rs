@@ -7,6 +7,7 @@ use super::rules::{Pig, Scores};
 pub const FACTS: Facts<Pig> = Facts::<Pig>::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Only the states in which a player decides need a place in the table.
     .within_turn(|pig, scores| scores.is_rolling || pig.payoff(scores).is_some())
     // Scores never fall, so the moves of only one sum of scores are held at a time.

@@ -1,6 +1,6 @@
 //! How boards and moves are written, read and drawn.
 
-use perfect_play::Notation;
+use perfect_play::{Described, Game, History, Notation, Picture, Side, Tile};
 
 use super::rules::{Board, Quixo};
 
@@ -37,16 +37,45 @@ impl Notation for Quixo {
         };
         format!("{}-{}", name(self.pushes[push].from), name(self.pushes[push].to))
     }
+}
 
-    fn diagram(&self, board: &Board) -> Option<String> {
+impl Described for Quixo {
+    fn side_names(&self) -> Option<[&str; 2]> {
+        Some(["X", "O"])
+    }
+
+    fn move_description(&self, _: &Board, &push: &usize) -> Option<String> {
+        let (from, to) = (self.pushes[push].from, self.pushes[push].to);
+        let edges =
+            if from.abs_diff(to) < self.side { ["left", "right"] } else { ["top", "bottom"] };
+        Some(format!("push in from the {}", edges[usize::from(to > from)]))
+    }
+
+    fn end_description(&self, _: &Board) -> Option<String> {
+        Some(format!("{} in a row", ["three", "four", "five"][self.side as usize - 3]))
+    }
+
+    fn diagram_after(&self, history: &History<'_, Self>) -> Option<String> {
+        let [x, o] = history.side.in_order([history.state.mine, history.state.theirs]);
         let spaced = |row: &str| row.chars().flat_map(|mark| [' ', mark]).collect::<String>();
-        let name = self.state_name(board);
+        let name = self.state_name(&Board { mine: x, theirs: o });
         let rows =
             (1..).zip(name.split('/')).map(|(number, row)| format!("{number}{}\n", spaced(row)));
-        Some(format!(
-            " {}\n{}(x is the player to move)",
-            spaced(&"abcde"[..self.side as usize]),
-            rows.collect::<String>()
-        ))
+        Some(format!(" {}\n{}", spaced(&"abcde"[..self.side as usize]), rows.collect::<String>()))
+    }
+
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<usize>> {
+        let [x, o] = history.side.in_order([history.state.mine, history.state.theirs]);
+        let side = self.side as usize;
+        let picture = Picture::new(side, side, |row, column| match 1 << (row * side + column) {
+            tile if x & tile != 0 => Tile::text('X').disc(Side::First.disc()),
+            tile if o & tile != 0 => Tile::text('O').disc(Side::Second.disc()),
+            _ => Tile::default(),
+        });
+        let place = |tile: u32| [tile as usize / side, tile as usize % side];
+        let pushes = self.moves(history.state).into_iter();
+        let drags =
+            pushes.map(|push| (push, place(self.pushes[push].from), place(self.pushes[push].to)));
+        Some(picture.drags(drags).row_labels(1..=side).column_labels(('a'..='e').take(side)))
     }
 }

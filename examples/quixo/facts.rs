@@ -9,6 +9,7 @@ use super::rules::{Board, Quixo};
 pub const FACTS: Facts<Quixo> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Only one of a board's eight rotations and reflections is solved.
     .symmetric()
     // Solves one layer at a time, and drops the layers that are no longer needed.

@@ -1,6 +1,6 @@
 //! How positions and moves are written, read and drawn.
 
-use perfect_play::{Disc, Game, Notation, Picture, Tile};
+use perfect_play::{Described, Game, History, Notation, Picture, Side, Tile};
 
 use super::rules::{Board, HOME, Move, ROSETTES, SHARED, Ur};
 
@@ -17,11 +17,13 @@ impl Ur {
         }
     }
 
-    /// A place's square, the side that has pieces there, and how many. The mover's row is at the bottom.
-    fn place(&self, board: &Board, row: usize, column: usize) -> (u8, usize, u8) {
+    /// A place's square, the side that has pieces there, and how many. White's row is at the bottom.
+    fn place(&self, history: &History<'_, Self>, row: usize, column: usize) -> (u8, Side, u8) {
         let square = if row == 1 { 5 + column as u8 } else { OWN_ROW[column] };
-        let side = usize::from(row == 0 || (row == 1 && self.count(board, 1, square) > 0));
-        (square, side, self.count(board, side, square))
+        let count = |side| self.count(history.state, usize::from(side != history.side), square);
+        let is_blacks = row == 0 || (row == 1 && count(Side::Second) > 0);
+        let side = if is_blacks { Side::Second } else { Side::First };
+        (square, side, count(side))
     }
 }
 
@@ -77,45 +79,96 @@ impl Notation for Ur {
             Move::Pass => "pass".into(),
         }
     }
+}
 
-    fn diagram(&self, board: &Board) -> Option<String> {
-        let cell = |row, column| match self.place(board, row, column) {
+impl Described for Ur {
+    fn side_names(&self) -> Option<[&str; 2]> {
+        Some(["White", "Black"])
+    }
+
+    fn move_description(&self, board: &Board, mv: &Move) -> Option<String> {
+        let from = match *mv {
+            Move::From(square) => square,
+            Move::Roll(0) => return Some("lose the turn".into()),
+            Move::Roll(roll) => return Some(format!("move by {roll}")),
+            Move::Pass => return Some("no piece can move".into()),
+        };
+        let to = from + board.roll as u8;
+        let way = match (from, to) {
+            (_, HOME) => "bear off".into(),
+            (0, _) => format!("enter on {to}"),
+            _ => format!("to {to}"),
+        };
+        let captures = if (board.squares[1] & SHARED) >> to & 1 == 1 { ", capture" } else { "" };
+        let rosette = if ROSETTES >> to & 1 == 1 { ", roll again" } else { "" };
+        Some(format!("{way}{captures}{rosette}"))
+    }
+
+    fn end_description(&self, _: &Board) -> Option<String> {
+        Some("every piece is home".into())
+    }
+
+    fn diagram_after(&self, history: &History<'_, Self>) -> Option<String> {
+        let cell = |row, column| match self.place(history, row, column) {
             (0 | HOME, ..) => "  ",
             (square, _, 0) => [" .", " *"][usize::from(ROSETTES >> square & 1)],
-            (_, side, _) => [" X", " O"][side],
+            (_, side, _) => [" W", " B"][side as usize],
         };
         let [top, middle, bottom] =
             [0, 1, 2].map(|row| String::from_iter((0..8).map(|column| cell(row, column))));
-        let off = |side| {
+        let board = history.state;
+        let [white, black] = history.side.in_order([0, 1].map(|owner| {
+            let has_rolled = owner == 0 && board.roll > 0;
+            let roll =
+                if has_rolled { format!(", and has rolled {}", board.roll) } else { String::new() };
             format!(
-                "{} waiting, {} home",
-                self.count(board, side, 0),
-                self.count(board, side, HOME)
+                "{} waiting, {} home{roll}",
+                self.count(board, owner, 0),
+                self.count(board, owner, HOME)
             )
-        };
-        let turn =
-            if board.roll > 0 { format!("has rolled {}", board.roll) } else { "is to roll".into() };
-        Some(format!("{top}   O: {}\n{middle}\n{bottom}   X: {}, and {turn}", off(1), off(0)))
+        }));
+        Some(format!("{top}   Black: {black}\n{middle}\n{bottom}   White: {white}"))
     }
 
-    fn picture(&self, board: &Board) -> Option<Picture<Move>> {
-        let picture = Picture::new(3, 8, |row, column| {
-            let (square, side, count) = self.place(board, row, column);
-            let disc = (count > 0).then_some([Disc::First, Disc::Second][side]);
-            match square {
-                0 | HOME => Tile::text(count).disc(disc).faded(square == HOME || count == 0),
-                _ if ROSETTES >> square & 1 == 1 => Tile::text("\u{273f}").disc(disc).dark(true),
-                _ => Tile::default().disc(disc),
+    /// The board, and under it the four dice.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
+        let board = history.state;
+        let roll = match history.moves.last() {
+            Some((.., Move::Roll(0))) => Some(0),
+            _ => Some(usize::from(board.roll)).filter(|&roll| roll > 0),
+        };
+        let is_stuck = board.roll > 0 && board.movable() == 0;
+        let picture = Picture::new(4, 8, |row, column| match (row, column, roll) {
+            (3, ..4, _) => {
+                let is_marked = roll.is_some_and(|roll| column < roll);
+                Tile::text(if is_marked { '▲' } else { '△' }).faded(roll.is_none()).bare(true)
+            }
+            (3, 4, Some(roll)) => Tile::text(roll).caption("rolled").bare(true),
+            (3, 7, _) if is_stuck => Tile::text("Pass"),
+            (3, ..) => Tile::default().bare(true),
+            _ => {
+                let (square, side, count) = self.place(history, row, column);
+                let tile = match square {
+                    0 => Tile::text(count).caption("waiting").bare(true),
+                    HOME => Tile::text(count).caption("home").bare(true),
+                    _ if ROSETTES >> square & 1 == 1 => Tile::text('✿').caption(square).dark(true),
+                    _ => Tile::default().caption(square),
+                };
+                tile.disc((count > 0).then_some(side.disc()))
             }
         });
-        let clicks = self.moves(board).into_iter().filter_map(|mv| {
-            let Move::From(square) = mv else { return None };
-            let own = OWN_ROW.iter().position(|&own| own == square);
-            Some((mv, own.map_or_else(|| [1, usize::from(square) - 5], |column| [2, column])))
+        let own_row = if history.side == Side::First { 2 } else { 0 };
+        let clicks = self.moves(board).into_iter().filter_map(|mv| match mv {
+            Move::Roll(_) => None,
+            Move::Pass => Some((mv, [3, 7])),
+            Move::From(square) => {
+                let own = OWN_ROW.iter().position(|&own| own == square);
+                Some((
+                    mv,
+                    own.map_or_else(|| [1, usize::from(square) - 5], |column| [own_row, column]),
+                ))
+            }
         });
-        let mover =
-            if board.roll > 0 { format!("rolled {}", board.roll) } else { "to roll".into() };
-        let columns = ["", "", "", "", "waiting", "home", "", ""];
-        Some(picture.clicks(clicks).row_labels(["opponent", "", &mover]).column_labels(columns))
+        Some(picture.clicks(clicks))
     }
 }

@@ -9,6 +9,7 @@ plain!(Board { squares, waiting, roll });
 pub const FACTS: Facts<Ur> = Facts::<Ur>::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Only the states before a roll need a place in the table.
     .within_turn(|_, board| board.roll > 0)
     // A piece that is home stays there, so the moves of only one layer are held at a time.

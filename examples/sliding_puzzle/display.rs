@@ -1,6 +1,6 @@
 //! How boards and moves are written, read and drawn.
 
-use perfect_play::{Game, Indexed, Notation, Picture, Tile};
+use perfect_play::{Described, Game, Indexed, Notation, Picture, Scoring, Tile};
 
 use super::rules::{Board, Puzzle};
 
@@ -78,7 +78,7 @@ impl Notation for Puzzle {
         let tile = |row: usize, column: usize| match self
             .tile_at(board, (row * columns + column) as u32)
         {
-            0 => Tile::default(),
+            0 => Tile::default().bare(true),
             number => Tile::text(number).dark(true),
         };
         let clicks = self
@@ -86,5 +86,17 @@ impl Notation for Puzzle {
             .into_iter()
             .map(|square| (square, [square as usize / columns, square as usize % columns]));
         Some(Picture::new(self.blanks.len() / columns, columns, tile).clicks(clicks))
+    }
+}
+
+impl Described for Puzzle {
+    fn move_description(&self, board: &Board, &square: &u32) -> Option<String> {
+        let is_in_row = square / self.columns == board.blank / self.columns;
+        let ways = if is_in_row { ["left", "right"] } else { ["up", "down"] };
+        Some(format!("slide {}", ways[usize::from(board.blank > square)]))
+    }
+
+    fn scoring(&self, _: &Board) -> Scoring {
+        Scoring::Moves
     }
 }

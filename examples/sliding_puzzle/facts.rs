@@ -11,6 +11,7 @@ use super::rules::{Board, Puzzle};
 pub const FACTS: Facts<Puzzle> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Keeps values in a flat array, at a byte a board, with no stored states.
     .indexed()
     // Breadth-first search runs backwards from the goal within that array, and stores no moves.

@@ -1,6 +1,6 @@
 //! How boards and moves are written, read and drawn.
 
-use perfect_play::{Disc, Game, Notation, Picture, Tile};
+use perfect_play::{Described, Disc, Game, Notation, Picture, Side, Tile};
 
 use super::rules::{Board, TicTacToe, count, has_line, marks};
 
@@ -63,5 +63,24 @@ impl Notation for TicTacToe {
         };
         let clicks = self.moves(board).into_iter().map(|square| (square, [square / 3, square % 3]));
         Some(Picture::new(3, 3, tile).clicks(clicks))
+    }
+}
+
+impl Described for TicTacToe {
+    fn side_names(&self) -> Option<[&str; 2]> {
+        Some(["X", "O"])
+    }
+
+    fn side_to_move(&self, board: &Board) -> Option<Side> {
+        Some(if marks(board).0.eq_ignore_ascii_case(&b'x') { Side::First } else { Side::Second })
+    }
+
+    fn move_description(&self, _: &Board, &square: &usize) -> Option<String> {
+        let (row, column) = (["top", "", "bottom"][square / 3], ["left", "", "right"][square % 3]);
+        Some(if square == 4 { "centre".into() } else { format!("{row} {column}").trim().into() })
+    }
+
+    fn end_description(&self, board: &Board) -> Option<String> {
+        has_line(board, marks(board).1).then(|| "three in a row".into())
     }
 }

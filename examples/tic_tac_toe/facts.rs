@@ -9,6 +9,7 @@ use super::rules::{Board, TicTacToe};
 pub const FACTS: Facts<TicTacToe> = Facts::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Only one of a board's rotations and reflections is solved: 765 boards instead of 5,478.
     .symmetric()
     // Derives an encoding from the type of the state. Saving needs an encoding or an index.

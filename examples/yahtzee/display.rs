@@ -1,15 +1,26 @@
 //! How positions and moves are written, read and drawn.
 
-use perfect_play::{Game, Notation, Picture, Tile};
+use perfect_play::{Described, Game, History, Notation, Picture, Tile};
 
 use super::dice::{BOXES, YAHTZEE};
 use super::rules::{Card, Move, Turn, Yahtzee};
 
 /// A letter for each box.
 const LETTERS: &str = "123456TFHSLYC";
-const SHORT: [&str; 13] = [
-    "1s", "2s", "3s", "4s", "5s", "6s", "3 kind", "4 kind", "house", "small", "large", "5 kind",
-    "any",
+const CAPTIONS: [&str; 13] = [
+    "Ones",
+    "Twos",
+    "Threes",
+    "Fours",
+    "Fives",
+    "Sixes",
+    "3 of a kind",
+    "4 of a kind",
+    "Full house",
+    "Small straight",
+    "Large straight",
+    "Yahtzee",
+    "Chance",
 ];
 const FORMAT: &str = "write the open boxes, the upper total, and perhaps the dice and the rerolls, as in 56HYC/48/11346/2";
 
@@ -97,29 +108,68 @@ impl Notation for Yahtzee {
             turn.card.upper, turn.rerolls
         ))
     }
+}
 
-    /// The dice, and under them the upper and the lower boxes.
-    fn picture(&self, turn: &Turn) -> Option<Picture<Move>> {
-        let place = |at: usize| if at < 6 { [1, at] } else { [2, at - 6] };
-        let picture = Picture::new(3, 7, |row, column| {
-            match (0..13).find(|&at| place(at) == [row, column]) {
-                Some(at) => Tile::text(SHORT[at]).faded(turn.card.open >> at & 1 == 0),
-                None if row == 1 => Tile::text(format!("{}/63", turn.card.upper)).dark(true),
-                None if column < 5 => {
-                    Tile::text(self.dice(turn).faces.get(column).map_or("?".into(), u8::to_string))
-                        .dark(true)
-                }
-                None => Tile::default().faded(true),
+impl Described for Yahtzee {
+    fn move_description(&self, turn: &Turn, mv: &Move) -> Option<String> {
+        match *mv {
+            Move::Face(_) => None,
+            Move::Keep(set) => Some(format!("roll {} again", 5 - self.digits(set).len())),
+            Move::Score(at) => Some(format!("score {}", self.score(turn, at).1)),
+        }
+    }
+
+    /// The dice, and under them the card. An open box shows what the dice would score in it, and a filled one
+    /// what it earned, bonuses included.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
+        const ROLL: [usize; 2] = [0, 5];
+        let (turn, is_over) = (history.state, self.payoff(history.state).is_some());
+        let (faces, moves) = (&self.dice(turn).faces, Vec::from_iter(self.moves(turn)));
+        let earned = |at: u16| {
+            let filled =
+                |&&(.., mv): &&(_, _, &Move)| matches!(*mv, Move::Score(box_) if box_ == at);
+            history.moves.iter().find(filled).map(|(_, turn, _)| self.score(turn, at).1)
+        };
+        let boxed = |at: u16| match (turn.card.open >> at & 1 == 1, earned(at)) {
+            (false, Some(points)) => Tile::text(points).dark(true),
+            (false, None) => Tile::text('–').dark(true),
+            _ if moves.iter().any(|&mv| matches!(mv, Move::Score(box_) if box_ == at)) => {
+                Tile::text(format!("+{}", self.score(turn, at).1))
             }
+            _ => Tile::default(),
+        };
+        let picture = Picture::new(4, 6, |row, column| match (row, column) {
+            (0, _) if is_over => Tile::default().bare(true),
+            (0, 5) => Tile::text("Roll")
+                .caption(
+                    ["none left", "the rest (last roll)", "the rest (2 rolls left)"]
+                        [usize::from(turn.rerolls)],
+                )
+                .faded(turn.rerolls == 0),
+            (0, _) => faces.get(column).map_or(Tile::text('?'), |&face| Tile::die(face)).bare(true),
+            (1 | 2, _) | (3, 0) => {
+                let at = 6 * (row - 1) + column;
+                boxed(at as u16).caption(CAPTIONS[at])
+            }
+            (_, 4) => Tile::text(turn.card.upper).caption("of 63 for a bonus").bare(true),
+            (_, 5) => {
+                Tile::text((0..13).filter_map(earned).sum::<u16>()).caption("Total").bare(true)
+            }
+            _ => Tile::default().bare(true),
         });
-        let boxes = self.moves(turn).into_iter().filter_map(|mv| match mv {
-            Move::Score(at) => Some((mv, place(at.into()))),
-            _ => None,
+        let boxes = moves.iter().filter_map(|&mv| {
+            let Move::Score(at) = mv else { return None };
+            Some((mv, [1 + usize::from(at) / 6, usize::from(at) % 6]))
         });
-        Some(picture.clicks(boxes).row_labels([
-            &format!("roll {}", 3 - turn.rerolls),
-            "upper",
-            "lower",
-        ]))
+        // Any dice but all five may be kept. Equal dice make several selections into one move.
+        let can_roll = faces.len() == 5 && turn.rerolls > 0;
+        let keeps = (0..if can_roll { 31 } else { 0 }).map(|bits| {
+            let kept = (0..5).filter(move |die| bits >> die & 1 == 1);
+            let add = |set: u16, die: usize| {
+                self.sets[usize::from(set)].with[usize::from(faces[die] - 1)]
+            };
+            (Move::Keep(kept.clone().fold(0, add)), kept.map(|die| [0, die]).collect(), ROLL)
+        });
+        Some(picture.clicks(boxes).selections(keeps))
     }
 }

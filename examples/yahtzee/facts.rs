@@ -8,6 +8,7 @@ use super::rules::{Card, Joker, Turn, Yahtzee};
 pub const FACTS: Facts<Yahtzee> = Facts::<Yahtzee>::new()
     // Lets the command line read and print positions and moves. See `display.rs`.
     .notation()
+    .described()
     // Only the card between two turns needs a place in the table, which is then over a thousand times smaller.
     .within_turn(|_, turn| turn.dice != 0 || turn.rerolls != 2)
     // Every turn fills a box.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::contracts::{Checked, StateUnderTest, Violation, attempt, require};
-use crate::game::{AnyMove, AnyState, AnyStep, Encoding};
+use crate::game::{AnyMove, AnyState, AnyStep, Encoding, Scoring};
 
 impl StateUnderTest<'_> {
     /// The first broken contract of each fact.
@@ -12,6 +12,7 @@ impl StateUnderTest<'_> {
         let contracts = [
             ("Game", true, Self::game as fn(&Self) -> Checked),
             ("Notation", facts.notation, Self::notation),
+            ("Described", facts.described, Self::described),
             ("Symmetric", facts.symmetric, Self::symmetric),
             ("Layered", facts.layered, Self::layered),
             ("Indexed", facts.indexed, Self::indexed),
@@ -57,6 +58,55 @@ impl StateUnderTest<'_> {
                 "Give each move of a state its own name.",
                 "two moves to different states are both named {}",
                 self.move_name(mv)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn described(&self) -> Checked {
+        const SCORING: &str =
+            "Let `scoring` say what the rewards and the payoffs are, or leave it out.";
+        let (rules, is_single_player) = (self.rules, self.rules.info.is_single_player);
+        let (side, scoring) = (rules.side_to_move(self.state), rules.scoring(self.state));
+        let payoff = self.payoff.map(|payoff| i128::from(payoff.points()));
+        let fits = match scoring {
+            // The two shares are whole numbers that add up to the points left, and differ by the payoff.
+            Scoring::PointsLeft(left) => {
+                !is_single_player && payoff.is_none_or(|margin| (left ^ margin) & 1 == 0)
+            }
+            Scoring::Moves => is_single_player && payoff.is_none_or(|payoff| payoff == 0),
+            Scoring::Total => true,
+        };
+        require!(
+            fits,
+            "Described",
+            SCORING,
+            "its scoring, {scoring:?}, does not fit its payoff or the number of players"
+        );
+        for (mv, step) in &self.moves {
+            let sides = side.zip(rules.side_to_move(&step.state));
+            require!(
+                sides.is_none_or(|(before, after)| (before == after) == step.keeps_turn),
+                "Described",
+                "`side_to_move` must change with each move, unless that keeps the turn.",
+                "`side_to_move` and the move {} disagree about who moves next",
+                self.move_name(mv)
+            );
+            let after = rules.scoring(&step.state);
+            let expected = match scoring {
+                Scoring::PointsLeft(left) => {
+                    Some(Scoring::PointsLeft(left.saturating_sub(step.reward.into())))
+                }
+                Scoring::Moves => (step.reward == -1).then_some(scoring),
+                Scoring::Total => Some(scoring),
+            };
+            require!(
+                expected == Some(after),
+                "Described",
+                SCORING,
+                "the move {} scores {}, and turns {scoring:?} into {after:?}",
+                self.move_name(mv),
+                step.reward
             );
         }
         Ok(())

@@ -9,6 +9,7 @@ mod answer;
 mod app;
 mod arguments;
 mod commands;
+mod commentary;
 mod failure;
 mod grammar;
 #[cfg(feature = "cluster")]

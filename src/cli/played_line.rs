@@ -2,15 +2,16 @@
 
 use super::amount::Amount;
 use super::program::AnyProgram;
-use super::style::Style;
 use crate::erased::Ply;
-use crate::game::AnyState;
-use crate::text::{capitalised, counted};
-use crate::value::{AnyEntry, AnyPayoff, Outcome};
+use crate::error::Error;
+use crate::game::{AnyHistory, AnyRules, AnyState, Side};
+use crate::value::AnyPayoff;
 
 #[derive(Clone)]
 pub struct PlayedLine {
     origin: AnyState,
+    /// The side that is to move at the origin.
+    opener: Side,
     pub played: Vec<Ply>,
     /// Whether the origin is the game's own start.
     pub from_start: bool,
@@ -31,12 +32,18 @@ impl PlayedLine {
             None => program.rules().start(),
         };
         program.extend_to(&origin);
-        let mut line = Self { origin, played: Vec::new(), from_start: position.is_none() };
-        for (number, name) in (1..).zip(after.split_whitespace()) {
-            line.play(program, name)
-                .map_err(|why| format!("move {number}, '{name}', is not legal: {why}"))?;
-        }
-        Ok(line)
+        let opener = program.rules().side_to_move(&origin).unwrap_or(Side::First);
+        let mut line = Self { origin, opener, played: Vec::new(), from_start: position.is_none() };
+        line.play_all(program, after).map(|()| line)
+    }
+
+    /// Plays moves whose names are separated by spaces.
+    pub fn play_all(&mut self, program: &mut AnyProgram, names: &str) -> Result<(), String> {
+        names.split_whitespace().try_for_each(|name| {
+            let number = self.played.len() + 1;
+            self.play(program, name)
+                .map_err(|why| format!("move {number}, '{name}', is not legal: {why}"))
+        })
     }
 
     pub fn play(&mut self, program: &mut AnyProgram, name: &str) -> Result<(), String> {
@@ -62,20 +69,30 @@ impl PlayedLine {
         std::iter::once(&self.origin).chain(self.played.iter().map(|ply| &ply.step.state))
     }
 
-    /// Whether it is the turn of the player who was to move at the origin.
-    pub fn is_first_players_turn(&self) -> bool {
-        self.played.iter().filter(|ply| !ply.step.keeps_turn).count() % 2 == 0
+    /// The side that is to move in each of the states.
+    pub fn sides(&self) -> impl Iterator<Item = Side> {
+        let later = self.played.iter().scan(self.opener, |side, ply| {
+            *side = if ply.step.keeps_turn { *side } else { !*side };
+            Some(*side)
+        });
+        std::iter::once(self.opener).chain(later)
     }
 
-    /// Who is to move, or who is not.
-    pub fn player(&self, to_move: bool, is_single_player: bool) -> &'static str {
-        match (self.from_start, to_move == self.is_first_players_turn()) {
-            _ if is_single_player => "the player",
-            (true, true) => "the first player",
-            (true, false) => "the second player",
-            (false, _) if to_move => "the player to move",
-            (false, _) => "the opponent",
-        }
+    /// The side that is to move.
+    pub fn side(&self) -> Side {
+        self.sides().last().unwrap_or(self.opener)
+    }
+
+    pub fn history(&self) -> AnyHistory<'_> {
+        let moves = self.sides().zip(self.states()).zip(&self.played);
+        let moves = moves.map(|((side, state), ply)| (side, state, &*ply.mv)).collect();
+        AnyHistory { state: self.state(), side: self.side(), moves }
+    }
+
+    /// The roll, if chance moves. Each move of the line has its own seed, so that taking a move back does not
+    /// change the dice.
+    pub fn roll(&self, game: AnyRules<'_>, seed: u64) -> Result<Option<Ply>, Error> {
+        game.roll(self.state(), fastrand::Rng::with_seed(seed).u64(..) ^ self.played.len() as u64)
     }
 
     /// The value of the origin if play goes this way, given the value of this position.
@@ -83,65 +100,15 @@ impl PlayedLine {
         self.played.iter().rev().fold(value.into(), |value: Amount, ply| value.before(&ply.step))
     }
 
-    /// The rewards so far, for the player to move at the origin.
-    pub fn so_far(&self, style: Style) -> Amount {
-        self.total(style.kind.payoff(0))
+    /// The [total](Self::total) for either side.
+    pub fn total_for(&self, side: Side, value: AnyPayoff) -> Amount {
+        if side == self.opener { self.total(value) } else { -self.total(value) }
     }
 
-    /// How the game goes from here, in a sentence or two.
-    pub fn verdict(&self, style: Style, entry: AnyEntry, is_over: bool) -> String {
-        let player = self.player(true, style.is_single_player);
-        let within = match (style.named_distance(entry), entry.distance.moves()) {
-            (Some(distance), _) => format!(": {distance}"),
-            (None, Some(moves)) => format!(" in {}", counted(moves, "move")),
-            (None, None) => String::new(),
-        };
-        let total = if style.kind.has_chance() && !is_over { "expected total" } else { "total" };
-        let sentence = match (entry.value, is_over) {
-            (None, _) => "no end can be reached".into(),
-            (Some(AnyPayoff::Outcome(Outcome::Draw)), true) => {
-                "the game is over: it is a draw".into()
-            }
-            (Some(AnyPayoff::Outcome(Outcome::Win)), true) => {
-                format!("the game is over: {player} has won")
-            }
-            (Some(AnyPayoff::Outcome(Outcome::Loss)), true) => {
-                format!("the game is over: {player} has lost")
-            }
-            (Some(AnyPayoff::Outcome(Outcome::Draw)), _) => {
-                "the game is a draw: nobody can force a win".into()
-            }
-            (Some(AnyPayoff::Outcome(Outcome::Win)), _) => format!("{player} wins{within}"),
-            (Some(AnyPayoff::Outcome(Outcome::Loss)), _) => format!("{player} loses{within}"),
-            (Some(score), true) if style.win_chance && score.points() != 0 => {
-                format!(
-                    "the game is over: {player} has {}",
-                    if score.points() > 0 { "won" } else { "lost" }
-                )
-            }
-            (Some(score), true) => {
-                format!(
-                    "the game is over, with a payoff of {} for {player}",
-                    style.units.show(score)
-                )
-            }
-            (Some(score), _) if style.is_single_player && !style.win_chance => {
-                format!("the best {total} is {}{within}", style.units.show(score))
-            }
-            (Some(score), _) => format!("{player} {}", style.expectation(score.into())),
-        };
-        let Some(value) = entry.value.filter(|_| self.has_rewards()) else {
-            return capitalised(&sentence) + ".";
-        };
-        let told = |value| if is_over { style.margin(value) } else { style.expectation(value) };
-        let sentence =
-            if is_over { capitalised(&sentence) } else { format!("From here on, {sentence}") };
-        let overall = match (style.is_single_player, self.from_start) {
-            (true, _) => format!("the {total} is {}", style.units.show(self.total(value))),
-            (_, true) => format!("the first player {}", told(self.total(value))),
-            _ => format!("the player who moved first {}", told(self.total(value))),
-        };
-        format!("{sentence}.\nCounting the moves already played, {overall}.")
+    /// The rewards of one side's moves, in a game without chance.
+    pub fn points(&self, side: Side) -> i128 {
+        let own = self.sides().zip(&self.played).filter(|&(mover, _)| mover == side);
+        own.map(|(_, ply)| i128::from(ply.step.reward)).sum()
     }
 
     /// Whether any move so far has earned something.

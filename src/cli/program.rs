@@ -15,6 +15,7 @@ use crate::value::{Expected, Outcome, Units};
 
 type Hook<T> = Option<Arc<dyn Fn(&AnyAnswer<'_>) -> T + Send + Sync>>;
 type Explain = Arc<dyn Fn(&Error) -> Option<String> + Send + Sync>;
+type StateTest = Arc<dyn Fn(&AnyState) -> bool + Send + Sync>;
 type Extend<G> = Box<dyn Fn(&G, &<G as Game>::State) -> Option<G> + Send + Sync>;
 type AnyExtend = Arc<dyn Fn(&dyn Any, &AnyState) -> Option<Arc<dyn AnyGame>> + Send + Sync>;
 
@@ -24,7 +25,7 @@ pub(super) struct Changes {
     units: Units,
     distance_name: Option<fn(u64) -> String>,
     pub need: Option<Need>,
-    pub outcome_only: bool,
+    outcome_only: Option<StateTest>,
     win_chance: bool,
     pub explain: Option<Explain>,
     pub score: Hook<Option<i128>>,
@@ -83,8 +84,16 @@ impl<G: Game> Program<G> {
     }
 
     /// Acts as if `--outcome-only` were given if `on` is true, for a game whose distances are out of reach.
-    pub fn outcome_only(mut self, on: bool) -> Self {
-        self.changes.outcome_only = on;
+    pub fn outcome_only(self, on: bool) -> Self {
+        self.outcome_only_for(move |_| on)
+    }
+
+    /// Like [`outcome_only`](Self::outcome_only), but decided for each position that the user turns to.
+    pub fn outcome_only_for(
+        mut self,
+        applies: impl Fn(&G::State) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.changes.outcome_only = Some(Arc::new(move |state| applies(state.get())));
         self
     }
 
@@ -180,7 +189,13 @@ impl AnyProgram {
             outcomes: rules.has_outcomes(),
             units: *units,
             distance_name: *distance_name,
+            rounds: false,
         }
+    }
+
+    /// See [`Program::outcome_only_for`].
+    pub(super) fn is_outcome_only(&self, state: &AnyState) -> bool {
+        self.changes.outcome_only.as_ref().is_some_and(|applies| applies(state))
     }
 
     /// A copy that can be extended apart from this one.

@@ -89,7 +89,8 @@ impl<'a> Session<'a> {
     /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
     pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
-        settings.outcome_only |= self.program.changes.outcome_only;
+        settings.outcome_only |=
+            self.lines.iter().any(|line| self.program.is_outcome_only(line.state()));
         settings.tolerance.decimals = self.style.units.decimals;
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
@@ -145,6 +146,8 @@ impl<'a> Session<'a> {
         let mut settings = self.begin();
         settings.limits.observer.take_if(|_| !with_bar);
         settings.limits.started = None;
+        // The cache asks the program about each position.
+        settings.outcome_only = self.arguments.settings.outcome_only;
         self.watchdog.enter(Phase::Interactive);
         Ok(SolutionCache::new(settings, self.engine.clone(), table))
     }

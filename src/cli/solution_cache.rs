@@ -1,6 +1,7 @@
 //! Answers about any position, for commands that ask one question after another.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::program::AnyProgram;
 use crate::engine::{Need, Settings};
@@ -9,15 +10,33 @@ use crate::game::AnyState;
 use crate::runtime::{Cancel, lock};
 use crate::solution::AnySolution;
 
+const PATIENCE: Duration = Duration::from_millis(250);
+
 /// Keeps solutions, and solves anew for a position that none of them holds.
 pub struct SolutionCache {
     settings: Settings,
     engine: Option<String>,
     /// A table, which any number of questions can use at once.
     table: Mutex<Option<Arc<AnySolution>>>,
-    /// A lazy solution, with the switch that cancels it. A question takes it out while it runs. A concurrent
-    /// question then starts a search of its own rather than wait.
-    idle_search: Mutex<Option<(Arc<AnySolution>, Cancel)>>,
+    search: Mutex<Slot>,
+    returned: Condvar,
+}
+
+/// A question takes the search out while it runs. The next one waits a moment, since that question has usually just
+/// been cancelled, and then starts a search of its own.
+#[derive(Default)]
+enum Slot {
+    #[default]
+    Empty,
+    Lent,
+    Idle(Search),
+}
+
+/// A lazy solution, with the switch that cancels it.
+struct Search {
+    solution: Arc<AnySolution>,
+    switch: Cancel,
+    outcome_only: bool,
 }
 
 /// Cancels one question, whichever solution is at work on it.
@@ -55,7 +74,29 @@ impl SolutionCache {
         table: Option<Arc<AnySolution>>,
     ) -> Self {
         let settings = Settings { checkpoint: None, ..settings };
-        Self { settings, engine, table: Mutex::new(table), idle_search: Mutex::default() }
+        Self {
+            settings,
+            engine,
+            table: Mutex::new(table),
+            search: Mutex::default(),
+            returned: Condvar::new(),
+        }
+    }
+
+    fn borrow_search(&self, fits: impl Fn(&Search) -> bool) -> Option<Search> {
+        let is_lent = |slot: &mut Slot| matches!(slot, Slot::Lent);
+        let waited = self.returned.wait_timeout_while(lock(&self.search), PATIENCE, is_lent);
+        let mut slot = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let Slot::Idle(search) = std::mem::take(&mut *slot) else { return None };
+        fits(&search).then(|| {
+            *slot = Slot::Lent;
+            search
+        })
+    }
+
+    fn keep(&self, search: Slot) {
+        *lock(&self.search) = search;
+        self.returned.notify_all();
     }
 
     /// Asks of a solution that holds `state`. `program` must have been extended to that.
@@ -79,17 +120,21 @@ impl SolutionCache {
         if let Some(answer) = table.map(|table| question(&table)).filter(is_final) {
             return answer;
         }
-        let idle =
-            lock(&self.idle_search).take().filter(|(search, _)| program.is_covered(search, state));
-        if let Some((search, switch)) = idle {
-            let answer = token.during(&switch, || question(&search));
+        let outcome_only = self.settings.outcome_only || program.is_outcome_only(state);
+        let idle = self.borrow_search(|search| {
+            search.outcome_only == outcome_only && program.is_covered(&search.solution, state)
+        });
+        if let Some(search) = idle {
+            let answer = token.during(&search.switch, || question(&search.solution));
             if is_final(&answer) {
-                *lock(&self.idle_search) = Some((search, switch));
+                self.keep(Slot::Idle(search));
                 return answer;
             }
+            self.keep(Slot::Empty);
         }
 
-        let (mut settings, switch) = (self.settings.clone(), Cancel::new());
+        let (mut settings, switch) =
+            (Settings { outcome_only, ..self.settings.clone() }, Cancel::new());
         (settings.need, settings.limits.cancel) = (Need::Line, switch.clone());
         let solution: Arc<_> = token
             .during(&switch, || {
@@ -98,7 +143,7 @@ impl SolutionCache {
             .into();
         let answer = token.during(&switch, || question(&solution));
         if solution.table.is_lazy() {
-            *lock(&self.idle_search) = Some((solution, switch));
+            self.keep(Slot::Idle(Search { solution, switch, outcome_only }));
         } else {
             *lock(&self.table) = Some(solution);
         }

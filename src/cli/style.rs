@@ -11,6 +11,16 @@ impl Units {
         if self.costs { -value } else { value }.with_decimals(self.decimals)
     }
 
+    /// An expected value to this many significant digits, but with its whole part in full. An exact score keeps
+    /// every digit.
+    pub fn rounded(self, amount: Amount, digits: usize) -> String {
+        let Amount::Real(value) = amount else { return self.show(amount) };
+        let value = self.convert(value).shortest();
+        let digits = digits.max(format!("{:.0}", value.abs()).len());
+        let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+        Expected::new(rounded).to_string()
+    }
+
     /// All digits that are known. It is also valid JSON.
     pub fn show(self, amount: impl Into<Amount>) -> String {
         match amount.into() {
@@ -29,6 +39,20 @@ pub struct Style {
     pub win_chance: bool,
     pub units: Units,
     pub distance_name: Option<fn(u64) -> String>,
+    /// Whether sentences round expected values, and give probabilities in percent.
+    pub rounds: bool,
+}
+
+/// A probability to this many decimal places of a percent. Only a certainty reads as 0% or 100%.
+pub fn percent(probability: f64, places: usize) -> String {
+    let (percent, step) = (100.0 * probability, 0.1_f64.powi(places as i32));
+    match percent {
+        ..=0.0 => "0%".into(),
+        100.0.. => "100%".into(),
+        _ if percent < step / 2.0 => format!("<{step:.places$}%"),
+        _ if percent >= 100.0 - step / 2.0 => format!(">{:.places$}%", 100.0 - step),
+        _ => format!("{percent:.places$}%"),
+    }
 }
 
 impl Style {
@@ -67,9 +91,17 @@ impl Style {
         Some(self.distance_name?(entry.distance.moves().filter(|&moves| moves > 0)?))
     }
 
+    /// A score as it stands in a sentence.
+    pub fn number(self, amount: Amount) -> String {
+        if self.rounds { self.units.rounded(amount, 5) } else { self.units.show(amount) }
+    }
+
     /// What a player can expect: `wins with a probability of 0.53`, or `wins by 3 on average`.
     pub fn expectation(self, value: Amount) -> String {
         match value {
+            Amount::Real(value) if self.win_chance && self.rounds => {
+                format!("has a {} chance to win", percent(value.win_chance().shortest(), 1))
+            }
             Amount::Real(value) if self.win_chance => {
                 format!("wins with a probability of {}", value.win_chance())
             }
@@ -80,11 +112,28 @@ impl Style {
 
     /// `wins by 3`, `loses by 3` or `ends level`.
     pub fn margin(self, score: Amount) -> String {
-        let size = self.units.show(score);
+        let size = self.number(score);
         match (score.sign(), size.trim_start_matches('-')) {
             (Ordering::Equal, _) => "ends level".into(),
             (Ordering::Greater, size) => format!("wins by {size}"),
             (Ordering::Less, size) => format!("loses by {size}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_certainty_reads_as_one() {
+        let told = [0.0, 1e-9, 0.53059, 0.9996, 1.0].map(|probability| percent(probability, 1));
+        assert_eq!(told, ["0%", "<0.1%", "53.1%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn rounding_keeps_the_whole_part() {
+        let rounded = |value| Units::default().rounded(Amount::Real(Expected::new(value)), 3);
+        assert_eq!([254.5877, 12345.678, -0.0012345].map(rounded), ["255", "12346", "-0.00123"]);
     }
 }

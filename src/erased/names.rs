@@ -3,13 +3,14 @@
 //! Where a game gives several moves one name, the later ones become `name#2`, `name#3` and so on.
 
 use std::fmt;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use serde::{Serialize, Serializer};
 
 use crate::error::Error;
 use crate::escape::{printable, unescape};
-use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Picture};
+use crate::game::{AnyHistory, AnyMove, AnyRules, AnyState, AnyStep, Picture};
 
 /// Naming a move means naming all those before it, so later moves than this keep the game's own names.
 const MAX_NUMBERED: usize = 4096;
@@ -35,6 +36,9 @@ impl Serialize for Name {
 #[derive(Clone)]
 pub struct Ply {
     pub name: Name,
+    pub mv: Arc<AnyMove>,
+    /// Its place among the legal moves, which identifies it whatever it is named.
+    pub place: usize,
     pub step: AnyStep,
 }
 
@@ -72,7 +76,17 @@ impl<'a> AnyRules<'a> {
     }
 
     pub fn plies(self, state: &'a AnyState) -> impl Iterator<Item = Ply> {
-        self.named_moves(state).map(move |(name, mv)| Ply { name, step: self.play(state, &mv) })
+        self.named_moves(state).enumerate().map(move |(place, named)| self.ply(state, place, named))
+    }
+
+    fn ply(self, state: &AnyState, place: usize, (name, mv): (Name, AnyMove)) -> Ply {
+        Ply { name, place, step: self.play(state, &mv), mv: Arc::new(mv) }
+    }
+
+    /// The legal move that has this place.
+    pub fn ply_at(self, state: &'a AnyState, place: usize) -> Option<Ply> {
+        let mv = self.legal_moves(state).take(Self::MAX_MOVES).nth(place)?;
+        Some(self.ply(state, place, (self.name_of_move(state, place, &mv), mv)))
     }
 
     /// A move that is drawn by its odds, if chance moves.
@@ -87,7 +101,7 @@ impl<'a> AnyRules<'a> {
                 (left, drawn) = (left - probability.get(), place);
             }
         }
-        Ok(self.plies(state).nth(drawn))
+        Ok(self.ply_at(state, drawn))
     }
 
     /// The name of `mv`, which has this place among the legal moves.
@@ -109,10 +123,12 @@ impl<'a> AnyRules<'a> {
             return Err("the game is over".into());
         }
         let (moves, unescaped) = (|| self.named_moves(state).take(Self::MAX_MOVES), unescape(text));
-        let first =
-            |wanted: &dyn Fn(&Name, &AnyMove) -> bool| moves().find(|(name, mv)| wanted(name, mv));
+        let first = |wanted: &dyn Fn(&Name, &AnyMove) -> bool| {
+            moves().enumerate().find(|(_, (name, mv))| wanted(name, mv))
+        };
         let in_any_case = || {
-            let mut found = moves().filter(|(name, _)| name.0.eq_ignore_ascii_case(text));
+            let mut found =
+                moves().enumerate().filter(|(_, (name, _))| name.0.eq_ignore_ascii_case(text));
             found.next().filter(|_| found.next().is_none())
         };
         let found = first(&|name, _| name.0 == text)
@@ -121,7 +137,7 @@ impl<'a> AnyRules<'a> {
             .or_else(|| {
                 first(&|_, mv| self.move_aliases(state, mv).iter().any(|alias| alias == text))
             });
-        found.map(|(name, mv)| Ply { name, step: self.play(state, &mv) }).ok_or_else(|| {
+        found.map(|(place, named)| self.ply(state, place, named)).ok_or_else(|| {
             let listed = Vec::from_iter(moves().take(MAX_LISTED).map(|(name, _)| name.to_string()))
                 .join(" ");
             match self.legal_moves(state).take(Self::MAX_MOVES).count() {
@@ -145,30 +161,19 @@ impl<'a> AnyRules<'a> {
         )
     }
 
-    /// The game's picture of a state, with each move as its name.
-    pub fn named_picture(self, state: &'a AnyState) -> Option<Picture<Name>> {
-        let Picture { columns, tiles, clicks, labels } = self.picture(state)?;
+    /// The game's picture, with each move as its name and, unless the moves are very many, its place.
+    pub fn named_picture(self, history: &AnyHistory<'a>) -> Option<Picture<(Name, Option<usize>)>> {
+        let (state, mut picture) = (history.state, self.picture(history)?);
+        if self.payoff(state).is_some() {
+            picture.clicks.clear();
+        }
         let plies: Vec<_> = self.plies(state).take(MAX_NUMBERED).collect();
         // Moves cannot be compared, so a click is matched to its move by its name and its result.
-        let name = |mv: &AnyMove| {
-            let (own, step) = (self.move_name(state, mv), self.play(state, mv));
-            let has_name = |ply: &Ply| {
-                ply.name
-                    .0
-                    .strip_prefix(&own)
-                    .is_some_and(|number| number.is_empty() || number.starts_with('#'))
-            };
-            plies
-                .iter()
-                .find(|ply| has_name(ply) && ply.step == step)
-                .map_or(Name(own.clone()), |ply| ply.name.clone())
-        };
-        let legal = clicks.into_iter().filter(|_| self.payoff(state).is_none());
-        Some(Picture {
-            columns,
-            tiles,
-            clicks: legal.map(|(mv, from, to)| (name(&mv), from, to)).collect(),
-            labels,
-        })
+        Some(picture.map_moves(|mv| {
+            let (own, step) = (self.move_name(state, &mv), self.play(state, &mv));
+            let same = |ply: &&Ply| ply.step == step && self.move_name(state, &ply.mv) == own;
+            let ply = plies.iter().find(same);
+            ply.map_or((Name(own), None), |ply| (ply.name.clone(), Some(ply.place)))
+        }))
     }
 }

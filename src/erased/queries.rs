@@ -19,7 +19,7 @@ impl AnyRules<'_> {
 
 impl AnySolution {
     fn ply(&self, from: &AnyState, AnyChoice { mv, step, place, .. }: AnyChoice) -> Ply {
-        Ply { name: self.rules().name_of_move(from, place, &mv), step }
+        Ply { name: self.rules().name_of_move(from, place, &mv), mv: mv.into(), place, step }
     }
 
     /// A best move, with its entry for the player who makes it.

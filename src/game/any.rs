@@ -9,7 +9,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::any_state::{AnyMove, AnyState, AnyStep};
-use super::facts::{Axes, Encoding, FactSet, Removal};
+use super::facts::{AnyHistory, Axes, Encoding, FactSet, Removal, Scoring, Side};
 use super::rules::Rules;
 use super::{Game, Picture};
 use crate::error::Error;
@@ -76,8 +76,16 @@ pub trait AnyGame: Any + Send + Sync {
     fn parse_state(&self, text: &str) -> Result<AnyState, String>;
     fn move_name(&self, state: &AnyState, mv: &AnyMove) -> String;
     fn move_aliases(&self, state: &AnyState, mv: &AnyMove) -> Vec<String>;
-    fn diagram(&self, state: &AnyState) -> Option<String>;
-    fn picture(&self, state: &AnyState) -> Option<Picture<AnyMove>>;
+    fn side_names(&self) -> Option<[&str; 2]>;
+    fn side_to_move(&self, state: &AnyState) -> Option<Side>;
+    fn move_description(&self, state: &AnyState, mv: &AnyMove) -> Option<String>;
+    fn end_description(&self, state: &AnyState) -> Option<String>;
+    fn scoring(&self, state: &AnyState) -> Scoring;
+    fn names_states_by_moves(&self) -> bool;
+    /// That of the history, or else of its last state.
+    fn diagram(&self, history: &AnyHistory<'_>) -> Option<String>;
+    /// That of the history, or else of its last state.
+    fn picture(&self, history: &AnyHistory<'_>) -> Option<Picture<AnyMove>>;
 }
 
 fn rules<G: Game>(game: &G) -> Rules<'_, G> {
@@ -226,17 +234,36 @@ impl<G: Game> AnyGame for G {
     fn move_aliases(&self, state: &AnyState, mv: &AnyMove) -> Vec<String> {
         if_stated!(notation, rules(self).move_aliases(state.get(), mv.get()))
     }
-    fn diagram(&self, state: &AnyState) -> Option<String> {
-        if_stated!(notation, rules(self).diagram(state.get()))
+    fn side_names(&self) -> Option<[&str; 2]> {
+        if_stated!(described, rules(self).side_names())
     }
-    fn picture(&self, state: &AnyState) -> Option<Picture<AnyMove>> {
-        if const { !(G::FACTS.stated().notation && cfg!(feature = "explore")) } {
+    fn side_to_move(&self, state: &AnyState) -> Option<Side> {
+        if_stated!(described, rules(self).side_to_move(state.get()))
+    }
+    fn move_description(&self, state: &AnyState, mv: &AnyMove) -> Option<String> {
+        if_stated!(described, rules(self).move_description(state.get(), mv.get()))
+    }
+    fn end_description(&self, state: &AnyState) -> Option<String> {
+        if_stated!(described, rules(self).end_description(state.get()))
+    }
+    fn scoring(&self, state: &AnyState) -> Scoring {
+        if_stated!(described, rules(self).scoring(state.get()))
+    }
+    fn names_states_by_moves(&self) -> bool {
+        if_stated!(described, rules(self).names_states_by_moves())
+    }
+    fn diagram(&self, history: &AnyHistory<'_>) -> Option<String> {
+        let diagram: Option<_> = if_stated!(described, rules(self).diagram_after(&history.typed()));
+        diagram.or_else(|| if_stated!(notation, rules(self).diagram(history.state.get())))
+    }
+    fn picture(&self, history: &AnyHistory<'_>) -> Option<Picture<AnyMove>> {
+        if const { !cfg!(feature = "explore") } {
             return None;
         }
-        let Picture { columns, tiles, clicks, labels } = rules(self).picture(state.get())?;
-        let clicks =
-            clicks.into_iter().map(|(mv, from, to)| (AnyMove::new(mv), from, to)).collect();
-        Some(Picture { columns, tiles, clicks, labels })
+        let picture: Option<_> = if_stated!(described, rules(self).picture_after(&history.typed()));
+        let picture =
+            picture.or_else(|| if_stated!(notation, rules(self).picture(history.state.get())));
+        Some(picture?.map_moves(AnyMove::new))
     }
 }
 

@@ -21,10 +21,11 @@ pub(crate) use any_state::{AnyMove, AnyState, AnyStep};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};
 pub use facts::{
-    Abstracted, Axes, Bounded, Encoded, Facts, Heaps, Indexed, Layered, Mapped, Notation, Ordered,
-    Removal, Symmetric, Unmoves,
+    Abstracted, Axes, Bounded, Described, Encoded, Facts, Heaps, History, Indexed, Layered, Mapped,
+    Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
 };
-pub(crate) use facts::{AbstractionFns, Encoding, LONGEST_TURN, Predecessor};
+pub(crate) use facts::{AbstractionFns, AnyHistory, Encoding, LONGEST_TURN, Predecessor};
+pub(crate) use picture::Click;
 pub use picture::{Disc, Picture, Tile};
 pub use plain::{Plain, expansion};
 pub(crate) use rules::Rules;

@@ -1,7 +1,7 @@
 //! A state as a board of tiles, for the explorer.
 
 /// A board of square tiles, with the moves that clicks on it make. See
-/// [`Notation::picture`](super::Notation::picture).
+/// [`Notation::picture`](super::Notation::picture) and [`Described::picture_after`](super::Described::picture_after).
 ///
 /// A place is `[row, column]`, from the top left. A click outside the board is left out, so a picture
 /// may show just a part of a large game.
@@ -10,10 +10,19 @@
 pub struct Picture<M> {
     pub(crate) columns: usize,
     pub(crate) tiles: Vec<Tile>,
-    /// A move, the tile to pick first if any, and the tile that makes it.
-    pub(crate) clicks: Vec<(M, Option<usize>, usize)>,
+    pub(crate) clicks: Vec<Click<M>>,
     /// For the rows, and for the columns.
     pub(crate) labels: [Vec<String>; 2],
+}
+
+/// How a move is made on the board. Tiles are numbered row by row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Click<M> {
+    pub mv: M,
+    /// The tiles to select first.
+    pub selected: Vec<usize>,
+    /// The tile that then makes the move.
+    pub target: usize,
 }
 
 impl<M> Picture<M> {
@@ -29,21 +38,41 @@ impl<M> Picture<M> {
     }
 
     /// Adds moves that are each made by one click. The same move may be listed for several places.
-    pub fn clicks(mut self, moves: impl IntoIterator<Item = (M, [usize; 2])>) -> Self {
-        for (mv, at) in moves {
-            self.clicks.extend(self.number(at).map(|at| (mv, None, at)));
+    pub fn clicks(self, moves: impl IntoIterator<Item = (M, [usize; 2])>) -> Self {
+        self.selections(moves.into_iter().map(|(mv, at)| (mv, Vec::new(), at)))
+    }
+
+    /// Adds moves that are each made by a click on one place, and then on another.
+    pub fn drags(self, moves: impl IntoIterator<Item = (M, [usize; 2], [usize; 2])>) -> Self {
+        self.selections(moves.into_iter().map(|(mv, from, to)| (mv, vec![from], to)))
+    }
+
+    /// Adds moves that are each made by selecting some places in any order, such as the dice to keep, and then
+    /// by a click on one more.
+    pub fn selections(
+        mut self,
+        moves: impl IntoIterator<Item = (M, Vec<[usize; 2]>, [usize; 2])>,
+    ) -> Self {
+        for (mv, selected, target) in moves {
+            let selected = selected.into_iter().map(|at| self.number(at)).collect();
+            if let (Some(selected), Some(target)) = (selected, self.number(target)) {
+                self.clicks.push(Click { mv, selected, target });
+            }
         }
         self
     }
 
-    /// Adds moves that are each made by a click on one place, and then on another.
-    pub fn drags(mut self, moves: impl IntoIterator<Item = (M, [usize; 2], [usize; 2])>) -> Self {
-        for (mv, from, to) in moves {
-            self.clicks.extend(
-                self.number(from).zip(self.number(to)).map(|(from, to)| (mv, Some(from), to)),
-            );
-        }
-        self
+    /// Whether the two differ at most in their pieces, their shading and their moves.
+    pub(crate) fn has_text_of<N>(&self, other: &Picture<N>) -> bool {
+        (self.columns, self.tiles.len(), &self.labels)
+            == (other.columns, other.tiles.len(), &other.labels)
+            && self.tiles.iter().zip(&other.tiles).all(|(ours, theirs)| ours.has_text_of(theirs))
+    }
+
+    pub(crate) fn map_moves<N>(self, mut convert: impl FnMut(M) -> N) -> Picture<N> {
+        let Self { columns, tiles, clicks, labels } = self;
+        let click = |Click { mv, selected, target }| Click { mv: convert(mv), selected, target };
+        Picture { columns, tiles, clicks: clicks.into_iter().map(click).collect(), labels }
     }
 
     /// Names the rows, from the top.
@@ -65,9 +94,13 @@ impl<M> Picture<M> {
 pub struct Tile {
     pub(crate) text: String,
     pub(crate) score: Option<i64>,
+    pub(crate) pips: Option<u8>,
+    pub(crate) caption: String,
     pub(crate) disc: Option<Disc>,
     pub(crate) dark: bool,
     pub(crate) faded: bool,
+    pub(crate) bare: bool,
+    pub(crate) upside_down: bool,
 }
 
 /// A round piece on a [`Tile`].
@@ -93,6 +126,20 @@ impl Tile {
         Self { score: Some(score), ..Self::default() }
     }
 
+    /// A die that shows this face: as pips from 1 to 6, and otherwise as a number.
+    pub fn die(face: u8) -> Self {
+        Self { pips: (1..=6).contains(&face).then_some(face), ..Self::text(face) }
+    }
+
+    pub(crate) fn has_text_of(&self, other: &Self) -> bool {
+        (&self.text, self.score) == (&other.text, other.score)
+    }
+
+    /// Adds a word or two in small letters, such as the name of a piece.
+    pub fn caption(self, caption: impl ToString) -> Self {
+        Self { caption: caption.to_string(), ..self }
+    }
+
     /// Puts a disc under the text, unless it is `None`.
     pub fn disc(self, disc: impl Into<Option<Disc>>) -> Self {
         Self { disc: disc.into(), ..self }
@@ -106,5 +153,15 @@ impl Tile {
     /// Greys the tile out if `faded` is true, as for what is out of play.
     pub fn faded(self, faded: bool) -> Self {
         Self { faded, ..self }
+    }
+
+    /// Leaves the square out if `bare` is true, for a gap in the board or for what lies beside it.
+    pub fn bare(self, bare: bool) -> Self {
+        Self { bare, ..self }
+    }
+
+    /// Turns the text round if `upside_down` is true, as for the far player's pieces in shogi.
+    pub fn upside_down(self, upside_down: bool) -> Self {
+        Self { upside_down, ..self }
     }
 }

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use perfect_play::{
-    Bounded, Bounds, Check, Encoded, Facts, Game, Indexed, Layered, Notation, Ordered, Step,
-    Symmetric, Unmoves, check,
+    Bounded, Bounds, Check, Described, Encoded, Facts, Game, Indexed, Layered, Notation, Ordered,
+    Scoring, Side, Step, Symmetric, Unmoves, check,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,9 @@ enum Flaw {
     SpacedMove,
     SameMoveNames,
     ChangingIdentity,
+    SameSide,
+    PointsNeverFall,
+    MovesForTwo,
 }
 
 /// Take one or two counters from either of two heaps and score them, or even the heaps out by one.
@@ -95,6 +98,7 @@ impl Game for Flawed {
 
     const FACTS: Facts<Self> = Facts::new()
         .notation()
+        .described()
         .symmetric()
         .layered()
         .indexed()
@@ -260,7 +264,18 @@ impl Notation for Flawed {
     }
 }
 
-const PLANTED: [(Flaw, &str, &str); 30] = [
+impl Described for Flawed {
+    fn side_to_move(&self, _: &State) -> Option<Side> {
+        self.or(Flaw::SameSide, Some(Side::First), None)
+    }
+
+    fn scoring(&self, _: &State) -> Scoring {
+        let wrong = self.or(Flaw::MovesForTwo, Scoring::Moves, Scoring::Total);
+        self.or(Flaw::PointsNeverFall, Scoring::PointsLeft(8), wrong)
+    }
+}
+
+const PLANTED: [(Flaw, &str, &str); 33] = [
     (Flaw::EqIgnoresTheTurn, "Game", "are equal, but the payoffs"),
     (Flaw::HashSeesMore, "Game", "hashes differ"),
     (Flaw::Random, "Game", "asked twice"),
@@ -290,6 +305,9 @@ const PLANTED: [(Flaw, &str, &str); 30] = [
     (Flaw::Unreadable, "Notation", "no comma"),
     (Flaw::SpacedMove, "Notation", "a move is named"),
     (Flaw::SameMoveNames, "Notation", "both named"),
+    (Flaw::SameSide, "Described", "who moves next"),
+    (Flaw::PointsNeverFall, "Described", "PointsLeft(8) into PointsLeft(8)"),
+    (Flaw::MovesForTwo, "Described", "the number of players"),
     (Flaw::ChangingIdentity, "Identified", "asked twice"),
 ];
 
@@ -297,7 +315,7 @@ const PLANTED: [(Flaw, &str, &str); 30] = [
 fn a_sound_game_passes_and_the_report_says_how_it_was_tried() {
     let report = check(&Flawed::new(Flaw::None, 4)).to_string();
     assert!(report.starts_with(
-        "No fault in an exhaustive check of all 25 states.\nFacts listed: Notation, Symmetric, Layered, Indexed, Unmoves, Encoded, Identified, Bounded, Ordered."
+        "No fault in an exhaustive check of all 25 states.\nFacts listed: Notation, Described, Symmetric, Layered, Indexed, Unmoves, Encoded, Identified, Bounded, Ordered."
     ));
     assert!(
         report.contains(" 25  Unmoves\n")

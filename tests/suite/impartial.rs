@@ -150,7 +150,7 @@ fn a_game_that_is_not_impartial_is_refused() {
 fn misere_play_keeps_only_the_facts_that_stay_true() {
     assert_eq!(
         format!("{:?}", Misere::<NumberLine>::FACTS),
-        r#"{"Notation", "Layered", "Indexed", "Identified", "Mapped"}"#
+        r#"{"Notation", "Described", "Layered", "Indexed", "Identified", "Mapped"}"#
     );
     let line = |pos| Misere(NumberLine { pos, last: pos, endless: true, steps: vec![2, 3] });
     check(&line(30)).assert_ok();

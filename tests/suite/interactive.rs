@@ -15,20 +15,47 @@ fn games_for_two() {
     let transcript = ends(line, "7 hint 1 why undo 2 2", "You win.");
     for words in [
         "'7' is not a legal move: the legal moves are 1 2.",
-        "Play 2: win in 3.",
+        "Play 2 (step to 3): win in 3.",
         "Move 1, 1, turned a win into a loss. 2 was right.",
     ] {
         assert!(transcript.contains(words), "{transcript}");
     }
-    ends(line, "1 1", "2 was right.\nYou lose.");
+    ends(line, "1 1", "2 was right.\nThe second player wins.\nYou lose.");
     ends(&format!("{line} --second"), "2", "You lose.");
     ends("tic_tac_toe play", "5 2 4 3 9", "Draw.");
     ends("tic_tac_toe play", "5 quit 2", "Your move> quit");
     ends(
         "coin_line play examples/coin_line/sample.txt",
         "right right",
-        "Your margin is -5.\nYou lose.",
+        "The second player wins, 13 to 8.\nYou lose.",
     );
+}
+
+#[test]
+fn the_result_is_the_whole_games_in_the_games_own_words() {
+    for (line, input, words) in [
+        (
+            "coin_line analyze --no-count --after left",
+            "1 100 1",
+            "The second player wins, 100 to 2.\nThe second player is to move.",
+        ),
+        ("coin_line analyze --no-count --after left", "2 2", "The game is a draw, 2 to 2."),
+        (
+            "coin_line analyze --no-count --position 1..3",
+            "1 100 1",
+            "The second player wins, 100 to 1.",
+        ),
+        ("kalah --holes 3 --seeds 2 --after 1 --line", "", "store 10"),
+        ("tic_tac_toe --position o../.../...", "", "X is to move."),
+        ("quixo --size 3 --after a1-c1", "", "1 . . x"),
+        ("nim --position [1,2,3] --line", "", "The player to move loses in 6 moves."),
+        ("nim --misere --heaps 0,0,2", "", "Best move: (2,1) (take 1 from heap 3)"),
+        ("sliding_puzzle --size 2x2 --after 1", "", "It can be solved in 6 moves, with 5 to go."),
+        ("octal_game --position 100", "", "The player to move wins.\n"),
+    ] {
+        let told = printed(line, input);
+        assert!(told.contains(words), "{line}: {told}");
+    }
 }
 
 #[test]
@@ -41,13 +68,19 @@ fn play_follows_the_token_over_an_endless_board() {
 #[test]
 fn a_lone_player_is_held_against_the_best() {
     let line = "grid_path play examples/grid_path/sample.txt";
-    ends(line, "1,4 right down down right", "Your total is 12, and the best is 12.\nYou win.");
+    ends(line, "1,4 right down down right", "The total is 12. The best is 12.\nYou win.");
     ends(
         line,
         "1,4 right right",
-        "Move 3, right, cost 7. down was right.\nYour total is 5, and the best is 12.\nYou lose.",
+        "Move 3, right, cost 7. down was right.\nThe total is 5. The best is 12.\nYou lose.",
     );
     refused(&format!("{line} --second"), "", 2, &["two"]);
+    let detour = "2 2 2 3 1 2";
+    ends(
+        "sliding_puzzle play --size 2x2",
+        detour,
+        "Solved in 6 moves. The best is 4 moves.\nYou lose.",
+    );
 }
 
 #[cfg(feature = "explore")]
@@ -56,7 +89,9 @@ mod server {
     use std::net::TcpStream;
     use std::process::{Child, Command, Stdio};
 
-    use crate::program::{binary, refused};
+    use serde_json::Value;
+
+    use crate::program::{binary, refused, root};
 
     struct Server(Child, String);
 
@@ -69,6 +104,7 @@ mod server {
             let mut child = Command::new(binary(example))
                 .args(arguments.split_whitespace())
                 .args(["--port", "0", "--quiet"])
+                .current_dir(root())
                 .stdout(Stdio::piped())
                 .spawn()
                 .unwrap();
@@ -111,6 +147,32 @@ mod server {
         let (example, arguments) = line.split_once(" -- ").unwrap();
         let server = Server::with(example, arguments);
         assert!(server.ask(&server.1, JSON, r#"{"about":"board"}"#).starts_with("HTTP/1.1 200"));
+    }
+
+    /// The answers are those of version 0.1.0, but for the sentence of the verdict. More fields may have been added.
+    #[test]
+    fn the_released_answers_stay() {
+        fn holds(answer: &Value, released: &Value) -> bool {
+            match (answer, released) {
+                (Value::Object(ours), Value::Object(theirs)) => theirs
+                    .iter()
+                    .all(|(key, theirs)| ours.get(key).is_some_and(|ours| holds(ours, theirs))),
+                (Value::Array(ours), Value::Array(theirs)) => {
+                    ours.len() == theirs.len()
+                        && ours.iter().zip(theirs).all(|(ours, theirs)| holds(ours, theirs))
+                }
+                _ => answer == released,
+            }
+        }
+        for line in include_str!("../fixtures/explorer/0.1.0.jsonl").lines() {
+            let (command, question, released): (String, Value, Value) =
+                serde_json::from_str(line).unwrap();
+            let (example, arguments) = command.split_once(' ').unwrap();
+            let server = Server::with(example, arguments);
+            let response = server.ask(&server.1, JSON, &question.to_string());
+            let answer = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+            assert!(holds(&answer, &released), "{line}\n{answer}");
+        }
     }
 
     #[test]

@@ -43,19 +43,9 @@ fn every_printed_move_plays_that_move() {
     for listed in moves {
         let name = listed["move"].as_str().unwrap();
         let told = finish(command("game_graph --line --after").arg(name).stdin(game)).stdout;
-        let total = match told.split_once("already played, the first player ") {
-            Some((_, rest)) => {
-                rest.replace("wins by ", "").replace("loses by ", "-").replace(".\n", "")
-            }
-            None => told
-                .split_once("a payoff of ")
-                .unwrap()
-                .1
-                .split_once(" for the first")
-                .unwrap()
-                .0
-                .into(),
-        };
+        let (winner, margin) = told.split_once(" player wins by ").unwrap();
+        let sign = if winner.ends_with("second") { "-" } else { "" };
+        let total = format!("{sign}{}", margin.split_once(".\n").unwrap().0);
         assert_eq!(total, listed["value"].to_string(), "{name}");
     }
 }

@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use super::question::{AnswerJson, MoveJson, Question};
+use crate::cli::commentary::Commentary;
 use crate::cli::failure::Failure;
 use crate::cli::output::columns;
 use crate::cli::session::Session;
-use crate::cli::style::Style;
 use crate::engine::Need;
 use crate::erased::Name;
 use crate::error::Error;
+use crate::escape::printable;
 use crate::game::Probability;
 use crate::solution::AnyChoice;
 
@@ -45,18 +46,26 @@ impl Question<'_> {
     }
 
     fn ranking(&self) -> Result<String, Error> {
-        let style = self.session.style;
         let moves = self.solution.ranked_moves(self.line.state())?;
-        let alignment = if style.outcomes || style.kind.has_chance() { b"<><" } else { b"<>>" };
-        Ok(format!("{}\n{}", self.heading(), columns(&rows(moves, style), alignment)))
+        Ok(format!("{}\n{}", self.heading(), table(moves, self.commentary())))
     }
 }
 
-/// For each move: its name, its probability if it is a roll, and its value.
-pub fn rows(moves: Vec<(Name, AnyChoice)>, style: Style) -> Vec<[String; 3]> {
+/// A row for each move: its name, its probability if it is a roll, its value, and what it does.
+pub fn table(
+    moves: Vec<(Name, AnyChoice)>,
+    Commentary { game, style, line, .. }: Commentary<'_>,
+) -> String {
     let row = |(name, choice): (Name, AnyChoice)| {
         let probability = choice.probability.map(|probability| probability.to_string());
-        [name.to_string(), probability.unwrap_or_default(), style.brief(choice.entry)]
+        let description = game.move_description(line.state(), &choice.mv).unwrap_or_default();
+        [
+            name.to_string(),
+            probability.unwrap_or_default(),
+            style.brief(choice.entry),
+            printable(&description).into(),
+        ]
     };
-    moves.into_iter().map(row).collect()
+    let alignment = if style.outcomes || style.kind.has_chance() { b"<><<" } else { b"<>><" };
+    columns(&Vec::from_iter(moves.into_iter().map(row)), alignment)
 }

@@ -4,18 +4,20 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::io::{BufRead, Read, Write};
 
-use super::analyze::rows;
+use super::analyze::table;
 use crate::cli::amount::Amount;
+use crate::cli::commentary::Commentary;
 use crate::cli::failure::Failure;
 use crate::cli::input::keyboard;
-use crate::cli::output::columns;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::session::Session;
 use crate::cli::solution_cache::{CancelToken, SolutionCache};
 use crate::erased::Ply;
 use crate::error::Error;
-use crate::game::AnyState;
+use crate::escape::printable;
+use crate::game::{AnyState, Scoring, Side};
 use crate::solution::AnySolution;
+use crate::text::counted;
 use crate::value::AnyEntry;
 
 const HELP: &str = "Type a move, or: hint, values, undo, why, help, quit.";
@@ -33,8 +35,8 @@ struct Match<'a, 'b> {
     session: &'a mut Session<'b>,
     cache: SolutionCache,
     line: PlayedLine,
-    /// Whether the person has the turns of the player who is to move at the line's origin.
-    is_first: bool,
+    /// The person's side.
+    side: Side,
     /// How many moves the options had played.
     given: usize,
     seed: u64,
@@ -52,10 +54,13 @@ pub fn play(
     }
     let (mut keys, is_terminal) = keyboard().map_err(Failure::Input)?;
     let (cache, line) = (session.solution_cache(true)?, session.lines()[0].clone());
-    let (is_first, given) = (line.is_first_players_turn() != second, line.played.len());
+    let (side, given) = (if second { !line.side() } else { line.side() }, line.played.len());
     let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let mut game = Match { session, cache, line, is_first, given, seed, out };
+    let mut game = Match { session, cache, line, side, given, seed, out };
     game.say(HELP)?;
+    if !game.session.style.is_single_player {
+        game.say(&format!("You are {}.", printable(&game.commentary().side_name(side))))?;
+    }
     if game.session.style.kind.has_chance() {
         game.say(&format!("The rolls follow --seed {seed}."))?;
     }
@@ -109,35 +114,29 @@ impl Match<'_, '_> {
     }
 
     fn is_yours(&self, line: &PlayedLine) -> bool {
-        line.is_first_players_turn() == self.is_first
+        line.side() == self.side
     }
 
     /// The person's total from the origin, given the entry at the end of the line.
     fn total(&self, line: &PlayedLine, entry: AnyEntry) -> Option<Amount> {
-        entry.value.map(|value| self.yours(line.total(value)))
+        entry.value.map(|value| line.total_for(self.side, value))
     }
 
-    fn yours(&self, first_players: Amount) -> Amount {
-        if self.is_first { first_players } else { -first_players }
+    fn commentary(&self) -> Commentary<'_> {
+        Commentary::new(&self.session.program, &self.line)
     }
 
     fn board(&self) -> String {
         let (game, state) = (self.session.program.rules(), self.line.state());
-        let board =
-            game.diagram(state).unwrap_or_else(|| format!("Position: {}", game.name_of(state)));
+        let board = game
+            .diagram(&self.line.history())
+            .unwrap_or_else(|| format!("Position: {}", game.name_of(state)));
         format!("\n{}", board.trim_end())
     }
 
     fn show(&mut self) -> Result<(), Failure> {
-        let (style, mut text) = (self.session.style, self.board());
-        if self.line.has_rewards() {
-            let so_far = self.yours(self.line.so_far(style));
-            text += &format!(
-                "\nYour {} so far: {}",
-                if style.is_single_player { "total" } else { "lead" },
-                style.units.show(so_far)
-            );
-        }
+        let mut text = self.board();
+        text.extend(self.commentary().standing().map(|standing| format!("\n{standing}")));
         let mut names: Vec<_> = self
             .session
             .program
@@ -150,20 +149,13 @@ impl Match<'_, '_> {
         self.say(&format!("{text}\nMoves: {}", names.join(" ")))
     }
 
-    /// Each roll has its own seed, so that taking a move back does not change the dice.
-    fn next_seed(&self) -> u64 {
-        fastrand::Rng::with_seed(self.seed).u64(..) ^ self.line.played.len() as u64
-    }
-
     /// Makes the rolls and the solver's moves, and tells whether the game goes on.
     fn reply(&mut self) -> Result<bool, Failure> {
         let (mut seen, first) = (HashSet::new(), self.line.played.len());
         loop {
             if let Some(ending) = self.session.program.rules().ending(self.line.state()) {
                 return self.finish(ending).map(|()| false);
-            } else if let Some(roll) =
-                self.session.program.rules().roll(self.line.state(), self.next_seed())?
-            {
+            } else if let Some(roll) = self.line.roll(self.session.program.rules(), self.seed)? {
                 if self.line.played.len() - first >= LONGEST_REPLY {
                     return self
                         .say("The rolls go on, and the game has not ended.\nDraw.")
@@ -180,7 +172,7 @@ impl Match<'_, '_> {
                 return self.say("The solver can keep the turn for ever.\nDraw.").map(|()| false);
             }
             let Some(ply) = self.best(self.line.state())? else { continue };
-            self.say(&format!("The solver plays {}.", ply.name))?;
+            self.say(&format!("The solver plays {}.", self.commentary().described(&ply)))?;
             self.line.advance(ply, &mut self.session.program);
         }
     }
@@ -204,13 +196,17 @@ impl Match<'_, '_> {
             },
             "hint" | "h" => {
                 self.ask(state, |solution| solution.best_ply(state)).map(|best| match best {
-                    Some((ply, entry)) => format!("Play {}: {}.", ply.name, style.brief(entry)),
+                    Some((ply, entry)) => format!(
+                        "Play {}: {}.",
+                        self.commentary().described(&ply),
+                        style.brief(entry)
+                    ),
                     None => "No move leads to an end.".into(),
                 })
             }
             "values" | "v" => self
                 .ask(state, |solution| solution.ranked_moves(state))
-                .map(|moves| columns(&rows(moves, style), b"<><")),
+                .map(|moves| table(moves, self.commentary())),
             "why" | "w" => self.mistakes().map(|text| {
                 if text.is_empty() { "You have made no mistake.".into() } else { text }
             }),
@@ -273,25 +269,25 @@ impl Match<'_, '_> {
     fn finish(&mut self, ending: AnyEntry) -> Result<(), Failure> {
         let (style, total) = (self.session.style, self.total(&self.line, ending));
         self.say(&self.board())?;
-        let show =
-            |total: Option<Amount>| total.map_or("none".into(), |total| style.units.show(total));
-        let (summary, result) = if style.outcomes || style.win_chance {
-            (String::new(), total.map(Amount::sign))
-        } else if style.is_single_player {
+        let told = self.commentary().result(ending);
+        let (summary, result) = if style.is_single_player && !style.outcomes && !style.win_chance {
             let start = self.line.after(self.given);
             let best = self.total(&start, self.entry(start.state())?);
+            let show = |best: Amount| match (self.commentary().scoring(), best) {
+                (Scoring::Moves, Amount::Whole(best)) => {
+                    counted(best.unsigned_abs() as u64, "move")
+                }
+                _ => style.units.show(best),
+            };
+            let shown = best.map_or("none".into(), show);
             if style.kind.has_chance() {
-                let (mistakes, total, best) = (self.mistakes()?, show(total), show(best));
-                return self.say(&format!(
-                    "{mistakes}Your total is {total}, and best play averages {best}."
-                ));
+                return self
+                    .say(&format!("{}{told} Best play averages {shown}.", self.mistakes()?));
             }
-            (
-                format!("Your total is {}, and the best is {}.\n", show(total), show(best)),
-                total.filter(|_| total == best).map(|_| Ordering::Greater),
-            )
+            let matches = total.filter(|_| total == best).map(|_| Ordering::Greater);
+            (format!("{told} The best is {shown}."), matches)
         } else {
-            (format!("Your margin is {}.\n", show(total)), total.map(Amount::sign))
+            (told, total.map(Amount::sign))
         };
         let last = match result {
             Some(Ordering::Greater) => "You win.",
@@ -303,6 +299,6 @@ impl Match<'_, '_> {
         } else {
             self.mistakes()?
         };
-        self.say(&format!("{mistakes}{summary}{last}"))
+        self.say(&format!("{mistakes}{summary}\n{last}"))
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::cli::amount::Amount;
 use crate::cli::answer::AnyAnswer;
+use crate::cli::commentary::Commentary;
 use crate::cli::output::Json;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::session::{Session, Work};
@@ -61,6 +62,10 @@ impl<'a> Question<'a> {
         Ok(Self { session, solution, line, entry: solution.entry_at(line.state())? })
     }
 
+    pub fn commentary(&self) -> Commentary<'a> {
+        Commentary::new(&self.session.program, self.line)
+    }
+
     /// What the program's own `score` and `summary` are given.
     pub fn answer(&self) -> Result<AnyAnswer<'a>, Error> {
         let (position, units) =
@@ -109,19 +114,23 @@ impl<'a> Question<'a> {
     /// The board, and what becomes of it.
     pub fn heading(&self) -> String {
         let (game, state) = (self.session.program.rules(), self.line.state());
-        let board = match game.diagram(state) {
+        let board = match game.diagram(&self.line.history()) {
             Some(diagram) if self.session.arguments.positions.is_none() => {
                 format!("{}\n", diagram.trim_end())
             }
             _ => format!("Position: {}", game.name_of(state)),
         };
-        let verdict =
-            self.line.verdict(self.session.style, self.entry, game.ending(state).is_some());
-        let mut text = format!("{board}\n{verdict}\n");
-        let scale = if self.session.style.win_chance { ", from -1 to 1," } else { "" };
+        let (commentary, style) = (self.commentary(), self.session.style);
+        let mut text = format!("{board}\n{}\n", commentary.result(self.entry));
+        text.extend(commentary.turn().map(|turn| turn + "\n"));
+        // The result counts the moves already played, and the values of moves and in JSON do not.
+        if self.line.has_rewards() && self.entry.value.is_some() && !commentary.is_over() {
+            text += &format!("From here on, the value is {}.\n", style.word(self.entry.value));
+        }
+        let scale = if style.win_chance { ", from -1 to 1," } else { "" };
         if let Some(fraction) = self.session.fraction(state).flatten() {
             text += &format!("The value{scale} is exactly {fraction}.\n");
-        } else if let Some([lower, upper]) = self.session.style.bounds(self.entry.value).flatten() {
+        } else if let Some([lower, upper]) = style.bounds(self.entry.value).flatten() {
             let [lower, upper] = [lower, upper].map(|bound| bound.into_text().unwrap_or_default());
             text.extend(
                 (lower != upper)

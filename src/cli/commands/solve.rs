@@ -3,14 +3,15 @@
 use std::io::Write;
 
 use super::question::{AnswerJson, Question};
+use crate::cli::commentary::Commentary;
 use crate::cli::failure::{Failure, say};
 use crate::cli::output::columns;
 use crate::cli::session::Session;
 use crate::engine::Need;
-use crate::erased::{Name, Ply};
+use crate::erased::Name;
 use crate::error::Error;
-use crate::text::capitalised;
-use crate::value::{AnyPayoff, Outcome};
+use crate::escape::printable;
+use crate::game::Side;
 
 pub fn solve(
     session: &mut Session<'_>,
@@ -57,17 +58,13 @@ impl Question<'_> {
         Ok(AnswerJson { line: Some(moves), ..json })
     }
 
-    /// Who is to move, or who is not.
-    fn player(&self, to_move: bool) -> &'static str {
-        self.line.player(to_move, self.session.style.is_single_player)
-    }
-
     fn summary(&self) -> Result<String, Error> {
         if let Some(summary) = &self.session.program.changes.summary {
             return summary(&self.answer()?);
         }
-        Ok(self.heading()
-            + &self.best_move()?.map_or(String::new(), |best| format!("Best move: {best}")))
+        let best = self.solution.best_ply(self.line.state())?;
+        let best = best.map(|(ply, _)| format!("Best move: {}", self.commentary().described(&ply)));
+        Ok(self.heading() + &best.unwrap_or_default())
     }
 
     fn one_line(&self) -> Result<String, Error> {
@@ -83,49 +80,38 @@ impl Question<'_> {
 
     /// Best play, move by move.
     fn line_text(&self) -> Result<String, Error> {
-        let (game, style) = (self.session.program.rules(), self.session.style);
-        let (mut rows, mut to_move, mut last) = (Vec::new(), true, self.line.state().clone());
-        let ends = self.solution.follow_line(self.line.state(), |Ply { name, step }| {
-            let reward = style.units.show(style.kind.payoff(step.reward));
-            rows.push([
-                format!("{}.", self.line.played.len() + rows.len() + 1),
-                if style.is_single_player {
-                    String::new()
-                } else {
-                    self.player(to_move)["the ".len()..].into()
-                },
-                name.to_string(),
-                match step.reward {
+        let (start @ Commentary { game, style, .. }, mut line) =
+            (self.commentary(), self.line.clone());
+        let ends = self.solution.follow_line(self.line.state(), |ply| line.played.push(ply))?;
+        let end = start.continued(&line);
+        let players = [Side::First, Side::Second].map(|side| end.player(side));
+        let moves = (1..).zip(line.sides().zip(line.states()).zip(&line.played));
+        let rows = moves.skip(self.line.played.len()).map(|(number, ((side, state), ply))| {
+            let reward = style.units.show(style.kind.payoff(ply.step.reward));
+            let player = if style.is_single_player { "" } else { &players[side as usize] };
+            [
+                format!("{number}."),
+                player.trim_start_matches("the ").into(),
+                ply.name.to_string(),
+                printable(&game.move_description(state, &ply.mv).unwrap_or_default()).into(),
+                match ply.step.reward {
                     0 => String::new(),
                     _ if reward.starts_with('-') => reward,
                     _ => format!("+{reward}"),
                 },
-                format!("-> {}", game.name_of(&step.state)),
-            ]);
-            (to_move, last) = (to_move == step.keeps_turn, step.state);
-        })?;
-        let ending = match self.entry.value {
+                format!("-> {}", game.name_of(&ply.step.state)),
+            ]
+        });
+        let rows = columns(&Vec::from_iter(rows), b"><<<><");
+        let ending = match game.ending(line.state()) {
             _ if rows.is_empty() => return Ok(String::new()),
-            _ if game.chance_moves(&last) => "then chance moves".into(),
-            _ if !ends => "that position has come up before, so play can go on for ever".into(),
-            Some(AnyPayoff::Outcome(Outcome::Win)) => format!("{} wins", self.player(true)),
-            Some(AnyPayoff::Outcome(Outcome::Loss)) if style.is_single_player => {
-                "the player loses".into()
-            }
-            Some(AnyPayoff::Outcome(Outcome::Loss)) => format!("{} wins", self.player(false)),
-            None | Some(AnyPayoff::Outcome(Outcome::Draw)) => "it is a draw".into(),
-            Some(score) if style.is_single_player => {
-                format!("the total is {}", style.units.show(self.line.total(score)))
-            }
-            Some(score) => {
-                let total = self.line.total(score);
-                let margin = if self.line.is_first_players_turn() { total } else { -total };
-                format!("{} {}", self.player(true), style.margin(margin))
-            }
+            _ if game.chance_moves(line.state()) => "Then chance moves.".into(),
+            Some(ending) if ends => end.result(ending),
+            _ => "That position has come up before, so play can go on for ever.".into(),
         };
         let board = game
-            .diagram(&last)
+            .diagram(&line.history())
             .map_or(String::new(), |diagram| format!("{}\n\n", diagram.trim_end()));
-        Ok(format!("Best play:\n{}\n{board}{}.", columns(&rows, b"><<><"), capitalised(&ending)))
+        Ok(format!("Best play:\n{rows}\n{board}{ending}"))
     }
 }

@@ -1,5 +1,6 @@
 //! Playing to lose.
 
+use crate::game::facts::described::DescriptionFns;
 use crate::game::facts::encoded::CodeFns;
 use crate::game::facts::indexed::IndexFns;
 use crate::game::facts::layered::LayerFns;
@@ -56,6 +57,19 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
                 move_aliases: |game, state, mv| game.normal().move_aliases(state, mv),
                 diagram: |game, state| game.normal().diagram(state),
                 picture: |game, state| game.normal().picture(state),
+            }
+        ),
+        description: kept!(
+            description,
+            DescriptionFns::<Self> {
+                side_names: |game| game.normal().side_names(),
+                side_to_move: |game, state| game.normal().side_to_move(state),
+                move_description: |game, state, mv| game.normal().move_description(state, mv),
+                end_description: |game, state| game.normal().end_description(state),
+                scoring: |game, state| game.normal().scoring(state),
+                names_states_by_moves: |game| game.normal().names_states_by_moves(),
+                diagram_after: |game, history| game.normal().diagram_after(&history.of()),
+                picture_after: |game, history| game.normal().picture_after(&history.of()),
             }
         ),
         canonical: kept!(canonical, |game, state| game.reduced().canonical(state.clone())),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::abstracted::AbstractionFns;
 use super::bounded::BoundsFn;
+use super::described::DescriptionFns;
 use super::encoded::{CodeFns, PackedRange};
 use super::heaps::HeapFns;
 use super::identified::IdentityFn;
@@ -18,8 +19,8 @@ use super::ranged::RangeFns;
 use super::unmoves::UnmoveFns;
 use super::within_turn::WithinTurnFn;
 use crate::game::{
-    Bounded, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain, Symmetric,
-    Unmoves,
+    Bounded, Described, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain,
+    Symmetric, Unmoves,
 };
 use crate::value::Expected;
 
@@ -67,6 +68,7 @@ type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 // inlines them as it would direct calls, and an engine can use any mix of facts with no bounds.
 pub struct Facts<G: Game> {
     pub(crate) notation: Option<NotationFns<G>>,
+    pub(crate) description: Option<DescriptionFns<G>>,
     pub(crate) canonical: Option<Canonical<G>>,
     pub(crate) layers: Option<LayerFns<G>>,
     pub(crate) index: Option<IndexFns<G>>,
@@ -90,6 +92,7 @@ impl<G: Game> Facts<G> {
     pub const fn new() -> Self {
         Self {
             notation: None,
+            description: None,
             canonical: None,
             layers: None,
             index: None,
@@ -115,6 +118,15 @@ impl<G: Game> Facts<G> {
         G: Notation,
     {
         Self { notation: Some(NotationFns::STATED), ..self }
+    }
+
+    /// Adds that the game is [`Described`].
+    #[must_use]
+    pub const fn described(self) -> Self
+    where
+        G: Described,
+    {
+        Self { description: Some(DescriptionFns::STATED), ..self }
     }
 
     /// Adds that the game is [`Symmetric`].
@@ -306,6 +318,7 @@ impl fmt::Debug for FactSet {
 #[derive(Clone, Copy)]
 pub(crate) struct FactSet {
     pub notation: bool,
+    pub described: bool,
     pub symmetric: bool,
     pub layered: bool,
     pub indexed: bool,
@@ -325,6 +338,7 @@ impl<G: Game> Facts<G> {
     pub(crate) const fn stated(&self) -> FactSet {
         FactSet {
             notation: self.notation.is_some(),
+            described: self.description.is_some(),
             symmetric: self.canonical.is_some(),
             layered: self.layers.is_some(),
             indexed: self.index.is_some(),
@@ -346,6 +360,7 @@ impl FactSet {
     pub fn names(self) -> Vec<&'static str> {
         let facts = [
             ("Notation", self.notation),
+            ("Described", self.described),
             ("Symmetric", self.symmetric),
             ("Layered", self.layered),
             ("Indexed", self.indexed),

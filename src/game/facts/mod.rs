@@ -5,6 +5,7 @@
 
 mod abstracted;
 mod bounded;
+pub(super) mod described;
 pub(super) mod encoded;
 mod heaps;
 mod identified;
@@ -23,6 +24,8 @@ mod within_turn;
 pub use abstracted::Abstracted;
 pub(crate) use abstracted::AbstractionFns;
 pub use bounded::Bounded;
+pub(crate) use described::AnyHistory;
+pub use described::{Described, History, Scoring, Side};
 pub use encoded::Encoded;
 pub(crate) use encoded::Encoding;
 pub use heaps::{Heaps, Removal};

@@ -1,43 +1,113 @@
 //! What the page can show of a position before anything is solved.
 
-use serde_json::{Value, json};
+use serde_json::{Value as Json, json};
 
+use super::positions;
+use crate::cli::commentary::Commentary;
 use crate::cli::played_line::PlayedLine;
-use crate::cli::program::AnyProgram;
-use crate::erased::Name;
-use crate::game::{Disc, Picture};
-use crate::value::AnyPayoff;
-use crate::value::Units;
+use crate::cli::style::percent;
+use crate::erased::{Name, Ply};
+use crate::error::Error;
+use crate::game::{AnyRules, AnyState, Click, Disc, Picture, Side, Tile};
+use crate::value::{AnyPayoff, Units};
 
 pub const MAX_MOVES: usize = 2000;
 const MAX_TILES: usize = 2500;
 
-pub fn board(program: &AnyProgram, line: &PlayedLine) -> Value {
-    let (game, state, style) = (program.rules(), line.state(), program.style());
-    json!({
+pub fn board(commentary: Commentary<'_>, typed: Option<&str>, seed: u64) -> Result<Json, Error> {
+    let Commentary { game, style, line, .. } = commentary;
+    let (state, history) = (line.state(), line.history());
+    let plies = Vec::from_iter(game.plies(state).take(MAX_MOVES));
+    let probabilities = game.probabilities(state).unwrap_or_default();
+    let choices = plies.iter().map(|ply| {
+        let mut choice = named(game, state, ply);
+        choice["probability"] = json!(probabilities.get(ply.place).map(|p| percent(p.get(), 1)));
+        choice
+    });
+    let played = history.moves.iter().zip(&line.played).map(|(&(side, state, _), ply)| {
+        let mut turn = named(game, state, ply);
+        (turn["side"], turn["isRoll"]) = (json!(side as u8), json!(game.chance_moves(state)));
+        turn
+    });
+    let picture = game.named_picture(&history).filter(|picture| picture.tiles.len() <= MAX_TILES);
+    let so_far = line.total(style.kind.payoff(0));
+    Ok(json!({
+        "written": positions::written(game, line),
+        "spelt": typed.zip(line.states().next()).and_then(|(text, origin)| positions::spelt_moves(game, text, origin)),
+        "diagram": game.diagram(&history),
+        "picture": picture.map(|picture| drawn(picture, game, line, style.units)),
+        "choices": Vec::from_iter(choices),
+        "history": Vec::from_iter(played),
+        "sides": ([Side::First, Side::Second].map(|side| commentary.side_name(side))),
+        "side": line.side() as u8,
+        "points": commentary.points(),
+        "standing": commentary.standing(),
+        "roll": line.roll(game, seed)?.map(|roll| roll.place),
+
+        // The page does not read these. See `released.rs`.
         "name": game.name_of(state),
-        "diagram": game.diagram(state),
-        "picture": game.named_picture(state).filter(|picture| picture.tiles.len() <= MAX_TILES).map(|found| picture(found, style.units)),
-        "moves": Vec::from_iter(game.named_moves(state).take(MAX_MOVES).map(|(name, _)| name)),
-        "firstToMove": line.is_first_players_turn(),
-        "soFar": line.has_rewards().then(|| style.units.show(line.so_far(style))),
-        "roll": game.roll(state, fastrand::u64(..)).ok().flatten().map(|roll| roll.name),
-    })
+        "moves": Vec::from_iter(plies.iter().map(|ply| &ply.name)),
+        "firstToMove": line.sides().next() == Some(line.side()),
+        "soFar": line.has_rewards().then(|| style.units.show(so_far)),
+    }))
 }
 
-fn picture(
-    Picture { columns, tiles, clicks, labels: [rows, below] }: Picture<Name>,
+/// A move of `state`. The page knows it by its `id`, and only shows its name.
+pub fn named(game: AnyRules<'_>, state: &AnyState, ply: &Ply) -> Json {
+    json!({ "id": ply.place, "name": ply.name, "description": game.move_description(state, &ply.mv) })
+}
+
+fn drawn(
+    Picture { columns, tiles, clicks, labels: [rows, below] }: Picture<(Name, Option<usize>)>,
+    game: AnyRules<'_>,
+    line: &PlayedLine,
     units: Units,
-) -> Value {
+) -> Json {
+    let changed = changed(&tiles, game, line);
     let tiles = tiles.into_iter().map(|tile| {
         let disc = tile.disc.map(|disc| match disc {
             Disc::First => "first",
             Disc::Second => "second",
             Disc::Shared => "shared",
         });
-        json!({ "text": tile.score.map_or(tile.text, |score| units.show(AnyPayoff::Score(score))), "disc": disc, "dark": tile.dark, "faded": tile.faded })
+        json!({
+            "text": tile.score.map_or(tile.text, |score| units.show(AnyPayoff::Score(score))),
+            "pips": tile.pips,
+            "caption": tile.caption,
+            "disc": disc,
+            "dark": tile.dark,
+            "faded": tile.faded,
+            "bare": tile.bare,
+            "upsideDown": tile.upside_down,
+        })
     });
-    let clicks =
-        clicks.into_iter().map(|(name, from, to)| json!({ "move": name, "from": from, "to": to }));
-    json!({ "columns": columns, "tiles": Vec::from_iter(tiles), "clicks": Vec::from_iter(clicks), "rowLabels": rows, "columnLabels": below })
+    let clicks = clicks.into_iter().map(|Click { mv: (name, place), selected, target }| {
+        let id = place.map_or_else(|| json!(name), |place| json!(place));
+        json!({ "id": id, "move": name, "selected": selected, "from": selected.first(), "to": target })
+    });
+    json!({
+        "columns": columns,
+        "tiles": Vec::from_iter(tiles),
+        "clicks": Vec::from_iter(clicks),
+        "changed": changed,
+        "rowLabels": rows,
+        "columnLabels": below,
+    })
+}
+
+/// The tiles that the last move changed. If that is most of them, marking them would tell nothing.
+fn changed(tiles: &[Tile], game: AnyRules<'_>, line: &PlayedLine) -> Vec<usize> {
+    let before = line.played.len().checked_sub(1).map(|moves| line.after(moves));
+    let before = before.and_then(|before| game.picture(&before.history()));
+    let Some(Picture { tiles: before, .. }) = before.filter(|it| it.tiles.len() == tiles.len())
+    else {
+        return Vec::new();
+    };
+    let differs = |&at: &usize| {
+        !tiles[at].bare
+            && (!tiles[at].has_text_of(&before[at]) || tiles[at].disc != before[at].disc)
+    };
+    Some(Vec::from_iter((0..tiles.len()).filter(differs)))
+        .filter(|changed| 2 * changed.len() <= tiles.len())
+        .unwrap_or_default()
 }

@@ -1,7 +1,11 @@
 //! `explore`: a page on which to walk through the game.
 
 mod board;
+mod figures;
+mod positions;
 mod questions;
+mod released;
 mod server;
+mod values;
 
 pub(super) use server::explore;

@@ -21,10 +21,26 @@ use crate::cli::solution_cache::CancelToken;
 const DEFAULT_PORT: u16 = 8080;
 const MAX_BYTES: usize = 256 << 10;
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'";
-const FILES: [(&str, &str, &str); 3] = [
-    ("/", "text/html; charset=utf-8", include_str!("page.html")),
-    ("/page.css", "text/css; charset=utf-8", include_str!("page.css")),
-    ("/page.js", "text/javascript; charset=utf-8", include_str!("page.js")),
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// The route, the type and the text of a file in `page`.
+macro_rules! served {
+    ($name:literal, $kind:expr) => {
+        (concat!("/", $name), $kind, include_str!(concat!("page/", $name)))
+    };
+}
+
+const FILES: [(&str, &str, &str); 10] = [
+    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
+    served!("page.css", "text/css; charset=utf-8"),
+    served!("page.js", SCRIPT),
+    served!("address.js", SCRIPT),
+    served!("board.js", SCRIPT),
+    served!("dom.js", SCRIPT),
+    served!("figures.js", SCRIPT),
+    served!("panels.js", SCRIPT),
+    served!("server.js", SCRIPT),
+    served!("turns.js", SCRIPT),
 ];
 
 pub fn explore(

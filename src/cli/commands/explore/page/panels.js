@@ -1,0 +1,193 @@
+// Draws a match: its result, whose turn it is, the board, and the lists of moves.
+
+import { SIDES } from "./address.js";
+import { drawPicture } from "./board.js";
+import { byId, fill, make, sentence, signClass } from "./dom.js";
+import { NoAnswer } from "./server.js";
+
+/**
+ * @import {Content} from "./dom.js"
+ * @import {Move, Rating} from "./server.js"
+ * @import {Match, View} from "./turns.js"
+ */
+
+/** The position that the lists were last scrolled for. @type {View | undefined} */
+let scrolledFor;
+
+/** @param {Match} match */
+export function draw(match) {
+  const { view, error, options } = match;
+  drawError(error);
+  drawControls(match);
+  if (!view) return;
+  const { board, value } = view;
+  Object.assign(document.body.dataset, { phase: match.phase, sides: board.sides.join(" ") });
+  byId("game").setAttribute("aria-busy", String(match.isLoading));
+  if (match.draft === null && byId("position").value !== board.written) byId("position").value = board.written;
+
+  const showsResult = options.showsValues || match.phase === "over";
+  const pending = view.work === "failed" ? make("span", {}, "This position is not solved.") : working("Working out this position…");
+  fill("verdict", showsResult && (value ? make("span", { class: signClass(ownSign(match, view)) }, value.verdict) : pending));
+  fill("turn", turn(match, view));
+  fill("last", lastMoves(match, view));
+
+  const isLocked = match.phase !== "waiting";
+  const [ratings, path] = options.showsValues ? [view.moves ?? [], view.line?.path ?? []] : [[], []];
+  const { picture } = board;
+  fill("board", picture ? drawPicture({ view, picture, ratings, path, isLocked }) : make("pre", { tabindex: 0 }, board.diagram ?? board.written));
+  drawStanding(match, view);
+  drawMoves(view, options.showsValues, isLocked);
+  byId("best-line").hidden = !options.showsValues;
+  drawLine(view, isLocked);
+  drawHistory(match, view);
+  if (scrolledFor !== view) scrollLists();
+  scrolledFor = view;
+}
+
+/** @param {unknown} error */
+export function drawError(error) {
+  byId("notice").hidden = error === null;
+  byId("dismiss").hidden = error instanceof NoAnswer;
+  fill("message", error !== null && sentence(error));
+}
+
+/** @param {string} [text] */
+const working = (text) => make("span", { class: "working" }, text);
+
+/** The sign of the result for the person or, if they play both sides, for the first. @param {Match} match @param {View} view */
+function ownSign({ options }, { board, value }) {
+  const side = options.solver === 0 ? 1 : 0;
+  return value && value.sign !== null ? value.sign * (board.side === side ? 1 : -1) : null;
+}
+
+/** @param {Match} match */
+function drawControls(match) {
+  const { view, phase, options } = match;
+  const canPause = (phase === "thinking" || phase === "paused") && !(match.error instanceof NoAnswer);
+  const enabled = { back: match.previous !== null, forward: match.next !== null, best: phase === "waiting", pause: canPause };
+  // A button that is really disabled would drop the keyboard's focus.
+  for (const [id, isEnabled] of Object.entries(enabled)) byId(id).setAttribute("aria-disabled", String(!isEnabled));
+  fill("best", options.picksRolls && typeof view?.board.roll === "number" ? "Roll" : "Play best");
+  fill("pause", view && phase === "paused" ? "Resume" : "Pause");
+  document.querySelectorAll("#solver option:not([value=''])").forEach((option, side) => {
+    if (view && option.textContent !== view.board.sides[side]) option.textContent = view.board.sides[side];
+  });
+  const solver = options.solver === null ? "" : SIDES[options.solver];
+  if (byId("solver").value !== solver) byId("solver").value = solver;
+  byId("values").checked = options.showsValues;
+  byId("rolls").checked = options.picksRolls;
+}
+
+/** The phase in words. @param {Match} match @param {View} view */
+function turn(match, view) {
+  const { sides, side, roll } = view.board;
+  const { solver } = match.options;
+  const isSolvers = side === solver;
+  switch (match.phase) {
+    case "over": {
+      const sign = solver === null ? null : ownSign(match, view);
+      return `The game is over.${sign === 1 ? " You win." : sign === -1 ? " You lose." : ""}`;
+    }
+    case "paused":
+      if (match.error instanceof NoAnswer) return "Paused until the program is back.";
+      return `Paused before ${roll !== null ? "a roll" : isSolvers ? "the solver's move" : "a move"}. Press Resume.`;
+    case "thinking":
+      return roll !== null ? "Rolling…" : isSolvers ? "The solver is thinking…" : "Looking for a best move…";
+    case "waiting":
+      if (roll !== null) return `Pick ${match.game.lone ? "a roll" : `the roll for ${sides[side]}`}, or press Roll.`;
+      return match.game.lone ? "Your move." : solver === null ? `${sentence(sides[side])} is to move.` : `Your move, as ${sides[side]}.`;
+  }
+}
+
+/** What was rolled or played last without the person. @param {Match} match @param {View} view */
+function lastMoves(match, { board: { history, sides } }) {
+  const since = history.slice(history.findLastIndex((turn) => !turn.isRoll && !match.isAutomatic(turn)) + 1);
+  /** The dice of one throw are told together. @type {(typeof history)[]} */
+  const groups = [];
+  for (const turn of since) {
+    const group = groups.at(-1);
+    if (group && turn.isRoll && group[0].isRoll && group[0].side === turn.side) group.push(turn);
+    else groups.push([turn]);
+  }
+  const { solver } = match.options;
+  const told = groups.slice(-2).map((group) => {
+    const [{ side, isRoll, description }] = group;
+    const who = side === solver ? "the solver" : solver !== null || match.game.lone ? "you" : sides[side];
+    const what = group.slice(-8).map(({ name }) => name).join(", ");
+    return `${sentence(who)} ${isRoll ? "rolled" : "played"} ${what}${description && group.length === 1 ? ` (${description})` : ""}.`;
+  });
+  return told.join(" ");
+}
+
+/** Each side with its colour and its points, or else the running total. @param {Match} match @param {View} view */
+function drawStanding({ game, options, phase }, { board }) {
+  const sides = board.sides.map((name, side) => {
+    const who = options.solver === null ? "" : options.solver === side ? " (the solver)" : " (you)";
+    const isToMove = side === board.side && phase !== "over";
+    const points = board.points && make("strong", {}, ` ${board.points[side]}`);
+    return make("span", { class: `side${isToMove ? " to-move" : ""}` }, marker(side), sentence(name) + who, points);
+  });
+  fill("standing", ...(game.lone ? [] : sides), !board.points && phase !== "over" && board.standing && make("span", { class: "total" }, board.standing));
+}
+
+/** @param {number} side */
+const marker = (side) => make("i", { class: `marker ${SIDES[side]}` });
+
+/**
+ * @param {View} view
+ * @param {boolean} showsValues
+ * @param {boolean} isLocked
+ */
+function drawMoves({ board, moves, work }, showsValues, isLocked) {
+  const probabilities = new Map(board.choices.map(({ id, probability }) => [id, probability]));
+  /** @type {(move: Move, ...notes: Content[]) => Node} */
+  const item = ({ id, name, description }, ...notes) => {
+    const probability = probabilities.get(id);
+    const what = [description, probability && `${probability} of rolls`].filter(Boolean).join("; ");
+    const words = make("span", { class: "words" }, make("span", { class: "name" }, name), " ", make("span", { class: "quiet" }, what));
+    return make("li", {}, make("button", { "data-move": id, "aria-disabled": isLocked }, words, ...notes));
+  };
+  /** @param {Rating} rating */
+  const rated = (rating) => {
+    const note = rating.best ? "best" : rating.loses && `loses ${rating.loses}`;
+    const label = make("span", { class: `value ${signClass(rating.sign)}` }, rating.label);
+    return item({ ...rating, name: rating.move }, " ", make("span", {}, make("span", { class: "note quiet" }, note), " ", label));
+  };
+  const isWorking = showsValues && !isLocked && work !== "failed";
+  const items = showsValues && moves ? moves.map(rated) : board.choices.map((move) => item(move, isWorking && working()));
+  fill("moves-title", board.roll === null ? "Moves" : "Rolls");
+  fill("moves", ...(items.length ? items : [make("li", { class: "quiet" }, "None: the game is over.")]));
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} isLocked
+ */
+function drawLine({ line, work }, isLocked) {
+  const steps = line?.steps.map(({ name, description }, at) => make("button", { "data-steps": at + 1, "aria-disabled": isLocked, title: description }, name));
+  fill("line-ending", line && (line.ending || (line.steps.length === 0 && "None.")));
+  fill("line", ...(steps ?? [work !== "failed" && working("Working…")]));
+}
+
+/** @param {Match} match @param {View} view */
+function drawHistory({ path, game }, { place, board }) {
+  /** @type {(moves: number, label: string | null, ...content: Content[]) => Node} */
+  const step = (moves, label, ...content) => {
+    const attributes = { "data-moves": moves, "aria-current": moves === place.after.length ? "step" : null, "aria-label": label, title: label };
+    return make("button", { ...attributes, class: path[moves - 1]?.isRoll ? "roll" : null }, ...content);
+  };
+  const steps = path.map(({ name, description, side, isRoll }, at) => {
+    const label = `${sentence(board.sides[side])} ${isRoll ? "rolls" : "plays"} ${name}${description ? `, ${description}` : ""}`;
+    return step(at + 1, label, !game.lone && marker(side), name);
+  });
+  fill("history", step(0, null, place.position ?? "start"), ...steps);
+}
+
+/** Scrolls within the lists, and never the page. */
+function scrollLists() {
+  byId("moves").scrollTop = byId("line").scrollTop = 0;
+  const [list, current] = [byId("history"), document.querySelector("#history [aria-current]")];
+  if (!(current instanceof HTMLElement)) return;
+  const [top, bottom] = [current.offsetTop - 4, current.offsetTop + current.offsetHeight + 4];
+  list.scrollTop = Math.min(top, Math.max(list.scrollTop, bottom - list.clientHeight));
+}

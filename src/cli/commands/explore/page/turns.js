@@ -1,0 +1,333 @@
+// Whose turn it is. Every move goes through `Match`, which is always in one phase:
+//
+//   waiting   for the person, and only then can they move
+//   thinking  the solver is finding its move or a best one for the person, or the dice are rolling
+//   paused    before such a move
+//   over
+
+import { newSeed, writeAddress } from "./address.js";
+import { ask, NoAnswer, START } from "./server.js";
+
+/**
+ * @import {Options} from "./address.js"
+ * @import {Board, Game, Line, Move, MoveId, Place, Rating, Turn, Value} from "./server.js"
+ *
+ * @typedef {object} View The position that is shown, with the answers that have come so far.
+ * @property {{position: string | null, after: number[]}} place
+ * @property {Board} board
+ * @property {Value} [value]
+ * @property {Rating[]} [moves]
+ * @property {Line} [line]
+ * @property {number[]} selected The tiles that the person has picked up.
+ * @property {boolean} isSeen Whether it has been shown for long enough that the solver may move.
+ * @property {"idle" | "asking" | "failed"} work
+ * @property {AbortController} leaving
+ */
+
+/** Milliseconds before the solver moves, and between the dice of one throw. */
+const [MOVE_DELAY, DIE_DELAY] = [350, 90];
+/** Play pauses after this many moves and rolls in which the person had no say. */
+const LONGEST_REPLY = 200;
+
+export class Match {
+  /** @type {View | undefined} */
+  view;
+  /** @type {Options} */
+  options = { solver: null, showsValues: true, picksRolls: false, seed: 0 };
+  /** The history, with the moves that were taken back. @type {(Move & Turn)[]} */
+  path = [];
+  /** What the person has typed and the program has not accepted. @type {string | null} */
+  draft = null;
+  /** @type {unknown} */
+  error = null;
+  #isPaused = false;
+  #wantsBest = false;
+  /** The position on its way from the program. @type {{stop: AbortController, isReply: boolean, moves?: number} | null} */
+  #loading = null;
+  /** The positions since the person last acted. A roll leaves an empty name. @type {string[]} */
+  #replies = [];
+  /** How many moves were made when the solver's side was chosen, unless the person has acted since. @type {number | null} */
+  #chosenAt = null;
+
+  /**
+   * @param {Game} game
+   * @param {() => void} draw
+   */
+  constructor(game, draw) {
+    this.game = game;
+    this.draw = draw;
+  }
+
+  /** Whether the page takes this turn, and not the person. @param {Turn} turn */
+  isAutomatic({ side, isRoll }) {
+    return isRoll ? !this.options.picksRolls : side === this.options.solver;
+  }
+
+  /** @returns {"waiting" | "thinking" | "paused" | "over"} */
+  get phase() {
+    const board = this.view?.board;
+    if (board?.choices.length === 0) return "over";
+    if (!board || this.error instanceof NoAnswer) return "paused";
+    if (!this.#wantsBest && !this.isAutomatic({ side: board.side, isRoll: board.roll !== null })) return "waiting";
+    return this.#isPaused ? "paused" : "thinking";
+  }
+
+  get isLoading() {
+    return this.#loading !== null;
+  }
+
+  get #mayMove() {
+    return this.phase === "waiting" && !this.isLoading;
+  }
+
+  /** The number of moves made, or about to be once a step through the history has arrived. */
+  get #moves() {
+    return this.#loading?.moves ?? this.view?.place.after.length ?? 0;
+  }
+
+  /** Where Back leads: to the person's last turn. */
+  get previous() {
+    const at = this.path.slice(0, this.#moves).findLastIndex((turn) => !this.isAutomatic(turn));
+    return at < 0 ? null : at;
+  }
+
+  /** Where Forward leads: to the person's next turn, or else to the end of the history. */
+  get next() {
+    const at = this.path.findIndex((turn, at) => at > this.#moves && !this.isAutomatic(turn));
+    return at >= 0 ? at : this.#moves < this.path.length ? this.path.length : null;
+  }
+
+  /** @param {MoveId[]} moves */
+  play(...moves) {
+    if (this.view && this.#mayMove) void this.#visit(this.#after(this.view, moves), "person");
+  }
+
+  /** Plays a best move, or rolls, as soon as that is known. */
+  playBest() {
+    if (!this.view || !this.#mayMove) return;
+    [this.#wantsBest, this.#isPaused] = [true, false];
+    this.#retry();
+  }
+
+  /** @param {number[]} tiles */
+  select(tiles) {
+    if (this.view && this.#mayMove) this.view.selected = tiles;
+    this.#update();
+  }
+
+  /**
+   * Goes to the position after so many moves of the history. Short of its end, the solver then waits.
+   * @param {number | null} moves
+   */
+  travel(moves) {
+    if (!this.view || moves === null) return;
+    void this.#visit(this.#onPath(this.view, moves), "person", { moves, pauses: moves < this.path.length });
+  }
+
+  /** Begins a game, with new dice. @param {Place} place */
+  begin(place) {
+    void this.#visit(place, "person", { seed: newSeed() });
+  }
+
+  async shuffle() {
+    try {
+      this.begin({ ...(await ask("shuffle", { ...START, seed: newSeed() })), after: [] });
+    } catch (error) {
+      this.report(error);
+    }
+  }
+
+  /** Goes to what the address says. @param {{place: Place | null, options: Options}} address */
+  async restore({ place, options }) {
+    const solver = this.game.lone ? null : options.solver;
+    if (solver !== this.options.solver) this.path = this.path.slice(0, this.#moves);
+    this.options = { ...options, solver, seed: this.options.seed };
+    await this.#visit(place ?? this.game, "address", { seed: options.seed });
+    if (this.view || this.isLoading) return;
+    // The address was refused. Its error stays, above the game's own start.
+    const { error } = this;
+    await this.#visit(this.game, "address", { seed: options.seed });
+    this.report(error);
+  }
+
+  togglePause() {
+    this.#isPaused = this.phase === "thinking";
+    [this.#wantsBest, this.#replies] = [false, []];
+    this.#cancelReply();
+    this.#retry();
+  }
+
+  /**
+   * Takes back what the solver has played under the last choice, unless the person has acted since. The arrow keys
+   * pass through the other choices, and those must leave no trace.
+   * @param {number | null} solver
+   */
+  chooseSolver(solver) {
+    this.#cancelReply();
+    this.options.solver = solver;
+    [this.#isPaused, this.#wantsBest] = [false, false];
+    if (this.view && this.#loading?.isReply !== false) {
+      const moves = (this.#chosenAt ??= this.#moves);
+      // Forward must not replay, for the solver, a move that the person chose.
+      this.path = this.path.slice(0, moves);
+      if (moves < this.#moves) void this.#visit(this.#onPath(this.view, moves), "choice");
+    }
+    this.setOptions({});
+  }
+
+  /** @param {Partial<Pick<Options, "showsValues" | "picksRolls">>} changes */
+  setOptions(changes) {
+    Object.assign(this.options, changes);
+    this.#remember(false);
+    this.#update();
+  }
+
+  /** Shows an error, or with `null` takes it away. @param {unknown} error */
+  report(error) {
+    const hasReturned = this.error instanceof NoAnswer && !(error instanceof NoAnswer);
+    this.error = error;
+    if (hasReturned) this.#retry();
+    else this.#update();
+  }
+
+  #retry() {
+    if (this.view?.work === "failed") this.view.work = "idle";
+    this.#update();
+  }
+
+  #cancelReply() {
+    if (!this.#loading?.isReply) return;
+    this.#loading.stop.abort();
+    this.#loading = null;
+  }
+
+  /**
+   * @param {View} view
+   * @param {MoveId[]} moves
+   */
+  #after({ place }, moves) {
+    return { ...place, after: [...place.after, ...moves] };
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} moves
+   */
+  #onPath({ place }, moves) {
+    return { ...place, after: this.path.slice(0, moves).map(({ id }) => id) };
+  }
+
+  /** @param {boolean} isNewEntry */
+  #remember(isNewEntry) {
+    if (!this.view) return;
+    const { place, board } = this.view;
+    const names = board.history.map(({ name }) => name);
+    writeAddress({ position: place.position, names, options: this.options, hasChance: this.game.hasChance }, isNewEntry);
+  }
+
+  /**
+   * Turns to a position. Until its board arrives nobody can move, and if it is refused nothing has changed.
+   * @param {Place} place
+   * @param {"person" | "reply" | "choice" | "address"} cause
+   * @param {{moves?: number, pauses?: boolean, seed?: number}} how
+   */
+  async #visit(place, cause, { moves, pauses = false, seed = this.options.seed } = {}) {
+    this.#loading?.stop.abort();
+    const [stop, { draft }] = [new AbortController(), this];
+    this.#loading = { stop, isReply: cause === "reply", moves };
+    this.draw();
+    try {
+      const { position, board } = await this.#load(place, seed, stop.signal);
+      // Forward must not replay rolls that other dice made.
+      if (this.game.hasChance && seed !== this.options.seed) this.path = [];
+      this.options.seed = seed;
+      this.#show(position, board);
+      [this.#isPaused, this.#wantsBest] = [pauses, false];
+      if (cause !== "reply") this.#replies = [];
+      if (cause === "person" || cause === "address") [this.#chosenAt, this.error] = [null, null];
+      if (cause === "person" && this.draft === draft) this.draft = null;
+      this.#remember(cause === "person");
+    } catch (error) {
+      if (stop.signal.aborted) return;
+      this.error = error;
+      this.#isPaused ||= cause === "reply";
+    }
+    this.#loading = null;
+    this.#update();
+  }
+
+  /**
+   * A position that is a list of moves becomes a history.
+   * @param {Place} place
+   * @param {number} seed
+   * @param {AbortSignal} signal
+   */
+  async #load({ position, after }, seed, signal) {
+    const board = await ask("board", { position, after, seed }, signal);
+    if (!board.spelt) return { position, board };
+    return { position: null, board: await ask("board", { position: null, after: [...board.spelt, ...after], seed }, signal) };
+  }
+
+  /**
+   * @param {string | null} position
+   * @param {Board} board
+   */
+  #show(position, board) {
+    const after = board.history.map(({ id }) => id);
+    const isOnPath = this.view?.place.position === position && after.every((id, at) => this.path[at]?.id === id);
+    if (!isOnPath) this.path = board.history;
+    this.view?.leaving.abort();
+    /** @type {View} */
+    const view = (this.view = { place: { position, after }, board, selected: [], isSeen: false, work: "idle", leaving: new AbortController() });
+    const last = board.history.at(-1);
+    const isSameThrow = board.roll !== null && (!last || last.side === board.side);
+    setTimeout(() => {
+      view.isSeen = true;
+      this.#update();
+    }, isSameThrow ? DIE_DELAY : MOVE_DELAY);
+  }
+
+  /** Takes the next step that the phase calls for, and draws. */
+  #update() {
+    const { view } = this;
+    if (view && !this.isLoading && !(this.error instanceof NoAnswer)) {
+      if (this.phase === "thinking") this.#reply(view);
+      if (view.work === "idle" && !this.isLoading) void this.#analyse(view);
+    }
+    this.draw();
+  }
+
+  /** @param {View} view */
+  #reply(view) {
+    const { roll, choices, written } = view.board;
+    const move = roll ?? (view.value && (view.value.bestId ?? choices[0].id));
+    if (move === undefined) {
+      if (view.work === "failed") [this.#isPaused, this.#wantsBest] = [true, false];
+    } else if (this.#wantsBest) {
+      this.#wantsBest = false;
+      void this.#visit(this.#after(view, [move]), "person");
+    } else if (view.isSeen) {
+      const circles = this.#replies.slice(this.#replies.lastIndexOf("") + 1).includes(written);
+      this.#isPaused = circles || this.#replies.length >= LONGEST_REPLY;
+      if (this.#isPaused) return;
+      this.#replies.push(roll === null ? written : "");
+      void this.#visit(this.#after(view, [move]), "reply");
+    }
+  }
+
+  /** Asks for the next answer that is missing. The solver's own move needs only the value. @param {View} view */
+  async #analyse(view) {
+    /** @type {("value" | "moves" | "line")[]} */
+    const topics = this.phase === "thinking" ? ["value"] : ["value", "moves", "line"];
+    const topic = topics.find((topic) => !view[topic]);
+    if (!topic) return;
+    view.work = "asking";
+    try {
+      Object.assign(view, { [topic]: await ask(topic, view.place, view.leaving.signal), work: "idle" });
+    } catch (error) {
+      if (view.leaving.signal.aborted) return;
+      [view.work, this.error] = ["failed", error];
+    }
+    this.#update();
+  }
+}
