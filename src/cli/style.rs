@@ -82,6 +82,10 @@ impl Style {
         match self.named_distance(entry) {
             Some(distance) => format!("{}, {distance}", self.word(entry.value)),
             None if self.outcomes => entry.to_string(),
+            None if let Some(value) = entry.value.filter(|_| self.win_chance) => {
+                let chance = percent(value.expected().win_chance().shortest(), 1);
+                format!("{} ({chance} to win)", self.word(entry.value))
+            }
             None => self.word(entry.value),
         }
     }
@@ -100,7 +104,7 @@ impl Style {
     pub fn expectation(self, value: Amount) -> String {
         match value {
             Amount::Real(value) if self.win_chance && self.rounds => {
-                format!("has a {} chance to win", percent(value.win_chance().shortest(), 1))
+                format!("wins {} of the time", percent(value.win_chance().shortest(), 1))
             }
             Amount::Real(value) if self.win_chance => {
                 format!("wins with a probability of {}", value.win_chance())

@@ -8,7 +8,7 @@ import { open } from "./explorer.js";
 test("Pig gives chances in percent, with what a move loses", async (context) => {
   const game = await open(context, "pig --goal 10");
   // Neller and Presser give 70.94% for a goal of 10.
-  assert.equal(await game.verdict(), "good: The first player has a 70.9% chance to win.");
+  assert.equal(await game.verdict(), "good: The first player wins 70.9% of the time.");
   await game.type("0,0+8");
   await game.settled();
   const [roll, hold] = (await game.texts("#moves .value")).map(parseFloat);

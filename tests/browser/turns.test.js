@@ -67,6 +67,33 @@ test("Back undoes the move and the reply, and elsewhere the solver moves or is p
   await game.page.locator("#history [aria-current][data-moves='2']").waitFor();
 });
 
+test("a change of sides after Start or a reload takes back the solver's opening", async (context) => {
+  const game = await open(context, "tic_tac_toe", { hash: "after=1&solver=first" });
+  await game.settled();
+  await game.page.selectOption("#solver", "second");
+  await game.settled();
+  assert.deepEqual([await game.moves(), await game.text("#turn")], ["", "Your move, as X."]);
+});
+
+test("Forward never replays a move of the person's as the solver's", async (context) => {
+  const game = await open(context, "tic_tac_toe", { hash: "after=1+5+2+9" });
+  await game.settled();
+  await game.page.evaluate(() => (location.hash = "after=1+5&solver=second"));
+  await game.page.locator("#turn", { hasText: "Your move, as X." }).waitFor();
+  assert.equal(await game.text("#history button"), "start|1|5");
+  await game.page.evaluate(() => (location.hash = "after=zz&solver=first"));
+  await game.page.locator("#message", { hasText: "'zz'" }).waitFor();
+  assert.equal(await game.page.inputValue("#solver"), "second");
+});
+
+test("Enter in an untouched Position leaves the game as it is", async (context) => {
+  const game = await open(context, "quixo --size 3", { hash: "after=a1-c1" });
+  await game.settled();
+  await game.page.press("#position", "Enter");
+  await game.settled();
+  assert.deepEqual([await game.moves(), await game.text("#turn")], ["a1-c1", "O is to move."]);
+});
+
 test("a slow solver shows that it thinks, and can be paused or taken back", async (context) => {
   const game = await open(context, "tic_tac_toe", { hash: "solver=second", delay: 1500 });
   await game.settled();

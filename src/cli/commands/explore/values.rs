@@ -137,7 +137,7 @@ pub fn best_line(solution: &AnySolution, commentary: Commentary<'_>) -> Result<J
         if !seen.insert(state.clone()) {
             break ("and round again, for ever", "The line circles: a position repeats, for ever.");
         } else if game.chance_moves(&state) {
-            break ("and then chance moves", "Chance moves next.");
+            break ("and then chance moves", "Then chance moves.");
         }
         let Some((ply, _)) = solution.best_ply(&state)? else { break ("", "") };
         if seen.len() > limit {

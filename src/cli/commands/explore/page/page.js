@@ -57,7 +57,8 @@ function listenForControls(match) {
   byId("position").addEventListener("input", () => (match.draft = byId("position").value));
   byId("jump").addEventListener("submit", (event) => {
     event.preventDefault();
-    match.begin({ position: byId("position").value.trim() || null, after: [] });
+    // The position's name may leave out the sides and the totals, so the game goes on unless something was typed.
+    if (match.draft !== null) match.begin({ position: byId("position").value.trim() || null, after: [] });
   });
   byId("solver").addEventListener("change", () => match.chooseSolver(byId("solver").value ? SIDES.indexOf(byId("solver").value) : null));
   byId("values").addEventListener("change", () => match.setOptions({ showsValues: byId("values").checked }));

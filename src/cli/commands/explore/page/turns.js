@@ -126,7 +126,7 @@ export class Match {
 
   /** Begins a game, with new dice. @param {Place} place */
   begin(place) {
-    void this.#visit(place, "person", { seed: newSeed() });
+    void this.#visit(place, "person", { options: { seed: newSeed() } });
   }
 
   async shuffle() {
@@ -139,14 +139,13 @@ export class Match {
 
   /** Goes to what the address says. @param {{place: Place | null, options: Options}} address */
   async restore({ place, options }) {
-    const solver = this.game.lone ? null : options.solver;
-    if (solver !== this.options.solver) this.path = this.path.slice(0, this.#moves);
-    this.options = { ...options, solver, seed: this.options.seed };
-    await this.#visit(place ?? this.game, "address", { seed: options.seed });
+    options = { ...options, solver: this.game.lone ? null : options.solver };
+    if (this.view) this.draft = null;
+    await this.#visit(place ?? this.game, "address", { options });
     if (this.view || this.isLoading) return;
     // The address was refused. Its error stays, above the game's own start.
     const { error } = this;
-    await this.#visit(this.game, "address", { seed: options.seed });
+    await this.#visit(this.game, "address", { options });
     this.report(error);
   }
 
@@ -164,10 +163,12 @@ export class Match {
    */
   chooseSolver(solver) {
     this.#cancelReply();
+    // Where the person has made no move at all, everything so far was the solver's.
+    this.#chosenAt ??= this.previous === null ? 0 : this.#moves;
     this.options.solver = solver;
     [this.#isPaused, this.#wantsBest] = [false, false];
     if (this.view && this.#loading?.isReply !== false) {
-      const moves = (this.#chosenAt ??= this.#moves);
+      const moves = this.#chosenAt;
       // Forward must not replay, for the solver, a move that the person chose.
       this.path = this.path.slice(0, moves);
       if (moves < this.#moves) void this.#visit(this.#onPath(this.view, moves), "choice");
@@ -229,18 +230,19 @@ export class Match {
    * Turns to a position. Until its board arrives nobody can move, and if it is refused nothing has changed.
    * @param {Place} place
    * @param {"person" | "reply" | "choice" | "address"} cause
-   * @param {{moves?: number, pauses?: boolean, seed?: number}} how
+   * @param {{moves?: number, pauses?: boolean, options?: Partial<Options>}} how
    */
-  async #visit(place, cause, { moves, pauses = false, seed = this.options.seed } = {}) {
+  async #visit(place, cause, { moves, pauses = false, options = {} } = {}) {
     this.#loading?.stop.abort();
     const [stop, { draft }] = [new AbortController(), this];
     this.#loading = { stop, isReply: cause === "reply", moves };
     this.draw();
     try {
-      const { position, board } = await this.#load(place, seed, stop.signal);
-      // Forward must not replay rolls that other dice made.
-      if (this.game.hasChance && seed !== this.options.seed) this.path = [];
-      this.options.seed = seed;
+      const { position, board } = await this.#load(place, options.seed ?? this.options.seed, stop.signal);
+      const before = this.options;
+      this.options = { ...before, ...options };
+      // Forward must not replay, for the solver or the dice, what they did not choose.
+      if (this.options.solver !== before.solver || (this.game.hasChance && this.options.seed !== before.seed)) this.path = [];
       this.#show(position, board);
       [this.#isPaused, this.#wantsBest] = [pauses, false];
       if (cause !== "reply") this.#replies = [];
