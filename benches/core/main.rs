@@ -68,9 +68,15 @@ fn random_coins(count: usize) -> Vec<i32> {
 
 fn coins() {
     let coins = random_coins(100_000);
-    let ours = || solve(Need::Moves, CoinLine::new(coins.clone())).value();
-    let (_, [ours, baseline]) = race(3, [&ours, &|| Some(baselines::coin_line(black_box(&coins)))]);
-    report("100,000 coins", ours, baseline);
+    let ours = |threads| {
+        let solution =
+            Request::new(Need::Moves).threads(threads).solve(CoinLine::new(coins.clone()));
+        solution.expect("the game has an answer").value()
+    };
+    let baseline = || Some(baselines::coin_line(black_box(&coins)));
+    let (_, [one, two, baseline]) = race(3, [&|| ours(1), &|| ours(2), &baseline]);
+    report("100,000 coins", one, baseline);
+    report("  on 2 threads, against 1", two, one);
 }
 
 fn grid() {

@@ -46,5 +46,6 @@ mod solution;
 #[cfg(feature = "cli")]
 mod system;
 mod threads;
+mod tiles;
 mod verification;
 mod whole_games;

@@ -138,7 +138,14 @@ tuned! {
     ) -> Result<Tally, Halt> {
         let rules = Rules::new(game, symmetry);
         let mut tally = Tally { is_safe: false, ..Tally::EMPTY };
-        for layer in layers {
+        let mut layers = layers;
+        loop {
+            if Rules::<G>::OUTCOMES && layout.stride == 1 && ring.len() > layout.mask {
+                let stop = single_outcomes(game, symmetry, layers.clone(), layout, ring);
+                tally.cells += (stop - layers.start) as u64;
+                layers.start = stop;
+            }
+            let Some(layer) = layers.next() else { break };
             for index in 0..rules.size(layer) {
                 let find = |lower, at| {
                     let solved = match layout.reaches(layer, lower) {
@@ -159,6 +166,37 @@ tuned! {
             }
         }
         Ok(tally)
+    }
+}
+
+tuned! {
+    /// Sweeps layers of one state each in a game of outcomes, as on a heap or a line. Gives the first layer that needs more:
+    /// one with no state, an end, or a child that the ring does not hold.
+    fn single_outcomes<G: Game>(game: &G, symmetry: bool, layers: Range<usize>, layout: Layout, ring: &mut [Cell<G>]) -> usize {
+        let (rules, ring) = (Rules::new(game, symmetry), &mut ring[..=layout.mask]);
+        // Taken from the length, so that the optimiser drops the bounds checks.
+        let Some(mask) = ring.len().checked_sub(1) else { return layers.start };
+        for layer in layers.clone() {
+            let state = (rules.size(layer) == 1).then(|| rules.state(layer, 0)).flatten();
+            let Some(state) = state.filter(|state| game.payoff(state).is_none()) else { return layer };
+            // The opponent's score. A hole is the least value, with either sign, so one test at the end finds any.
+            let least = game.moves(&state).into_iter().try_fold(i64::MAX, #[inline(always)] |least, mv| {
+                let step = rules.step(&state, &mv);
+                let lower = rules.layer(&step.state);
+                let is_held = layout.reaches(layer, lower) && rules.index(&step.state) < rules.size(lower);
+                let child = is_held.then(|| ring[lower & mask].points())?;
+                Some(least.min(if step.keeps_turn { child.wrapping_neg() } else { child }))
+            });
+            let Some(least) = least else { return layer };
+            // Branches, since a game of this shape is mostly periodic, and they take the test off the chain of dependencies.
+            ring[layer & mask] = Cell::<G>::from_points(match least {
+                i64::MIN | i64::MAX => return layer,
+                0 => 0,
+                ..0 => -1 - least,
+                1.. => 1 - least,
+            });
+        }
+        layers.end
     }
 }
 

@@ -5,5 +5,6 @@ mod plan;
 mod replay;
 mod ring;
 mod sweep;
+mod tiles;
 
 pub(super) use sweep::solve;

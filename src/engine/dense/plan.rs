@@ -54,6 +54,11 @@ impl Plan {
         chunks(layers.start..layers.end.min(self.layers), self.batch)
     }
 
+    /// Whether every move goes to the layer just below, and the layers are wide enough to be cut into tiles.
+    pub fn may_tile(&self) -> bool {
+        self.reach == 1 && self.stride >= 2048
+    }
+
     /// The rows of the ring buffer.
     pub fn rows(&self) -> usize {
         (self.reach + 1).max(self.batch).next_power_of_two()

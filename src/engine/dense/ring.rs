@@ -8,6 +8,7 @@ use bytemuck::cast_slice;
 
 use super::kernels::{self, Below, Cell, Layout, Tally, load, store};
 use super::plan::{NARROW, Plan};
+use super::tiles;
 use crate::engine::{AnyJob, Halt, if_applicable};
 use crate::error::Error;
 use crate::game::{Game, Rules};
@@ -20,6 +21,9 @@ use crate::value::{Cell as _, PayoffKind};
 pub(super) trait AnyRing {
     /// Solves the layers, given those below them, and counts their states.
     fn sweep(&mut self, layers: Range<usize>) -> Result<u64, Halt>;
+    /// Tries to solve the first few layers by [`tiles`], which leaves only the last of them in the ring. Gives that
+    /// layer, and counts their states.
+    fn sweep_tiles(&mut self, layers: Range<usize>) -> Result<Option<(usize, u64)>, Error>;
     /// Copies out the layers that were swept last.
     fn pack(&self, layers: Range<usize>) -> Result<DenseLayers, Error>;
     /// Puts packed layers back.
@@ -41,6 +45,9 @@ pub(super) struct Ring<'a, G: Game> {
     cell_seconds: f64,
     /// Whether a layer has had moves within itself, so that it must be swept in order.
     in_order: bool,
+    /// The layer before which tiles are not tried again, and how often they have failed.
+    tiles_from: usize,
+    tile_failures: u32,
 }
 
 /// Waking threads costs tens of microseconds, so a quicker layer stays on one thread.
@@ -59,6 +66,8 @@ impl<G: Game> Ring<'_, G> {
             any_holes: false,
             cell_seconds: 1e-9,
             in_order: false,
+            tiles_from: 1,
+            tile_failures: 0,
         }))
     }
 
@@ -136,6 +145,23 @@ impl<G: Game> AnyRing for Ring<'_, G> {
         self.is_safe = tally.is_safe;
         self.any_holes |= tally.holes > 0;
         Ok(tally.cells - tally.holes)
+    }
+
+    fn sweep_tiles(&mut self, layers: Range<usize>) -> Result<Option<(usize, u64)>, Error> {
+        let Self { job, rules, layout, .. } = *self;
+        let first = layers.start;
+        if !self.is_safe || first < self.tiles_from {
+            return Ok(None);
+        }
+        let below = &self.cells[layout.row(first - 1)..][..rules.size(first - 1)];
+        let Some((top, parts)) = tiles::sweep(job, rules, layers, below)? else {
+            self.tile_failures += 1;
+            self.tiles_from = first.saturating_add(tiles::MAX_HEIGHT << self.tile_failures.min(32));
+            return Ok(None);
+        };
+        let row = &mut self.cells[layout.row(top)..];
+        row.iter_mut().zip(parts.iter().flatten()).for_each(|(cell, &score)| *cell = score);
+        Ok(Some((top, (first..=top).map(|layer| rules.size(layer) as u64).sum())))
     }
 
     fn pack(&self, layers: Range<usize>) -> Result<DenseLayers, Error> {

@@ -4,10 +4,13 @@
 //! Cost: linear in the moves. Memory is the layers within a move's reach, and a byte or two for each
 //! state that the question needs.
 
+use std::ops::Range;
+
 use super::kernels::Cell;
 use super::plan::Plan;
 use super::replay::Replay;
 use super::ring::{NewRing, Ring};
+use super::tiles;
 use crate::engine::algorithms::DENSE_SWEEP;
 use crate::engine::layer_store::LayerStore;
 use crate::engine::{AnyJob, Attempt, Halt, Need};
@@ -38,14 +41,34 @@ fn sweep(job: &AnyJob, plan: Plan, cell_bytes: usize, new_ring: NewRing) -> Atte
 
     let mut ring = new_ring(job, plan)?;
     let mut store = LayerStore::resume(job, "sweep", &mut |run| ring.unpack(&run))?;
-    for batch in plan.batches(store.next_layer()..plan.layers) {
-        job.monitor.found(ring.sweep(batch.clone())?)?;
+    let needed = job.needed_layers();
+    let keeps = |batch: &Range<usize>| {
+        replay.as_ref().map_or_else(|| needed.any_of(batch.clone()), |replay| replay.keeps(batch))
+    };
+    let mut next = store.next_layer();
+    while let Some(mut batch) = plan.batches(next..plan.layers).next() {
+        // Tiles may go as far as the next layer that is kept.
+        let height = if plan.may_tile() && !job.has_checkpoint() { tiles::MAX_HEIGHT } else { 1 };
+        let unkept = (next..plan.layers - 1)
+            .take(height - 1)
+            .take_while(|&layer| !keeps(&(layer..layer + 1)))
+            .count();
+        let tiled = if unkept >= tiles::MIN_HEIGHT {
+            ring.sweep_tiles(next..next + unkept + 1)?
+        } else {
+            None
+        };
+        job.monitor.found(match tiled {
+            Some((top, states)) => {
+                batch = top..top + 1;
+                states
+            }
+            None => ring.sweep(batch.clone())?,
+        })?;
+        next = batch.end;
         if job.has_checkpoint() {
             store.save(&ring.pack(batch)?)?;
-        } else if replay
-            .as_ref()
-            .map_or_else(|| store.needed.any_of(batch.clone()), |replay| replay.keeps(&batch))
-        {
+        } else if keeps(&batch) {
             store.kept.0.push(ring.pack(batch)?);
         }
     }
