@@ -58,8 +58,9 @@ pub use escape::unescape;
 pub use game::expansion as __plain;
 pub use game::{
     Abstracted, Axes, Bounded, Described, Disc, Encoded, Facts, Game, GraphEdge, GraphGame,
-    GraphNode, Heaps, History, Impartial, Indexed, Layered, Mapped, Misere, Notation, Ordered,
-    Picture, Plain, Players, Removal, Scoring, Side, Step, Sum, Symmetric, Tile, Unmoves,
+    GraphNode, Heaps, History, Impartial, Indexed, Layered, Mapped, Misere, Neighbour, Neighbours,
+    Notation, Ordered, Picture, Plain, Players, Removal, Scoring, Side, Step, Sum, Symmetric, Tile,
+    Unmoves,
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;

@@ -185,10 +185,11 @@ fn files() {
         measure(|| loaded().and_then(|solution| solution.moves()).expect("it is whole"));
     assert_eq!(moves[0].entry.to_string(), "win in 21");
     alone("  loading it, and ranking the first moves", states, cost);
-    let (verified, cost) =
-        measure(|| loaded().and_then(|solution| solution.verify()).expect("it is right"));
+    let verify = || loaded().and_then(|solution| solution.verify()).expect("it is right");
+    let solve = || whole().solve(quixo::Quixo::new(4)).expect("the game fits").states_visited();
+    let (verified, [verifying, solving]) = race(2, [&verify, &solve]);
     assert_eq!(verified, states);
-    alone("  verifying it", states, cost);
+    report("  verifying it, against solving it", verifying, solving);
 
     let with_checkpoint = |request: Request<_>| {
         let pieces = tempfile::tempdir_in(folder.path()).expect("the disk has room");

@@ -2,11 +2,12 @@
 //! positions, and need none of the others.
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use cozy_chess::{Color, Square};
-use perfect_play::{Facts, Indexed, Layered, Step, Symmetric, Unmoves};
+use perfect_play::{Facts, Indexed, Layered, Neighbour, Neighbours, Step, Symmetric, Unmoves};
 
-use super::board::{MAX_MEN, Position, shift};
+use super::board::{MAX_MEN, Position, members, shift};
 use super::display::letter;
 use super::rules::{Ending, Move};
 
@@ -22,6 +23,8 @@ pub const FACTS: Facts<Ending> = Facts::new()
     .indexed()
     // Retrograde analysis runs in place, and stores no graph of moves.
     .unmoves()
+    // Most moves change one digit of the index, so they need not be made.
+    .neighbours()
     // Names the game and its parameters, so that its table can be saved and loaded.
     .identified(Ending::identity);
 
@@ -124,28 +127,82 @@ impl Unmoves for Ending {
             #[inline(always)]
             move |man, [_, occupied]| self.attacks(&before, man, occupied) - occupied,
         );
-        Predecessors { ending: self, before, moves: origins }
+        origins.map(move |Move { man, to }| Step::to(self.sort_identical(before.with(man, to))))
     }
 }
 
-/// Equivalent to `Iterator::map`, but always inlined, which saves a tenth of the solving time.
-struct Predecessors<'a, I> {
-    ending: &'a Ending,
-    before: Position,
-    moves: I,
-}
-
-impl<I: Iterator<Item = Move>> Iterator for Predecessors<'_, I> {
-    type Item = Step<Ending>;
+/// Captures leave the layer. Any other move goes to an empty square, and one that is illegal leads to a hole.
+impl Neighbours for Ending {
+    #[inline(always)]
+    fn exits(&self, position: &Position) -> impl IntoIterator<Item = Move> {
+        self.each_move(
+            position,
+            #[inline(always)]
+            |man, squares @ [own, occupied]| match self.attacks(position, man, occupied)
+                & (occupied - own)
+            {
+                none if none.is_empty() => none,
+                captures => captures & self.targets(position, man, squares),
+            },
+        )
+    }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Step<Ending>> {
-        let Move { man, to } = self.moves.next()?;
-        Some(Step::to(self.ending.sort_identical(self.before.with(man, to))))
+    fn children(
+        &self,
+        position: &Position,
+        index: usize,
+        visit: impl FnMut(Neighbour<Position>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.quiet_moves(position.flip_turn(), index ^ 1, position.turn(), visit)
+    }
+
+    #[inline(always)]
+    fn parents(
+        &self,
+        position: &Position,
+        index: usize,
+        visit: impl FnMut(Neighbour<Position>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.quiet_moves(position.flip_turn(), index ^ 1, !position.turn(), visit)
     }
 }
 
 impl Ending {
+    /// The positions in which a man of `colour` has gone to an empty square, with the same side to move.
+    #[inline(always)]
+    fn quiet_moves(
+        &self,
+        position: Position,
+        index: usize,
+        colour: Color,
+        mut visit: impl FnMut(Neighbour<Position>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        // The first king that is off the diagonal decides the canonical form, and later men can move without changing it.
+        let is_on_diagonal = |king| (position.square(king) as usize).is_multiple_of(9);
+        let first_free = if !is_on_diagonal(0) {
+            1
+        } else if !is_on_diagonal(1) {
+            2
+        } else {
+            MAX_MEN
+        };
+        let occupied = position.occupied(!0);
+        for man in members(position.present() & self.men_by_colour[colour as usize]) {
+            let targets = self.attacks(&position, man, occupied) - occupied;
+            if man >= first_free && !self.swaps.iter().any(|&twin| twin == man || twin + 1 == man) {
+                let stride = 2 << (6 * (position.present() >> man >> 1).count_ones());
+                let first = index - stride * position.square(man) as usize;
+                visit(Neighbour::Indices { first, stride, bits: targets.0 })?;
+                continue;
+            }
+            for to in targets {
+                visit(Neighbour::State(self.sort_identical(position.with(man, to))))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
     fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let side = |colour| {
             self.men

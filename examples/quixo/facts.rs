@@ -1,7 +1,11 @@
 //! Facts about the game, none of which changes an answer. The rules use the index to list all
 //! boards, and need none of the others.
 
-use perfect_play::{Facts, Indexed, Layered, Step, Symmetric, Unmoves};
+use std::ops::ControlFlow;
+
+use perfect_play::{
+    Facts, Game, Indexed, Layered, Neighbour, Neighbours, Step, Symmetric, Unmoves,
+};
 
 use super::board::take_lowest;
 use super::rules::{Board, Quixo};
@@ -18,6 +22,8 @@ pub const FACTS: Facts<Quixo> = Facts::new()
     .indexed()
     // Retrograde analysis runs in place, and stores no graph of moves.
     .unmoves()
+    // Each pass makes only the moves that it needs: those that leave the layer, or those that stay.
+    .neighbours()
     // Names the game and its parameters, so that its table can be saved and loaded.
     .identified(|game, f| write!(f, "Quixo {0}x{0}", game.side));
 
@@ -68,5 +74,28 @@ impl Unmoves for Quixo {
                 theirs: back.apply(mine),
             }))
         })
+    }
+}
+
+/// A push of a blank tile leaves the layer, and a push of the mover's own stays in it.
+impl Neighbours for Quixo {
+    #[inline(always)]
+    fn exits(&self, board: &Board) -> impl IntoIterator<Item = usize> {
+        let mut pushes = self.pushes_from.of(self.tiles ^ board.mine ^ board.theirs);
+        std::iter::from_fn(move || take_lowest(&mut pushes))
+    }
+
+    #[inline(always)]
+    fn children(
+        &self,
+        board: &Board,
+        _: usize,
+        mut visit: impl FnMut(Neighbour<Board>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut pushes = self.pushes_from.of(board.mine);
+        while let Some(push) = take_lowest(&mut pushes) {
+            visit(Neighbour::State(self.play(board, &push).state))?;
+        }
+        ControlFlow::Continue(())
     }
 }

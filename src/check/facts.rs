@@ -1,9 +1,9 @@
 //! The contracts of the facts, each tried at one state.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::contracts::{Checked, StateUnderTest, Violation, attempt, require};
-use crate::game::{AnyMove, AnyState, AnyStep, Encoding, Scoring};
+use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Encoding, Scoring};
 
 impl StateUnderTest<'_> {
     /// The first broken contract of each fact.
@@ -18,6 +18,7 @@ impl StateUnderTest<'_> {
             ("Indexed", facts.indexed, Self::indexed),
             ("Encoded", facts.encoded, Self::encoded),
             ("Unmoves", facts.unmoves, Self::unmoves),
+            ("Neighbours", facts.neighbours, Self::neighbours),
             ("Heaps", facts.heaps, Self::heaps),
             ("Ordered", facts.ordered, Self::candidates),
             ("WithinTurn", facts.within_turn, Self::within_turn),
@@ -292,6 +293,67 @@ impl StateUnderTest<'_> {
                 "an unmove leads to {}, which has no such move",
                 self.name(&unmove.state)
             );
+        }
+        Ok(())
+    }
+
+    pub fn neighbours(&self) -> Checked {
+        const CURE: &str = "List just the moves within the layer, and the unmoves. List by index only what is canonical whenever the state is.";
+        let (rules, layer) = (self.rules, self.rules.layer(self.state));
+        let (inner, exits): (Vec<_>, Vec<_>) =
+            self.moves.iter().partition(|(_, step)| rules.layer(&step.state) == layer);
+        require!(
+            !rules.info.is_single_player && inner.iter().all(|(_, step)| !step.keeps_turn),
+            "Neighbours",
+            "Leave this fact out, unless two players take turns within each layer.",
+            "a player moves twice in a row"
+        );
+        let listed = rules.neighbours(self.state, false).exits;
+        let listed = Vec::from_iter(listed.iter().map(|mv| rules.play(self.state, mv)));
+        require!(
+            exits.iter().all(|(_, step)| listed.contains(step))
+                && listed.iter().all(|step| self.moves.iter().any(|(_, legal)| legal == step)),
+            "Neighbours",
+            "`exits` lists every move to a lower layer, and only legal moves.",
+            "its exits are not its moves that lower the layer"
+        );
+        let unmoves = rules.unmoves(self.state);
+        for symmetry in [false, rules.symmetry && rules.canonical(self.state) == *self.state] {
+            let rules = AnyRules { symmetry, ..rules };
+            let found = rules.neighbours(self.state, symmetry);
+            let lists = [
+                ("children", found.children, Vec::from_iter(inner.iter().map(|(_, step)| step))),
+                ("parents", found.parents, Vec::from_iter(&unmoves)),
+            ];
+            for (name, indices, steps) in lists {
+                let counts = |state: &AnyState| name == "children" || rules.payoff(state).is_none();
+                let size = rules.size(layer);
+                require!(
+                    indices.iter().all(|&index| index < size),
+                    "Neighbours",
+                    CURE,
+                    "one of its {name} lies outside the index"
+                );
+                let listed: HashSet<_> = indices
+                    .into_iter()
+                    .filter_map(|index| rules.stored_state(layer, index))
+                    .filter(counts)
+                    .collect();
+                let states = steps
+                    .into_iter()
+                    .filter(|step| rules.layer(&step.state) == layer)
+                    .map(|step| rules.canonical(&step.state));
+                let wanted: HashSet<_> =
+                    states.filter(|state| rules.locate(state).is_some() && counts(state)).collect();
+                let odd = listed.symmetric_difference(&wanted).map(|state| self.name(state)).min();
+                require!(
+                    odd.is_none(),
+                    "Neighbours",
+                    CURE,
+                    "its {name} differ from those of the rules at {}",
+                    odd.unwrap_or_default()
+                );
+            }
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Rel
 
 use super::Packed;
 use super::packed::each_width;
-use crate::runtime::cpu::prefetch;
+use crate::runtime::cpu::{equal_bytes, prefetch};
 
 /// A view of a [`Packed`] whose cells are already wide enough for all that will be stored.
 ///
@@ -44,6 +44,8 @@ macro_rules! with_cell {
 // The widest arms convert a `u64` to itself.
 #[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
 impl<'a> AtomicCells<'a> {
+    pub const EMPTY: Self = Self { bytes: &[], wide: Wide::U16(&[]) };
+
     pub fn new(packed: &'a mut Packed) -> Self {
         macro_rules! atomic {
             ($cells:expr) => {{
@@ -85,13 +87,32 @@ impl<'a> AtomicCells<'a> {
     pub fn prefetch(&self, index: usize) {
         with_cell!(self, index, cell => prefetch(std::slice::from_ref(cell), 0));
     }
+
+    /// Keeps the indices whose numbers are `wanted`, with no branch on those. Tells whether all were in range.
+    #[inline(always)]
+    pub fn retain(&self, indices: &mut Vec<usize>, wanted: impl Fn(u64) -> bool) -> bool {
+        let (list, mut len) = (&mut indices[..], 0);
+        for at in 0..list.len() {
+            let index = list[at];
+            let Some(number) = self.get(index) else { return false };
+            list[len] = index;
+            len += usize::from(wanted(number));
+        }
+        indices.truncate(len);
+        true
+    }
 }
 
 impl Packed {
     /// A bit for each of up to 64 cells, set if the cell holds `number`, which must fit a cell.
-    #[inline]
+    #[inline(always)]
     #[allow(clippy::unnecessary_cast, reason = "the widest cells are `u64`")]
     pub fn select(&self, indices: Range<usize>, number: u64) -> u64 {
+        if let Self::U8(cells) = self
+            && let Some(cells) = cells[indices.clone()].first_chunk()
+        {
+            return equal_bytes(cells, number as u8);
+        }
         let mut hits = [0_u8; 64];
         each_width!(self, Packed::Same { .. } => {}, cells => equal_cells(&cells[indices], number as _, &mut hits));
         // The product gathers the low bit of each byte into the top byte.

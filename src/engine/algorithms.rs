@@ -20,7 +20,8 @@ pub const ALPHA_BETA: Algorithm = acyclic("alpha-beta", &["Encoded", "Bounded", 
 pub const GRUNDY: Algorithm = acyclic("Grundy values", &["Heaps"]);
 
 pub const A_STAR: Algorithm = cyclic("A*+IDA*", &["Bounded", "Abstracted"]);
-pub const IN_PLACE: Algorithm = cyclic("in-place retrograde", &["Layered", "Indexed", "Unmoves"]);
+pub const IN_PLACE: Algorithm =
+    cyclic("in-place retrograde", &["Layered", "Indexed", "Unmoves", "Neighbours"]);
 pub const SORTED_RETROGRADE: Algorithm =
     cyclic("sorted retrograde", &["Layered", "Encoded", "Unmoves"]);
 pub const INDEXED_RETROGRADE: Algorithm =

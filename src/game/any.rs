@@ -9,7 +9,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::any_state::{AnyMove, AnyState, AnyStep};
-use super::facts::{AnyHistory, Axes, Encoding, FactSet, Removal, Scoring, Side};
+use super::cells::{self, Cells, Located};
+use super::facts::{AnyHistory, AnyNeighbours, Axes, Encoding, FactSet, Removal, Scoring, Side};
 use super::rules::Rules;
 use super::{Game, Picture};
 use crate::error::Error;
@@ -48,6 +49,22 @@ pub trait AnyGame: Any + Send + Sync {
     /// Makes every move of an unfinished state, in one call.
     fn for_each_child(&self, state: &AnyState, symmetry: bool, visit: &mut dyn FnMut(Child));
 
+    /// See [`cells::locate_children`]. This and `all_roots` serve only indexed games of outcomes.
+    fn locate_children(
+        &self,
+        cells: &Cells,
+        layer: usize,
+        indices: &[usize],
+        located: &mut Vec<Located>,
+        moves: &mut Vec<usize>,
+    );
+    fn all_roots(
+        &self,
+        cells: &Cells,
+        is_listed: &mut dyn FnMut(usize) -> bool,
+        poll: &dyn Fn() -> Result<(), Error>,
+    ) -> Result<bool, Error>;
+
     fn canonical_form(&self, state: &AnyState) -> AnyState;
     fn layer(&self, state: &AnyState) -> usize;
     fn reach(&self) -> usize;
@@ -57,6 +74,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn stored_state(&self, layer: usize, index: usize) -> Option<AnyState>;
     fn place_of(&self, state: &AnyState, symmetry: bool) -> Option<(usize, usize)>;
     fn unmoves(&self, state: &AnyState) -> Vec<AnyStep>;
+    fn neighbours(&self, state: &AnyState, symmetry: bool) -> AnyNeighbours;
     fn bits(&self) -> u32;
     fn write_code(&self, state: &AnyState, code: &mut [u64]);
     fn read_code(&self, code: &[u64]) -> AnyState;
@@ -148,6 +166,33 @@ impl<G: Game> AnyGame for G {
         }
     }
 
+    fn locate_children(
+        &self,
+        cells: &Cells,
+        layer: usize,
+        indices: &[usize],
+        located: &mut Vec<Located>,
+        moves: &mut Vec<usize>,
+    ) {
+        if const { Rules::<G>::INDEXED && Rules::<G>::OUTCOMES } {
+            cells::locate_children(self, cells, layer, indices, located, moves);
+        } else {
+            *located = vec![Located::Unknown; indices.len()];
+        }
+    }
+    fn all_roots(
+        &self,
+        cells: &Cells,
+        is_listed: &mut dyn FnMut(usize) -> bool,
+        poll: &dyn Fn() -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        if const { Rules::<G>::INDEXED && Rules::<G>::OUTCOMES } {
+            cells::all_roots(self, cells, is_listed, poll)
+        } else {
+            Ok(false)
+        }
+    }
+
     fn canonical_form(&self, state: &AnyState) -> AnyState {
         AnyState::new(rules(self).canonical(state.get::<G::State>().clone()))
     }
@@ -177,6 +222,9 @@ impl<G: Game> AnyGame for G {
             unmoves,
             rules(self).unmoves(state.get()).into_iter().map(AnyStep::new).collect()
         )
+    }
+    fn neighbours(&self, state: &AnyState, symmetry: bool) -> AnyNeighbours {
+        if_stated!(neighbours, Rules::new(self, symmetry).neighbours(state))
     }
     fn bits(&self) -> u32 {
         rules(self).bits()

@@ -6,6 +6,7 @@
 mod adapters;
 mod any;
 mod any_state;
+mod cells;
 mod chance;
 mod definition;
 mod errors;
@@ -18,11 +19,12 @@ mod step;
 pub use adapters::{GraphEdge, GraphGame, GraphNode, Impartial, Misere, Sum};
 pub(crate) use any::{AnyGame, AnyRules, Child, SharedGame};
 pub(crate) use any_state::{AnyMove, AnyState, AnyStep};
+pub(crate) use cells::{Cells, Located};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};
 pub use facts::{
     Abstracted, Axes, Bounded, Described, Encoded, Facts, Heaps, History, Indexed, Layered, Mapped,
-    Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
+    Neighbour, Neighbours, Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
 };
 pub(crate) use facts::{AbstractionFns, AnyHistory, Encoding, LONGEST_TURN, Predecessor};
 pub(crate) use picture::Click;

@@ -89,3 +89,32 @@ pub fn equal_lanes(lanes: &[u32; 8], mask: u32, wanted: u32) -> u32 {
     #[cfg(not(target_arch = "x86_64"))]
     (0..8).fold(0, |bits, lane| bits | u32::from((lanes[lane] ^ wanted) & mask == 0) << lane)
 }
+
+/// A bit for each of the `bytes` that equals `wanted`.
+#[inline(always)]
+pub fn equal_bytes(bytes: &[u8; 64], wanted: u8) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE2.
+    unsafe {
+        use std::arch::x86_64::*;
+        let quarters: [__m128i; 4] = bytemuck::cast(*bytes);
+        let equal =
+            |quarter| _mm_movemask_epi8(_mm_cmpeq_epi8(quarter, _mm_set1_epi8(wanted as i8)));
+        quarters.into_iter().rfold(0, |bits, quarter| bits << 16 | equal(quarter) as u64)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    bytes.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(byte == wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn equal_bytes_are_found() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let (bytes, wanted) = ([0; 64].map(|_| random.u8(126..130)), random.u8(126..130));
+            let plain = bytes.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(byte == wanted));
+            assert_eq!(super::equal_bytes(&bytes, wanted), plain);
+        }
+    }
+}

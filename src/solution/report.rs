@@ -3,10 +3,11 @@
 use super::any::AnySolution;
 
 /// The facts that exist for the sake of speed.
-const FOR_SPEED: [&str; 10] = [
+const FOR_SPEED: [&str; 11] = [
     "Symmetric",
     "Layered",
     "Indexed",
+    "Neighbours",
     "Unmoves",
     "Encoded",
     "Heaps",

@@ -3,7 +3,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{TASK, examine_all, listed, require_roots, wrong};
+use super::{TASK, examine_all, listed, outcomes, require_roots, wrong};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, Child};
 use crate::solution::AnySolution;
@@ -12,6 +12,15 @@ use crate::value::AnyEntry;
 pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
     let rules = solution.rules();
     let verifier = Verifier { solution, rules };
+    // Those entries all have distances, which rule out cycles.
+    let examine = |state: &AnyState, entry| verifier.state(state, claim_of(entry)).map(drop);
+    if let Some((states, has_roots)) = outcomes::verify(solution, &examine)? {
+        return if has_roots {
+            Ok(states)
+        } else {
+            require_roots(solution, &|root| listed(solution, root).map(drop)).map(|()| states)
+        };
+    }
     let (states, risks) = examine_all(solution, &|states| {
         states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
             Ok(risk.and(verifier.state(state, claim_of(*entry))?))

@@ -5,6 +5,7 @@
 mod bounds;
 mod entries;
 mod fractions;
+mod outcomes;
 mod region;
 
 use crate::error::Error;

@@ -111,10 +111,19 @@ fn exit_statuses() {
 
 #[test]
 fn the_portable_code_gives_the_same_answers() {
-    let coins: String = (0..500).map(|n| format!("{} ", n * n % 997)).collect();
-    let portable =
-        finish(command("coin_line export").env("PERFECT_PLAY_PORTABLE", "1").stdin(coins.as_str()));
-    assert!(portable.stdout == printed("coin_line export", &coins));
+    let coins = |count: u64| String::from_iter((0..count).map(|n| format!("{} ", n * n % 997)));
+    for (line, input) in [
+        ("coin_line export", coins(500)),
+        ("coin_line analyze", coins(6000)),
+        ("number_line export --pos 9000", String::new()),
+        ("quixo export --size 3", String::new()),
+        ("chess_endgame export --ending KRvK", String::new()),
+        ("chess_endgame verify --ending KRvK", String::new()),
+    ] {
+        let portable =
+            finish(command(line).env("PERFECT_PLAY_PORTABLE", "1").stdin(input.as_str()));
+        assert!(portable.stdout == printed(line, &input), "{line}");
+    }
 }
 
 #[test]

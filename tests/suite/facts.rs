@@ -10,7 +10,8 @@ use proptest::prelude::*;
 
 use crate::agreement::kind;
 use crate::random_game::{
-    Board, ENCODED, Edge, INDEXED, Kind, LAYERED, Number, RandomGame, SYMMETRIC, UNMOVES, cases,
+    Board, ENCODED, Edge, INDEXED, Kind, LAYERED, NEIGHBOURS, Number, RandomGame, SYMMETRIC,
+    UNMOVES, cases,
 };
 use crate::reference::{self, Answers};
 
@@ -111,6 +112,25 @@ proptest! {
     fn paths(seed: u64, rewards in prop::sample::select(vec![-5..=0, -9..=2, -1..=-1, 0..=0]), one_end: bool) {
         let board = Board::random(seed, Kind { rewards, payoffs: if one_end { 3..=3 } else { -5..=5 }, ..kind(true, true) });
         small::<i32>(&board, reference::scores(&board));
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn neighbours(seed: u64, cycles in prop::bool::weighted(0.8)) {
+        const STATED: u8 = SYMMETRIC | LAYERED | NEIGHBOURS;
+        let board = Board::random(seed, Kind { payoffs: -1..=1, stuck: true, ..kind(false, cycles) });
+        let game = |board| RandomGame::<Outcome, STATED>::new(board);
+        let has_fault = |board| perfect_play::check(&game(board)).faults.iter().any(|fault| fault.fact == "Neighbours");
+        let keeps_turn = |board: &Board| board.moves.iter().flatten().filter(|edge| edge.keeps_turn).count();
+        let alternating = Board::random(seed, board.kind.clone()).alternating();
+        assert_eq!([has_fault(&board), has_fault(&alternating)], [keeps_turn(&board) > keeps_turn(&alternating), false]);
+
+        let tables = [(false, 1, NO_ROOM), (true, 3, NO_ROOM)].map(|setting| table::<Outcome, STATED>(&alternating, setting));
+        assert_agree::<Outcome>(tables.into_iter(), &alternating, Some(reference::outcomes(&alternating)));
+        perfect_play::solve_all(perfect_play::Misere(game(&alternating))).unwrap().verify().unwrap();
     }
 }
 

@@ -1,11 +1,12 @@
 //! Random games of which every fact is true, each stating any chosen few.
 
 use std::marker::PhantomData;
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use perfect_play::{
-    Bounded, Bounds, Encoded, Facts, Game, Indexed, Layered, Ordered, Outcome, Payoff, Players,
-    Step, Symmetric, Unmoves,
+    Bounded, Bounds, Encoded, Facts, Game, Indexed, Layered, Neighbour, Neighbours, Ordered,
+    Outcome, Payoff, Players, Step, Symmetric, Unmoves,
 };
 use proptest::test_runner::{Config, RngSeed};
 
@@ -18,6 +19,7 @@ pub const UNMOVES: u8 = 8;
 pub const ENCODED: u8 = 16;
 /// Bounded and ordered.
 pub const GUIDED: u8 = 32;
+pub const NEIGHBOURS: u8 = 64;
 
 /// The same cases on every run.
 pub fn cases(cases: u32) -> Config {
@@ -177,6 +179,16 @@ impl Board {
         Self { kind, moves, payoffs, holes, starts, reach: 1, bits, answers, predecessors }
     }
 
+    /// The same game, but for the turn, which every move within a layer now passes.
+    pub fn alternating(self: Arc<Self>) -> Arc<Self> {
+        let mut board = Arc::into_inner(self).unwrap();
+        let layer = |state| board.starts.partition_point(|&start| start <= state);
+        for (from, edges) in board.moves.iter_mut().enumerate() {
+            edges.iter_mut().for_each(|edge| edge.keeps_turn &= layer(edge.to) != layer(from));
+        }
+        Arc::new(board)
+    }
+
     pub fn states(&self) -> impl Iterator<Item = usize> {
         (0..self.holes.len()).filter(|&state| !self.holes[state])
     }
@@ -226,6 +238,7 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
         let facts = if STATED & LAYERED != 0 { facts.layered() } else { facts };
         let facts = if STATED & INDEXED != 0 { facts.indexed() } else { facts };
         let facts = if STATED & UNMOVES != 0 { facts.unmoves() } else { facts };
+        let facts = if STATED & NEIGHBOURS != 0 { facts.neighbours() } else { facts };
         let facts = if STATED & ENCODED != 0 { facts.encoded() } else { facts };
         let facts = if STATED & GUIDED != 0 { facts.bounded().ordered() } else { facts };
         if STATED & SYMMETRIC != 0 { facts.symmetric() } else { facts }
@@ -303,6 +316,55 @@ impl<P: Number, const STATED: u8> Unmoves for RandomGame<P, STATED> {
                 move |&end| P::OUTCOMES && self.0.payoffs[end].is_some() && end % 5 == state % 5,
             );
         real.chain(finished.map(Step::to))
+    }
+}
+
+impl<P: Number, const STATED: u8> RandomGame<P, STATED> {
+    /// Lists canonical states of the layer by index, each with its mirror image if that is a hole.
+    fn list(
+        &self,
+        state: usize,
+        mut others: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(Neighbour<usize>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        others.try_for_each(|other| {
+            match other % 2 == 0 && self.layer(&other) == self.layer(&state) {
+                true => {
+                    let (index, hole) = (self.index(&other), u64::from(self.0.holes[other + 1]));
+                    visit(Neighbour::Indices {
+                        first: index - index % 32,
+                        stride: 1,
+                        bits: (1 | hole << 1) << (index % 32),
+                    })
+                }
+                false => visit(Neighbour::State(other)),
+            }
+        })
+    }
+}
+
+impl<P: Number, const STATED: u8> Neighbours for RandomGame<P, STATED> {
+    fn exits(&self, state: &usize) -> impl IntoIterator<Item = usize> {
+        let leaves = |mv: &usize| self.layer(&self.play(state, mv).state) < self.layer(state);
+        self.moves(state).into_iter().filter(move |mv| leaves(mv) || mv % 3 == 2)
+    }
+
+    fn children(
+        &self,
+        &state: &usize,
+        _: usize,
+        visit: impl FnMut(Neighbour<usize>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.list(state, self.0.moves[state].iter().map(|edge| edge.to), visit)
+    }
+
+    fn parents(
+        &self,
+        state: &usize,
+        _: usize,
+        visit: impl FnMut(Neighbour<usize>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.list(*state, self.unmoves(state).into_iter().map(|step| step.state), visit)
     }
 }
 

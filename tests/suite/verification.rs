@@ -83,6 +83,29 @@ proptest! {
     }
 }
 
+#[cfg(feature = "store")]
+proptest! {
+    #![proptest_config(cases(200))]
+
+    /// An indexed table of outcomes is screened by other code than a table of any kind.
+    #[test]
+    fn a_saved_table_of_other_rules_is_judged_as_any_other_table(seed: u64, single: bool, cycles: bool) {
+        let game = RandomGame::<Outcome, { LAYERED | INDEXED | UNMOVES | SYMMETRIC }>::new;
+        let ([board, _], [mut other, _]) = (boards(seed, single, cycles), boards(seed, single, cycles));
+        let (solution, file) = (solve_all(game(&board)).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        solution.save(file.path()).unwrap();
+
+        // The game's identity leaves out its payoffs.
+        let payoffs = &mut Arc::get_mut(&mut other).unwrap().payoffs;
+        let state = fastrand::Rng::with_seed(seed).usize(..payoffs.len()) & !1;
+        payoffs[state..state + 2].fill(Some(seed as i64 % 2));
+        let loaded = perfect_play::load(file.path(), game(&other)).unwrap();
+        let verdicts = [loaded.verify(), verify_claim(game(&other), entries(&solution))];
+        let [quick, general] = verdicts.map(|verdict| verdict.map_err(|error| matches!(error, Error::Wrong { .. })));
+        assert_eq!(quick, general);
+    }
+}
+
 fn alter<P: Number, const STATED: u8>(board: &Arc<Board>, seed: u64) {
     let (game, mut random) =
         (|| RandomGame::<P, STATED>::new(board), fastrand::Rng::with_seed(seed));

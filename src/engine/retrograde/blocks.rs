@@ -16,7 +16,7 @@ pub const BLOCK: usize = 512;
 /// Blocks for one thread at a time.
 pub const TASK: usize = 64;
 /// Predecessors whose cells are fetched together.
-const BATCH: usize = 256;
+pub const BATCH: usize = 256;
 
 /// Some cells of one block.
 #[derive(Clone, Copy)]
@@ -52,11 +52,11 @@ pub fn select(
     blocks.sort_unstable();
     blocks.dedup();
     let scan = |&block: &usize| {
-        let word = |word: usize| {
-            let start = (block * BLOCK + word * 64).min(cells.len());
-            cells.select(start..cells.len().min(start + 64), mark)
-        };
-        Selection { block, bits: std::array::from_fn(word) }
+        let (mut bits, len) = ([0; BLOCK / 64], cells.len());
+        for (word, start) in bits.iter_mut().zip((block * BLOCK..len).step_by(64)) {
+            *word = cells.select(start..len.min(start + 64), mark);
+        }
+        Selection { block, bits }
     };
     workers.map(blocks.chunks(TASK), &|blocks| Ok(blocks.iter().map(scan).collect()))
 }
@@ -117,7 +117,7 @@ pub fn for_each_predecessor<G: Game>(
 }
 
 #[cold]
-fn unmove_out_of_index(rules: AnyRules<'_>, layer: usize, selections: &[Selection]) -> Error {
+pub fn unmove_out_of_index(rules: AnyRules<'_>, layer: usize, selections: &[Selection]) -> Error {
     let mut states = selections
         .iter()
         .flat_map(Selection::indices)

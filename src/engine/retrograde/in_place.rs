@@ -34,6 +34,11 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     let (layers, reach) = (job.layers(), job.rules().reach());
     if !job.is_indexed() || layers > MAX_LAYERS {
         return Err(Halt::NotApplicable);
+    } else if job.rules().info.facts.neighbours && job.rules().info.is_single_player {
+        let rules = job.rules();
+        return Err(rules
+            .broken("Neighbours", &rules.start(), "the game has a single player")
+            .into());
     }
     // Each state is handled twice: in the first pass, and when it is decided.
     job.monitor.restart(IN_PLACE, "solving", Some(admit(job)?.saturating_mul(2)));
@@ -163,7 +168,8 @@ fn first_pass(
 ) -> Result<Unfinished, Error> {
     let (size, monitor) = (job.rules().size(layer), &*job.monitor);
     let mut marks = Packed::with_room(size, decided(true, max_distance + 1), monitor)?;
-    let view = LayerView { layer, below, cells: AtomicCells::new(&mut marks) };
+    let next = below.last().copied().unwrap_or(AtomicCells::EMPTY);
+    let view = LayerView { layer, below, next, cells: AtomicCells::new(&mut marks) };
     let tasks = job.workers.map(chunks(0..size, TASK * BLOCK), &|indices| {
         let task = kernels.first_pass(view, indices.clone())?;
         monitor.found(task.states)?;

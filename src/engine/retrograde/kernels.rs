@@ -1,14 +1,15 @@
 //! The inner loops of in-place retrograde analysis.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use super::blocks::{BLOCK, DirtyBlocks, Selection, for_each_predecessor};
+use super::blocks::{
+    BATCH, BLOCK, DirtyBlocks, Selection, for_each_predecessor, unmove_out_of_index,
+};
 use crate::collections::AtomicCells;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::cpu::tuned;
 use crate::table::mark::{self, decided};
-use crate::value::{Best, PayoffKind};
 
 /// Undecided. It reads as a draw, which it is if it stays so.
 pub const OPEN: u64 = mark::OPEN;
@@ -79,6 +80,8 @@ pub struct LayerView<'a> {
     pub layer: usize,
     pub cells: AtomicCells<'a>,
     pub below: &'a [AtomicCells<'a>],
+    /// The last of those, to which most exits lead.
+    pub next: AtomicCells<'a>,
 }
 
 impl LayerView<'_> {
@@ -89,14 +92,55 @@ impl LayerView<'_> {
         rules: Rules<'_, G>,
         state: &G::State,
         child: G::State,
-    ) -> Result<u64, Error> {
-        let place = (rules.layer(&child) + self.below.len()).wrapping_sub(self.layer);
-        let child = rules.canonical(child);
-        match self.below.get(place).and_then(|marks| marks.get(rules.index(&child))) {
-            None | Some(mark::ABSENT) => {
-                outside(rules, state.clone(), child).map_err(|error| *error)
-            }
+    ) -> Result<u64, Box<Error>> {
+        let (layer, child) = (rules.layer(&child), rules.canonical(child));
+        let mark = if layer + 1 == self.layer {
+            self.next.get(rules.index(&child))
+        } else {
+            let place = (layer + self.below.len()).wrapping_sub(self.layer);
+            self.below.get(place).and_then(|marks| marks.get(rules.index(&child)))
+        };
+        match mark {
+            None | Some(mark::ABSENT) => outside(rules, state.clone(), child),
             Some(mark) => Ok(mark),
+        }
+    }
+}
+
+/// The best of some moves, from the marks of their children.
+///
+/// A mark less `FIRST_DISTANCE` is twice the distance, plus one for a win, and a draw wraps round to a very large number. With
+/// its lowest bit rotated to the top, every loss comes before every draw and win.
+#[derive(Clone, Copy)]
+struct BestExit {
+    least_rotated: u64,
+    greatest: u64,
+}
+
+impl BestExit {
+    const NONE: Self = Self { least_rotated: u64::MAX, greatest: 0 };
+    const MAX_DISTANCE: u64 = 1 << 62;
+
+    #[inline(always)]
+    fn add(&mut self, mark: u64, keeps_turn: bool) {
+        let for_opponent = mark.wrapping_sub(mark::FIRST_DISTANCE) ^ u64::from(keeps_turn);
+        self.least_rotated = self.least_rotated.min(for_opponent.rotate_right(1));
+        self.greatest = self.greatest.max(for_opponent);
+    }
+
+    #[inline(always)]
+    fn wins_at_once(self) -> bool {
+        self.least_rotated == 0
+    }
+
+    /// `None` if there was no move.
+    #[inline(always)]
+    fn mark(self) -> Option<u64> {
+        match (self.least_rotated, self.greatest / 2) {
+            (distance @ ..Self::MAX_DISTANCE, _) => Some(decided(true, distance + 1)),
+            (_, Self::MAX_DISTANCE..) => Some(NOT_LOST),
+            (u64::MAX, _) => None,
+            (_, distance) => Some(decided(false, distance + 1)),
         }
     }
 }
@@ -113,9 +157,31 @@ fn outside<G: Game>(
     ))
 }
 
-#[inline(always)]
-fn add_to(schedule: &mut Schedule, distance: u64, index: usize) {
-    let entry = (distance, index / BLOCK);
+/// Builds a [`Schedule`] from rising indices, with few repeats.
+#[derive(Default)]
+struct Scheduler {
+    schedule: Schedule,
+    block: usize,
+    /// A bit for each small distance that the block has in the schedule.
+    noted: u128,
+}
+
+impl Scheduler {
+    #[inline(always)]
+    fn add(&mut self, distance: u64, index: usize) {
+        let (block, bit) = (index / BLOCK, 1_u128.unbounded_shl(distance.min(128) as u32));
+        if block != self.block {
+            (self.block, self.noted) = (block, 0);
+        }
+        if self.noted & bit == 0 {
+            self.noted |= bit;
+            push_new(&mut self.schedule, (distance, block));
+        }
+    }
+}
+
+#[inline(never)]
+fn push_new(schedule: &mut Schedule, entry: (u64, usize)) {
     if !schedule.iter().rev().take_while(|noted| noted.1 == entry.1).any(|noted| *noted == entry) {
         schedule.push(entry);
     }
@@ -132,49 +198,53 @@ pub struct FirstPass {
 tuned! {
     fn first_pass<G: Game>(game: &G, symmetry: bool, view: LayerView<'_>, indices: Range<usize>) -> Result<FirstPass, Error> {
         let rules = Rules::new(game, symmetry);
-        let (mut schedule, mut states, mut turns_alternate) = (Schedule::new(), 0, view.layer > 0);
+        let lists_exits = Rules::<G>::LISTS_NEIGHBOURS;
+        let (mut scheduler, mut states, mut turns_alternate) = (Scheduler::default(), 0, lists_exits || view.layer > 0);
         for index in indices {
             let Some(state) = rules.state(view.layer, index) else { continue };
             states += 1;
             let mark = if let Some(score) = rules.terminal_score(&state)? {
                 mark::of_outcome(score)
             } else {
-                let (mut best, mut stays) = (Best::NONE, false);
-                for mv in game.moves(&state) {
+                let (mut best, mut stays, mut failure) = (BestExit::NONE, false, None);
+                let _ = rules.for_each_exit(&state, #[inline(always)] |mv| {
                     let step = rules.play(&state, &mv);
-                    if rules.layer(&step.state) == view.layer {
+                    let layer = rules.layer(&step.state);
+                    let is_done = if layer + 1 != view.layer && layer == view.layer {
                         (stays, turns_alternate) = (true, turns_alternate && !step.keeps_turn);
                         // The lowest layer has no lower one, so the other moves stay in it too.
-                        if view.layer == 0 {
-                            break;
-                        }
+                        view.layer == 0
                     } else {
-                        let child = mark::outcome_score(view.lower_mark(rules, &state, step.state)?);
-                        let _ = best.add(PayoffKind::Outcome, child, 0, step.keeps_turn);
-                        if best.wins_at_once(PayoffKind::Outcome) {
-                            break;
+                        match view.lower_mark(rules, &state, step.state) {
+                            Ok(child) => best.add(child, step.keeps_turn),
+                            Err(error) => {
+                                failure = Some(error);
+                                return ControlFlow::Break(());
+                            }
                         }
+                        best.wins_at_once()
+                    };
+                    if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                });
+                match (failure, best.mark()) {
+                    (Some(error), _) => return Err(*error),
+                    (_, None) if stays || (lists_exits && game.moves(&state).into_iter().next().is_some()) => OPEN,
+                    (_, None) => decided(false, 0),
+                    (_, Some(mark)) if (stays || lists_exits) && mark != NOT_LOST && !mark::is_win(mark) => {
+                        // It is lost only if its moves within the layer lose too. The pass before this loss verifies that.
+                        view.cells.set(index, mark);
+                        scheduler.add(mark::distance(mark) - 1, index);
+                        continue;
                     }
-                }
-                let score = best.score(PayoffKind::Outcome);
-                let mark = mark::of_outcome(score);
-                if stays && best.is_none() {
-                    OPEN
-                } else if stays && score < 0 {
-                    // It is lost only if its moves within the layer lose too. The pass before this loss verifies that.
-                    view.cells.set(index, mark);
-                    add_to(&mut schedule, mark::distance(mark) - 1, index);
-                    continue;
-                } else {
-                    mark
+                    (_, Some(mark)) => mark,
                 }
             };
             view.cells.set(index, mark);
             if mark >= mark::FIRST_DISTANCE {
-                add_to(&mut schedule, mark::distance(mark), index);
+                scheduler.add(mark::distance(mark), index);
             }
         }
-        Ok(FirstPass { schedule, states, turns_alternate })
+        Ok(FirstPass { schedule: scheduler.schedule, states, turns_alternate })
     }
 }
 
@@ -192,19 +262,53 @@ tuned! {
         let mut lists = [Vec::new(), Vec::new()];
         let rules = Rules::new(game, symmetry);
         let is_over = |index| rules.stored_state(layer, index).is_some_and(|state| game.payoff(&state).is_some());
-        for_each_predecessor(rules, layer, cells, frontier, #[inline(always)] |parent, parent_mark| {
-            if mark::is_win(frontier_mark) == parent.keeps_turn {
-                let undecided = matches!(parent_mark, OPEN | CANDIDATE) || (parent_mark == NOT_LOST && !is_over(parent.index));
-                if undecided || (parent_mark >= lost && parent_mark != won) {
-                    cells.set(parent.index, won);
-                    dirty[0].note(parent.index, &mut lists[0]);
-                }
-            } else if parent_mark == OPEN {
-                // Another thread may have just found that it wins.
-                cells.replace(parent.index, OPEN, CANDIDATE);
-                dirty[1].note(parent.index, &mut lists[1]);
+        let may_win = |mark| (OPEN..=CANDIDATE).contains(&mark) | ((mark >= lost) & (mark != won));
+        let [wins, candidates] = &mut lists;
+        let mut win = |index, mark| {
+            if may_win(mark) && (mark != NOT_LOST || !is_over(index)) {
+                cells.set(index, won);
+                dirty[0].note(index, wins);
             }
-        })?;
+        };
+        if const { !Rules::<G>::LISTS_NEIGHBOURS } {
+            for_each_predecessor(rules, layer, cells, frontier, #[inline(always)] |parent, parent_mark| {
+                if mark::is_win(frontier_mark) == parent.keeps_turn {
+                    win(parent.index, parent_mark);
+                } else if parent_mark == OPEN {
+                    // Another thread may have just found that it wins.
+                    cells.replace(parent.index, OPEN, CANDIDATE);
+                    dirty[1].note(parent.index, candidates);
+                }
+            })?;
+            return Ok(lists);
+        }
+
+        let (mut children, mut parents) = (frontier.iter().flat_map(Selection::indices).peekable(), Vec::with_capacity(2 * BATCH));
+        while children.peek().is_some() {
+            parents.clear();
+            while parents.len() < BATCH && let Some(index) = children.next() {
+                let Some(state) = rules.stored_state(layer, index) else { continue };
+                let _ = rules.for_each_parent_index(&state, [layer, index], #[inline(always)] |parent| {
+                    parents.push(parent);
+                    ControlFlow::Continue(())
+                });
+            }
+            let is_in_range = match mark::is_win(frontier_mark) {
+                true => cells.retain(&mut parents, |mark| mark == OPEN),
+                false => cells.retain(&mut parents, may_win),
+            };
+            if !is_in_range {
+                return Err(unmove_out_of_index(rules.erased(), layer, frontier));
+            }
+            for &parent in &parents {
+                if mark::is_win(frontier_mark) {
+                    cells.set(parent, CANDIDATE);
+                    dirty[1].note(parent, candidates);
+                } else {
+                    win(parent, cells.get(parent).unwrap_or(mark::ABSENT));
+                }
+            }
+        }
         Ok(lists)
     }
 }
@@ -220,29 +324,50 @@ tuned! {
     ) -> Result<Schedule, Error> {
         let rules = Rules::new(game, symmetry);
         let final_marks = mark::FIRST_DISTANCE..=decided(true, distance);
-        let mut schedule = Schedule::new();
-        'candidates: for index in candidates.iter().flat_map(Selection::indices) {
+        let loses = |mark, keeps_turn| final_marks.contains(&mark) & (mark::is_win(mark) != keeps_turn);
+        let mut scheduler = Scheduler::default();
+        for index in candidates.iter().flat_map(Selection::indices) {
             let Some(state) = rules.stored_state(layer, index) else { continue };
-            for mv in game.moves(&state) {
-                let step = rules.play(&state, &mv);
-                // It became a candidate only once its moves to lower layers were all known to lose.
-                if rules.layer(&step.state) != layer {
-                    continue;
-                }
-                let child = rules.canonical(step.state);
-                let mark = cells.get(rules.index(&child)).unwrap_or(mark::ABSENT);
-                if mark == mark::ABSENT {
-                    return Err(rules.misplaced(state.clone(), child));
-                } else if !final_marks.contains(&mark) || mark::is_win(mark) == step.keeps_turn {
-                    cells.set(index, OPEN);
-                    continue 'candidates;
-                }
+            let is_lost = match Rules::<G>::LISTS_NEIGHBOURS {
+                true => rules.for_each_child_index(&state, [layer, index], #[inline(always)] |child| {
+                    let mark = cells.get(child).unwrap_or(mark::ABSENT);
+                    if (mark == mark::ABSENT) | loses(mark, false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                }).is_continue(),
+                false => every_move_loses(rules, layer, cells, &state, loses)?,
+            };
+            if !is_lost {
+                cells.set(index, OPEN);
+                continue;
             }
             cells.set(index, decided(false, distance + 1));
-            add_to(&mut schedule, distance + 1, index);
+            scheduler.add(distance + 1, index);
         }
-        Ok(schedule)
+        Ok(scheduler.schedule)
     }
+}
+
+#[inline(always)]
+fn every_move_loses<G: Game>(
+    rules: Rules<'_, G>,
+    layer: usize,
+    cells: AtomicCells<'_>,
+    state: &G::State,
+    loses: impl Fn(u64, bool) -> bool,
+) -> Result<bool, Error> {
+    for mv in rules.game.moves(state) {
+        let step = rules.play(state, &mv);
+        // It became a candidate only once its moves to lower layers were all known to lose.
+        if rules.layer(&step.state) != layer {
+            continue;
+        }
+        let child = rules.canonical(step.state);
+        match cells.get(rules.index(&child)).unwrap_or(mark::ABSENT) {
+            mark::ABSENT => return Err(rules.misplaced(state.clone(), child)),
+            mark if !loses(mark, step.keeps_turn) => return Ok(false),
+            _ => {}
+        }
+    }
+    Ok(true)
 }
 
 const _: () = assert!(mark::of_outcome(0) == NOT_LOST);

@@ -5,6 +5,7 @@ use crate::game::facts::encoded::CodeFns;
 use crate::game::facts::indexed::IndexFns;
 use crate::game::facts::layered::LayerFns;
 use crate::game::facts::mapped::MapFns;
+use crate::game::facts::neighbours::NeighbourFns;
 use crate::game::facts::notation::NotationFns;
 use crate::game::facts::unmoves::UnmoveFns;
 use crate::game::{Encoding, Facts, Game, Players, Rules, Step};
@@ -106,6 +107,16 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
                         predecessors,
                     );
                 },
+            }
+        ),
+        neighbours: kept!(
+            neighbours,
+            NeighbourFns::<Self> {
+                exits: |game, state, visit| game.normal().for_each_exit(state, visit),
+                children: |rules, state, place, visit| Rules::new(&rules.game.0, rules.symmetry)
+                    .for_each_child_index(state, place, visit),
+                parents: |rules, state, place, visit| Rules::new(&rules.game.0, rules.symmetry)
+                    .for_each_parent_index(state, place, visit),
             }
         ),
         code: kept!(

@@ -12,6 +12,7 @@ use super::identified::IdentityFn;
 use super::indexed::IndexFns;
 use super::layered::LayerFns;
 use super::mapped::MapFns;
+use super::neighbours::NeighbourFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
 use super::parts::PartsFn;
@@ -19,8 +20,8 @@ use super::ranged::RangeFns;
 use super::unmoves::UnmoveFns;
 use super::within_turn::WithinTurnFn;
 use crate::game::{
-    Bounded, Described, Encoded, Game, Heaps, Indexed, Layered, Mapped, Notation, Ordered, Plain,
-    Symmetric, Unmoves,
+    Bounded, Described, Encoded, Game, Heaps, Indexed, Layered, Mapped, Neighbours, Notation,
+    Ordered, Plain, Symmetric, Unmoves,
 };
 use crate::value::Expected;
 
@@ -74,6 +75,7 @@ pub struct Facts<G: Game> {
     pub(crate) index: Option<IndexFns<G>>,
     pub(crate) range: Option<RangeFns<G>>,
     pub(crate) unmoves: Option<UnmoveFns<G>>,
+    pub(crate) neighbours: Option<NeighbourFns<G>>,
     pub(crate) code: Option<CodeFns<G>>,
     pub(crate) packed_range: Option<PackedRange<G>>,
     pub(crate) bounds: Option<BoundsFn<G>>,
@@ -98,6 +100,7 @@ impl<G: Game> Facts<G> {
             index: None,
             range: None,
             unmoves: None,
+            neighbours: None,
             code: None,
             packed_range: None,
             bounds: None,
@@ -177,6 +180,15 @@ impl<G: Game> Facts<G> {
         G: Unmoves,
     {
         Self { unmoves: Some(UnmoveFns::STATED), ..self }
+    }
+
+    /// Adds that the game lists its [`Neighbours`], and so that it has an index and unmoves.
+    #[must_use]
+    pub const fn neighbours(self) -> Self
+    where
+        G: Neighbours,
+    {
+        Self { neighbours: Some(NeighbourFns::STATED), ..self.indexed().unmoves() }
     }
 
     /// Adds that the game is [`Encoded`].
@@ -323,6 +335,7 @@ pub(crate) struct FactSet {
     pub layered: bool,
     pub indexed: bool,
     pub unmoves: bool,
+    pub neighbours: bool,
     pub encoded: bool,
     pub packed: bool,
     pub identified: bool,
@@ -343,6 +356,7 @@ impl<G: Game> Facts<G> {
             layered: self.layers.is_some(),
             indexed: self.index.is_some(),
             unmoves: self.unmoves.is_some(),
+            neighbours: self.neighbours.is_some(),
             encoded: self.code.is_some(),
             packed: self.packed_range.is_some(),
             identified: self.identity.is_some(),
@@ -365,6 +379,7 @@ impl FactSet {
             ("Layered", self.layered),
             ("Indexed", self.indexed),
             ("Unmoves", self.unmoves),
+            ("Neighbours", self.neighbours),
             ("Encoded", self.encoded),
             ("Identified", self.identified),
             ("Heaps", self.heaps),
