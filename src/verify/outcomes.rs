@@ -76,7 +76,11 @@ fn merit(entry: AnyEntry) -> Merit {
 /// `None` unless every entry has a merit, and the segments lie in order within the index.
 fn read(solution: &AnySolution, cells: &Cells) -> Result<Option<Vec<Merit>>, Error> {
     let (rules, monitor) = (solution.rules(), &solution.monitor);
-    let Ok(mut merits) = monitor.zeros::<Merit>(cells.len()) else { return Ok(None) };
+    // Half of what is spare is left for the table's own blocks.
+    if (cells.len() as u64).saturating_mul(size_of::<Merit>() as u64) > monitor.spare_memory() / 2 {
+        return Ok(None);
+    }
+    let mut merits = monitor.zeros::<Merit>(cells.len())?;
     merits.fill(ABSENT);
     let of_mark = Vec::from_iter(
         (0..2 * FAR as u64).map(|mark| merit(Entries::decode_one(rules.info.kind, mark, 0))),

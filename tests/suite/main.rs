@@ -10,6 +10,7 @@ mod cluster;
 #[cfg(feature = "cli")]
 mod command_line;
 mod contracts;
+mod dense;
 #[cfg(feature = "cli")]
 mod dice_games;
 mod examples;
@@ -46,6 +47,5 @@ mod solution;
 #[cfg(feature = "cli")]
 mod system;
 mod threads;
-mod tiles;
 mod verification;
 mod whole_games;

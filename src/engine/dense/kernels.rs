@@ -171,14 +171,14 @@ tuned! {
 
 tuned! {
     /// Sweeps layers of one state each in a game of outcomes, as on a heap or a line. Gives the first layer that needs more:
-    /// one with no state, an end, or a child that the ring does not hold.
+    /// one with no state, an end, chance, or a child that the ring does not hold.
     fn single_outcomes<G: Game>(game: &G, symmetry: bool, layers: Range<usize>, layout: Layout, ring: &mut [Cell<G>]) -> usize {
         let (rules, ring) = (Rules::new(game, symmetry), &mut ring[..=layout.mask]);
         // Taken from the length, so that the optimiser drops the bounds checks.
         let Some(mask) = ring.len().checked_sub(1) else { return layers.start };
         for layer in layers.clone() {
             let state = (rules.size(layer) == 1).then(|| rules.state(layer, 0)).flatten();
-            let Some(state) = state.filter(|state| game.payoff(state).is_none()) else { return layer };
+            let Some(state) = state.filter(|state| game.payoff(state).is_none() && !game.is_chance(state)) else { return layer };
             // The opponent's score. A hole is the least value, with either sign, so one test at the end finds any.
             let least = game.moves(&state).into_iter().try_fold(i64::MAX, #[inline(always)] |least, mv| {
                 let step = rules.step(&state, &mv);

@@ -58,6 +58,9 @@ pub fn sweep<G: Game>(
     let width = WIDTH / size_of::<Cell<G>>();
     // The overlap stays within a twentieth of the work.
     let height = layers.len().min(width / 10 / (down + up).max(1));
+    // The last trapezoid takes what the lower layers have beyond the top, which must stay small.
+    let is_near = |&layer: &usize| rules.size(layer).abs_diff(below.len()) <= width;
+    let height = layers.clone().take(height).take_while(is_near).count();
     if height < MIN_HEIGHT {
         return Ok(None);
     }
@@ -68,7 +71,6 @@ pub fn sweep<G: Game>(
     let trapezoid = |number: usize| {
         let stretch = |layer: usize| {
             let (depth, end) = (top - layer, rules.size(layer));
-            // The last one takes all that is left, however wide the lower layers are.
             let end = if number + 1 == count {
                 end
             } else {

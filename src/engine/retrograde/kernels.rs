@@ -7,7 +7,7 @@ use super::blocks::{
 };
 use crate::collections::AtomicCells;
 use crate::error::Error;
-use crate::game::{Game, Rules};
+use crate::game::{AnyState, Game, Rules};
 use crate::runtime::cpu::tuned;
 use crate::table::mark::{self, decided};
 
@@ -329,10 +329,7 @@ tuned! {
         for index in candidates.iter().flat_map(Selection::indices) {
             let Some(state) = rules.stored_state(layer, index) else { continue };
             let is_lost = match Rules::<G>::LISTS_NEIGHBOURS {
-                true => rules.for_each_child_index(&state, [layer, index], #[inline(always)] |child| {
-                    let mark = cells.get(child).unwrap_or(mark::ABSENT);
-                    if (mark == mark::ABSENT) | loses(mark, false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-                }).is_continue(),
+                true => every_child_loses(rules, [layer, index], cells, &state, loses)?,
                 false => every_move_loses(rules, layer, cells, &state, loses)?,
             };
             if !is_lost {
@@ -344,6 +341,36 @@ tuned! {
         }
         Ok(scheduler.schedule)
     }
+}
+
+/// For a game that lists its neighbours, and may list holes among them.
+#[inline(always)]
+fn every_child_loses<G: Game>(
+    rules: Rules<'_, G>,
+    place: [usize; 2],
+    cells: AtomicCells<'_>,
+    state: &G::State,
+    loses: impl Fn(u64, bool) -> bool,
+) -> Result<bool, Error> {
+    let mut last = Some(mark::ABSENT);
+    let flow = rules.for_each_child_index(
+        state,
+        place,
+        #[inline(always)]
+        |child| {
+            last = cells.get(child);
+            match last.is_some_and(|mark| (mark == mark::ABSENT) | loses(mark, false)) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        },
+    );
+    if last.is_none() {
+        std::hint::cold_path();
+        let state = AnyState::new(state.clone());
+        return Err(rules.erased().broken("Neighbours", &state, "a child lies outside the index"));
+    }
+    Ok(flow.is_continue())
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
-//! A sweep by tiles gives the answer of a plain loop, whatever breaks the pattern that it guesses.
+//! The dense sweep's quick loops give the answer of a plain one, whatever breaks the pattern that they expect.
 
-use perfect_play::{Error, Facts, Game, Indexed, Layered, Need, Request, Step};
+use perfect_play::{Error, Facts, Game, Indexed, Layered, Need, Outcome, Request, Step};
 
 const ROWS: usize = 500;
 
@@ -113,4 +113,51 @@ fn tiles_agree_with_a_plain_loop() {
     }
     let overflows = Request::new(Need::Value).solve(Slope { oddity: Overflow, odd: [300, 0] });
     assert!(matches!(overflows, Err(Error::Overflow { .. })));
+}
+
+/// Take one or two from a heap. At 100 chance moves, which a game of outcomes does not allow.
+struct Heap;
+
+impl Game for Heap {
+    type State = usize;
+    type Move = usize;
+    type Payoff = Outcome;
+
+    const FACTS: Facts<Self> = Facts::new().layered().ranged(|_, layer| layer..=layer);
+
+    fn start(&self) -> usize {
+        9000
+    }
+
+    fn payoff(&self, _: &usize) -> Option<Outcome> {
+        None
+    }
+
+    fn is_chance(&self, &heap: &usize) -> bool {
+        heap == 100
+    }
+
+    fn moves(&self, &heap: &usize) -> impl IntoIterator<Item = usize> {
+        1..=heap.min(2)
+    }
+
+    fn play(&self, heap: &usize, taken: &usize) -> Step<Self> {
+        Step::to(heap - taken)
+    }
+}
+
+impl Layered for Heap {
+    fn layer(&self, &heap: &usize) -> usize {
+        heap
+    }
+
+    fn reach(&self) -> usize {
+        2
+    }
+}
+
+#[test]
+fn the_loop_for_single_states_refuses_chance() {
+    let error = Request::new(Need::Value).solve(Heap).unwrap_err();
+    assert!(error.to_string().contains("Expected"), "{error}");
 }
