@@ -5,7 +5,7 @@
 //! * Base case: the player to move has lost if the other has four in a line. A full board is a draw.
 //! * Order: for the whole game, by the number of empty cells, which is the layer. For one position,
 //!   alpha-beta, with the bounds and move ordering in `facts.rs`.
-//! * Cost: for the whole game, every board once, at about five bytes each; 5×5 has 70 million. For
+//! * Cost: for the whole game, every board once, at two to five bytes each; 5×5 has 70 million. For
 //!   one position, a bounded transposition table.
 
 use perfect_play::{Facts, Game, Outcome, Step};

@@ -64,7 +64,7 @@ fn cells_of_range(shard: &Shard, range: u64, bits: u32) -> Range<usize> {
     let edge = |range: u64| {
         (((shard.cells / STRIPE) as u128 * u128::from(range)) >> bits) as usize * STRIPE
     };
-    shard.keys.as_ref().map_or_else(
+    shard.key_set().map_or_else(
         || edge(range)..edge(range + 1),
         |keys| keys.ranks(keys.buckets_of(range, bits)),
     )

@@ -18,7 +18,7 @@ use crate::runtime::{Monitor, Workers, memory};
 /// The leading bits of a head choose a bucket, of four to eight keys on average. Only the rest is stored, since
 /// the bucket gives those bits back: 30-bit keys take about three bytes each, the directory included.
 pub struct KeySet {
-    scrambler: Scrambler,
+    pub scrambler: Scrambler,
     bucket_bits: u32,
     /// The rank of each bucket's first key, and then the number of keys.
     starts: Vec<u32>,
@@ -51,8 +51,27 @@ impl KeySet {
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<Self, Error> {
+        let tails = chunks.iter().filter(|_| scrambler.words > 1);
+        let tails =
+            tails.flat_map(|chunk| chunk.chunks_exact(scrambler.words)).flat_map(|key| &key[1..]);
+        let len = chunks.iter().map(Vec::len).sum::<usize>() / scrambler.words;
+        let mut words = monitor.zeros(len * (scrambler.words - 1))?;
+        words.iter_mut().zip(tails).for_each(|(slot, &word)| *slot = word);
+        let chunks = chunks.into_iter().map(|chunk| (chunk.len() / scrambler.words, chunk));
+        let heads = Self::of_chunks(scrambler, chunks.collect(), &|chunk| chunk, monitor, workers)?;
+        Ok(Self { tails: words, ..heads })
+    }
+
+    /// The same without tails, from chunks that `read` unpacks. Each comes with the number of its keys.
+    pub(super) fn of_chunks<T: Send>(
+        scrambler: Scrambler,
+        chunks: Vec<(usize, T)>,
+        read: &(dyn Fn(T) -> Vec<u64> + Sync),
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<Self, Error> {
         let (words, head_bits) = (scrambler.words, 64 - scrambler.spare);
-        let len = chunks.iter().map(Vec::len).sum::<usize>() / words;
+        let len: usize = chunks.iter().map(|&(count, _)| count).sum();
         if u32::try_from(len + 1).is_err() {
             return Err(monitor.stopped(Stop::States(u32::MAX.into())));
         }
@@ -64,22 +83,18 @@ impl KeySet {
             bucket_bits,
             starts: monitor.zeros((1 << bucket_bits) + 1)?,
             rests: Rests { width, bytes: monitor.zeros(len * width + Rests::PADDING)? },
-            tails: monitor.zeros(len * (words - 1))?,
+            tails: Vec::new(),
         };
-        if words > 1 {
-            let tails =
-                chunks.iter().flat_map(|chunk| chunk.chunks_exact(words)).flat_map(|key| &key[1..]);
-            set.tails.iter_mut().zip(tails).for_each(|(slot, &word)| *slot = word);
-        }
         let buckets = (1 << bucket_bits) / chunks.len();
         let ends = set.starts[1..].chunks_mut(buckets);
         let (mut rests, mut rank) = (&mut set.rests.bytes[..], 0);
-        let parts = chunks.into_iter().zip(ends).map(|(chunk, ends)| {
-            let (first, count) = (rank, chunk.len() / words);
+        let parts = chunks.into_iter().zip(ends).map(|((count, chunk), ends)| {
+            let first = rank;
             rank += count as u32;
             (chunk, ends, first, rests.split_off_mut(..count * width).unwrap_or_default())
         });
         workers.map(parts.enumerate(), &|(number, (chunk, ends, first, rests))| {
+            let chunk = read(chunk);
             for (at, key) in chunk.chunks_exact(words).enumerate() {
                 let rest = (key[0] >> scrambler.spare & rest_mask).to_le_bytes();
                 match rests[at * width..].first_chunk_mut() {

@@ -1,7 +1,10 @@
 //! An array of numbers in the fewest bytes that hold them.
 
 use crate::error::Error;
-use crate::runtime::{Monitor, cpu};
+use crate::runtime::{Monitor, cpu, memory};
+
+/// In cells.
+const TRIM_EVERY: usize = 1 << 25;
 
 /// Unsigned numbers in cells of 0, 1, 2, 4 or 8 bytes. Cells widen when a number does not fit.
 #[derive(Clone, Debug)]
@@ -177,6 +180,10 @@ impl Packed {
         let (mut whole, mut at) = (Self::with_room(len, max, monitor)?, 0);
         for part in parts {
             whole.copy_in(at, &part);
+            // The whole takes memory only as it is written, so it can have that of the parts.
+            if at / TRIM_EVERY < (at + part.len()) / TRIM_EVERY {
+                memory::trim();
+            }
             at += part.len();
         }
         Ok(whole)
@@ -289,19 +296,26 @@ impl Packed {
         Ok(())
     }
 
+    /// How many of the `cells` hold each number.
+    pub fn count_bytes(cells: &[u8]) -> [u64; 256] {
+        // Four counters for each number break the dependency chain in a run of equal cells.
+        let mut counts = [[0; 4]; 256];
+        let (fours, rest) = cells.as_chunks::<4>();
+        for four in fours {
+            (0..4).for_each(|lane| counts[usize::from(four[lane])][lane] += 1);
+        }
+        rest.iter().for_each(|&cell| counts[usize::from(cell)][0] += 1);
+        counts.map(|lanes| lanes.iter().sum())
+    }
+
     /// Reports numbers with how many cells hold them. A number may come many times.
     pub fn tally(&self, mut count: impl FnMut(u64, u64)) {
         match self {
             Self::Same { number, len } => count(*number, *len as u64),
             Self::U8(cells) => {
-                // Four counters for each number break the dependency chain in a run of equal cells.
-                let mut counts = [[0; 4]; 256];
-                let (fours, rest) = cells.as_chunks::<4>();
-                for four in fours {
-                    (0..4).for_each(|lane| counts[usize::from(four[lane])][lane] += 1);
-                }
-                rest.iter().for_each(|&cell| counts[usize::from(cell)][0] += 1);
-                (0..).zip(counts).for_each(|(number, lanes)| count(number, lanes.iter().sum()));
+                (0..)
+                    .zip(Self::count_bytes(cells))
+                    .for_each(|(number, cells)| count(number, cells));
             }
             Self::U16(cells) if cells.len() > 1 << 18 => {
                 let mut counts = vec![0; 1 << 16];

@@ -3,6 +3,7 @@
 mod any;
 mod dense;
 mod entries;
+mod finished;
 mod numbered;
 mod segment;
 mod sorted;
@@ -12,6 +13,7 @@ pub(crate) use any::{AnyTable, AnyVisitor};
 pub(crate) use dense::{DenseLayers, DenseRuns, DenseTable};
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
+pub(crate) use finished::FinishedEntries;
 pub(crate) use numbered::{Codes, NumberedTable, Numbering, Unnumbered};
 pub(crate) use segment::{Segment, SegmentKeys, SegmentVisitor};
 pub(crate) use sorted::SortedTable;

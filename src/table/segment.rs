@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::entries::Entries;
-use crate::collections::{KeySet, Scrambler};
+use crate::collections::{Scrambler, SortedKeys};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::value::AnyEntry;
@@ -22,7 +22,7 @@ pub enum SegmentKeys<'a> {
     /// Consecutive indices from `index` of `layer`. After `stride` indices they go on in the next layer.
     Indices { layer: usize, index: usize, stride: usize },
     /// A whole layer's keys. They are loaded only if they are needed.
-    Set { layer: usize, load: &'a dyn Fn() -> Result<Arc<KeySet>, Error> },
+    Set { layer: usize, load: &'a dyn Fn() -> Result<Arc<SortedKeys>, Error> },
     /// Sorted keys of one layer.
     List { layer: usize, keys: &'a [u64] },
     /// States in no order that a file could use.
@@ -62,9 +62,8 @@ impl Segment<'_> {
             SegmentKeys::Set { .. } if found.peek().is_none() => Ok(()),
             SegmentKeys::Set { load, .. } => {
                 let (set, mut keys) = (load()?, Vec::new());
-                for buckets in set.parts(4096) {
-                    let ranks = set.ranks(buckets.clone());
-                    set.read(buckets, &mut keys);
+                for ranks in set.parts(4096) {
+                    set.read_range(ranks.clone(), &mut keys);
                     while let Some((rank, entry)) = found.next_if(|(rank, _)| ranks.contains(rank))
                     {
                         visit(Some(decode(&keys, rank - ranks.start)), entry)?;

@@ -1,10 +1,10 @@
 //! A table of sorted layers: each layer's keys, and its entries by their rank.
 
 use super::any::AnyTable;
-use super::entries::Entries;
+use super::finished::FinishedEntries;
 use super::segment::{Segment, SegmentKeys, SegmentVisitor};
 use crate::checkpoint::Kind;
-use crate::collections::{BlockCache, KeySet, Scrambler};
+use crate::collections::{BlockCache, Scrambler, SortedKeys};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::value::AnyEntry;
@@ -13,8 +13,8 @@ pub struct SortedTable {
     pub scrambler: Scrambler,
     /// In rising order. Both caches have a block for each.
     pub layers: Vec<usize>,
-    pub keys: BlockCache<KeySet>,
-    pub entries: BlockCache<Entries>,
+    pub keys: BlockCache<SortedKeys>,
+    pub entries: BlockCache<FinishedEntries>,
 }
 
 impl AnyTable for SortedTable {
@@ -32,9 +32,19 @@ impl AnyTable for SortedTable {
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
         for (block, &layer) in self.layers.iter().enumerate() {
             let keys = SegmentKeys::Set { layer, load: &|| self.keys.fetch(block) };
-            visit(Segment { keys, entries: &*self.entries.fetch(block)? })?;
+            visit(Segment { keys, entries: &self.entries.fetch(block)?.unpacked() })?;
         }
         Ok(())
+    }
+
+    fn tally(
+        &self,
+        rules: AnyRules<'_>,
+        count: &mut dyn FnMut(AnyEntry, u64),
+    ) -> Result<(), Error> {
+        (0..self.layers.len()).try_for_each(|block| {
+            self.entries.fetch(block).map(|entries| entries.tally(rules.info.kind, count))
+        })
     }
 
     fn file_order(&self) -> Option<Kind> {

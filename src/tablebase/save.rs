@@ -82,12 +82,11 @@ fn write_segment(
         }
         SegmentKeys::Set { layer, load } => {
             let set = load()?;
-            let parts: Vec<_> =
-                set.parts(CELLS).filter(|buckets| !set.ranks(buckets.clone()).is_empty()).collect();
+            let parts = set.parts(CELLS);
             out.add(parts.len(), &|part| {
                 let mut keys = Vec::new();
-                set.read(parts[part].clone(), &mut keys);
-                keyed(layer, keys).with_entries(kind, entries, set.ranks(parts[part].clone()))
+                set.read_range(parts[part].clone(), &mut keys);
+                keyed(layer, keys).with_entries(kind, entries, parts[part].clone())
             })
         }
         SegmentKeys::List { layer, keys } => out.add(keys.len().min(1), &|_| {

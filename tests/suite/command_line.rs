@@ -119,6 +119,7 @@ fn the_portable_code_gives_the_same_answers() {
         ("quixo export --size 3", String::new()),
         ("chess_endgame export --ending KRvK", String::new()),
         ("chess_endgame verify --ending KRvK", String::new()),
+        ("connect_four stats --width 5 --height 4 --no-symmetry", String::new()),
     ] {
         let portable =
             finish(command(line).env("PERFECT_PLAY_PORTABLE", "1").stdin(input.as_str()));

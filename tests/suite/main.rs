@@ -29,6 +29,7 @@ mod newcomer;
 #[cfg(feature = "cli")]
 mod output;
 #[cfg(feature = "cli")]
+mod packed_layers;
 mod parsers;
 mod pitfalls;
 #[cfg(feature = "cli")]

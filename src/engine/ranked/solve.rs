@@ -54,7 +54,7 @@ pub fn first_pass(
     };
     let blocks = Vec::from_iter(tasks.iter().map(|_| OnceLock::new()));
     ranking.expand(&tasks, &wanted, &|place, expansion| {
-        let block = Box::new(Block::new(expansion, cache));
+        let block = Block::new(expansion, cache);
         if are_new {
             job.monitor.count_elsewhere(block.entries.present(), false)?;
         }
@@ -62,7 +62,7 @@ pub fn first_pass(
         let _ = blocks[place].set(block);
         job.monitor.worked(closed as u64)
     })?;
-    Ok(blocks.into_iter().filter_map(|block| Some(*block.into_inner()?)).collect())
+    Ok(blocks.into_iter().filter_map(OnceLock::into_inner).collect())
 }
 
 /// `first_pass` gives the blocks, unless the snapshot holds them. Also tells whether the layer was solved

@@ -3,11 +3,19 @@
 //! Keys are evenly spread, so their leading bits split them into buckets of equal size, each small
 //! enough to sort within the cache. That is several times as quick as a hash table, but a key is known to be
 //! new only after a merge with all others. So it serves while no move stays within its layer.
+//!
+//! Where keys are dense, a bitmap sorts them, and they are kept as differences.
 
+use std::sync::Mutex;
+
+use super::bitmap_sort::{self, BitmapSort};
 use super::run::{Run, bucket_of};
-use crate::collections::{LOW_BITS, Scrambler};
+use crate::collections::{Differences, KeySet, LOW_BITS, PackedKeys, Scrambler, SortedKeys};
 use crate::error::Error;
-use crate::runtime::{Monitor, Workers};
+use crate::runtime::{Monitor, Workers, lock};
+
+/// Keys are dense if a merge has one for this many possible keys.
+const DENSE: usize = 2048;
 
 /// How many leading bits should split the children of this many states.
 pub fn bucket_bits(parents: usize, scrambler: Scrambler) -> u32 {
@@ -18,16 +26,65 @@ pub fn bucket_bits(parents: usize, scrambler: Scrambler) -> u32 {
 pub struct DedupSet {
     scrambler: Scrambler,
     /// A power of two of them.
-    buckets: Vec<Vec<u64>>,
+    buckets: Vec<Bucket>,
+    /// Those that no thread is using.
+    buffers: Mutex<Vec<Buffers>>,
+}
+
+enum Bucket {
+    Plain(Vec<u64>),
+    Packed(Differences),
+}
+
+impl Bucket {
+    fn words(&self) -> usize {
+        match self {
+            Self::Plain(keys) => keys.len(),
+            Self::Packed(keys) => keys.len(),
+        }
+    }
+
+    /// Leaves it empty.
+    fn take(&mut self, spare: u32) -> Vec<u64> {
+        match std::mem::replace(self, Self::Plain(Vec::new())) {
+            Self::Plain(keys) => keys,
+            Self::Packed(packed) => {
+                let mut keys = Vec::new();
+                packed.read(0..packed.len(), spare, &mut keys);
+                keys
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Buffers {
+    keys: Vec<u64>,
+    scratch: Vec<u64>,
+    digits: Vec<u8>,
+    bitmap: BitmapSort,
 }
 
 impl DedupSet {
     pub fn new(scrambler: Scrambler) -> Self {
-        Self { scrambler, buckets: vec![Vec::new()] }
+        Self { scrambler, buckets: vec![Bucket::Plain(Vec::new())], buffers: Mutex::default() }
     }
 
-    pub fn into_buckets(self) -> Vec<Vec<u64>> {
-        self.buckets
+    pub fn into_buckets(self) -> impl Iterator<Item = Vec<u64>> {
+        self.buckets.into_iter().map(move |mut bucket| bucket.take(self.scrambler.spare))
+    }
+
+    pub fn into_keys(self, monitor: &Monitor, workers: &Workers) -> Result<SortedKeys, Error> {
+        let scrambler = self.scrambler;
+        if self.buckets.iter().all(|bucket| matches!(bucket, Bucket::Plain(_))) {
+            let buckets = self.into_buckets().collect();
+            return KeySet::new(scrambler, buckets, monitor, workers).map(SortedKeys::Set);
+        }
+        let buckets = workers.map(self.buckets, &|bucket| match bucket {
+            Bucket::Plain(keys) => Ok(Differences::new(&keys, scrambler.spare, &mut Vec::new())),
+            Bucket::Packed(keys) => Ok(keys),
+        })?;
+        Ok(SortedKeys::Packed(PackedKeys::new(scrambler, buckets)))
     }
 
     /// Adds runs, all of which have the same number of buckets, and counts the new states.
@@ -37,45 +94,64 @@ impl DedupSet {
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<(), Error> {
-        let (scrambler, words) = (self.scrambler, self.scrambler.words);
-        let count = runs.first().map_or(1, Run::buckets);
+        let (scrambler @ Scrambler { words, spare, .. }, count) =
+            (self.scrambler, runs.first().map_or(1, Run::buckets));
         while self.buckets.len() < count {
             self.halve();
         }
-        let bits = self.buckets.len().ilog2();
-        let splits = self.buckets.len() / count;
-        // A thread takes several buckets at a time, so that it can keep its buffers.
+        let (bits, splits) = (self.buckets.len().ilog2(), self.buckets.len() / count);
+        let unshared = 64 - spare - count.ilog2();
+        let all =
+            runs.iter().map(|run| run.words.len()).chain(self.buckets.iter().map(Bucket::words));
+        let is_dense = words == 1
+            && (15..=bitmap_sort::MAX_BITS).contains(&unshared)
+            && all.sum::<usize>() * DENSE >= count << unshared;
         let groups = self.buckets.chunks_mut(splits * GROUP).enumerate();
         workers.map(groups, &|(group, buckets)| {
-            let (mut unsorted, mut scratch) = (Vec::new(), Vec::new());
+            let mut buffers = lock(&self.buffers).pop().unwrap_or_default();
+            let Buffers { keys, scratch, digits, bitmap } = &mut buffers;
             for (number, buckets) in (group * GROUP..).zip(buckets.chunks_mut(splits)) {
-                unsorted.clear();
-                runs.iter().for_each(|run| unsorted.extend(run.bucket(number)));
-                sort(&mut unsorted, scrambler, count.ilog2(), &mut scratch);
-                let mut rest = &unsorted[..];
-                for (bucket, old) in (number * splits..).zip(buckets) {
-                    let new;
-                    (new, rest) = split_after(rest, words, bucket, bits);
-                    let before = old.len();
-                    merge(old, new, scrambler, &mut scratch);
-                    monitor.found(((old.len() - before) / words) as u64)?;
+                let before: usize = buckets.iter().map(Bucket::words).sum();
+                if is_dense {
+                    bitmap.resize(unshared);
+                    runs.iter().for_each(|run| bitmap.insert(run.bucket(number), spare));
+                    buckets.iter_mut().for_each(|old| bitmap.insert(&old.take(spare), spare));
+                    bitmap.drain((number as u64).unbounded_shl(unshared + spare), spare, keys);
+                } else {
+                    keys.clear();
+                    runs.iter().for_each(|run| keys.extend(run.bucket(number)));
+                    sort(keys, scrambler, count.ilog2(), scratch);
                 }
+                let mut rest = &keys[..];
+                for (place, bucket) in (number * splits..).zip(&mut *buckets) {
+                    let new;
+                    (new, rest) = split_after(rest, words, place, bits);
+                    *bucket = match is_dense {
+                        true => Bucket::Packed(Differences::new(new, spare, digits)),
+                        false => Bucket::Plain(union(&bucket.take(spare), new, scrambler, scratch)),
+                    };
+                }
+                let after: usize = buckets.iter().map(Bucket::words).sum();
+                monitor.found(((after - before) / words) as u64)?;
             }
+            lock(&self.buffers).push(buffers);
             Ok(())
         })?;
         Ok(())
     }
 
     fn halve(&mut self) {
-        let bits = self.buckets.len().ilog2() + 1;
-        let halves = |(number, bucket): (usize, &Vec<u64>)| {
-            <[_; 2]>::from(split_after(bucket, self.scrambler.words, 2 * number, bits))
-                .map(<[u64]>::to_vec)
+        let (bits, Scrambler { words, spare, .. }) =
+            (self.buckets.len().ilog2() + 1, self.scrambler);
+        let halves = |(number, bucket): (usize, &mut Bucket)| {
+            <[_; 2]>::from(split_after(&bucket.take(spare), words, 2 * number, bits))
+                .map(|half| Bucket::Plain(half.to_vec()))
         };
-        self.buckets = self.buckets.iter().enumerate().flat_map(halves).collect();
+        self.buckets = self.buckets.iter_mut().enumerate().flat_map(halves).collect();
     }
 }
 
+/// The buckets that a thread takes at a time.
 const GROUP: usize = 8;
 
 /// Splits sorted keys into those up to the end of `bucket`, and the others.
@@ -139,14 +215,14 @@ fn radix_sort(keys: &mut Vec<u64>, spare: u32, shared_bits: u32, scratch: &mut V
     }
 }
 
-/// Makes `old` the union of itself and `new`, with no room to spare.
-fn merge(old: &mut Vec<u64>, new: &[u64], scrambler: Scrambler, scratch: &mut Vec<u64>) {
+/// The keys of both, with no room to spare.
+fn union(old: &[u64], new: &[u64], scrambler: Scrambler, scratch: &mut Vec<u64>) -> Vec<u64> {
     if old.is_empty() || scrambler.words > 1 {
-        *old = [old, new].concat();
-        if old.len() > new.len() {
-            sort(old, scrambler, 0, scratch);
+        let mut both = [old, new].concat();
+        if !old.is_empty() {
+            sort(&mut both, scrambler, 0, scratch);
         }
-        return;
+        return both;
     }
     scratch.resize(old.len() + new.len(), 0);
     let (mut from_old, mut from_new, mut len) = (0, 0, 0);
@@ -155,5 +231,5 @@ fn merge(old: &mut Vec<u64>, new: &[u64], scrambler: Scrambler, scratch: &mut Ve
         (from_old, from_new, len) =
             (from_old + usize::from(a <= b), from_new + usize::from(b <= a), len + 1);
     }
-    *old = [&scratch[..len], &old[from_old..], &new[from_new..]].concat();
+    [&scratch[..len], &old[from_old..], &new[from_new..]].concat()
 }

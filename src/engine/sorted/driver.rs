@@ -3,7 +3,7 @@
 //!
 //! Source: Korf, "Best-first frontier search with delayed duplicate detection" (2004).
 //! Cost: linear in the moves, on all cores, and what [`ranked`] takes for moves within a layer. Memory is
-//! about four bytes for a state of 30 bits. With a checkpoint, one machine holds only the layers within a
+//! two to five bytes for a state of up to 36 bits. With a checkpoint, one machine holds only the layers within a
 //! move's reach.
 //!
 //! A pass downwards finds the states, unless the game's own index lists them. A pass upwards then solves the
@@ -15,7 +15,7 @@ use super::plan::Plan;
 use super::ranking::ShardRanking;
 use super::shard::{Shard, Shards};
 use crate::checkpoint::{SavedKeys, Snapshot};
-use crate::collections::{KeySet, Scrambler};
+use crate::collections::{KeySet, Scrambler, SortedKeys};
 use crate::engine::algorithms::{
     INDEXED_LAYERS, INDEXED_RETROGRADE, SORTED_LAYERS, SORTED_RETROGRADE,
 };
@@ -24,7 +24,7 @@ use crate::engine::graph::Cycles;
 use crate::engine::ranked::{self, MoveCache, Question, Ranking, Wanted};
 use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
-use crate::table::Entries;
+use crate::table::{Entries, FinishedEntries};
 
 /// What a state may take at the peak, with all that belongs to it: 16 bytes, less a margin for buffers, for the
 /// allocator and for entries that widen. The cache of moves gets what is left.
@@ -34,8 +34,10 @@ const BYTES_PER_STATE: f64 = 12.5;
 pub struct SolvedShards {
     /// Every layer that has states, from the top. A layer's *place* is its position in this list.
     pub layers: Vec<usize>,
-    /// Those that are still in memory.
+    /// Those that are still in memory, and not among the `finished`.
     pub shards: Shards,
+    /// The sorted layers that one machine keeps after the last look-up in them, in rising order.
+    pub finished: Vec<(usize, SortedKeys, FinishedEntries)>,
     pub states_per_process: Vec<u64>,
 }
 
@@ -49,8 +51,8 @@ fn keys_snapshot(job: &AnyJob, place: usize) -> Snapshot {
     job.snapshot(format!("keys-{place}"))
 }
 
-pub fn reload_keys(job: &AnyJob, scrambler: Scrambler, place: usize) -> Result<KeySet, Error> {
-    Ok(keys_snapshot(job, place).reload::<SavedLayer>()?.1.into_set(scrambler))
+pub fn reload_keys(job: &AnyJob, scrambler: Scrambler, place: usize) -> Result<SortedKeys, Error> {
+    Ok(SortedKeys::Set(keys_snapshot(job, place).reload::<SavedLayer>()?.1.into_set(scrambler)))
 }
 
 pub fn solve(plan: Plan<'_>, exchange: &mut dyn Exchange) -> Result<SolvedShards, Halt> {
@@ -119,10 +121,14 @@ fn find_layers(plan: Plan<'_>, exchange: &mut dyn Exchange) -> Result<(Vec<Found
         if frontier.inner_moves > 0 {
             has_inner_moves.save(&[])?;
         }
-        keys_snapshot(job, found.len()).save(&[&layer, &lowest, &keys])?;
         own_states += keys.len() as u64;
-        found
-            .push((layer, (!job.has_checkpoint()).then(|| Shard::of_keys(partition, layer, keys))));
+        if job.has_checkpoint() {
+            let set = keys.into_set(monitor, &job.workers)?;
+            keys_snapshot(job, found.len()).save(&[&layer, &lowest, &set])?;
+            found.push((layer, None));
+        } else {
+            found.push((layer, Some(Shard::of_keys(partition, layer, keys))));
+        }
     }
     unfinished.remove();
     let has_inner_moves = frontier.inner_moves > 0 || has_inner_moves.exists();
@@ -180,13 +186,31 @@ fn solve_layers(
     let layers = found.iter().map(|&(layer, _)| layer).collect();
     let (mut shards, mut states_per_process, mut in_reach) =
         (Shards::new(), vec![0; partition.processes], 0);
-    let unfinished = job.snapshot(format!("{name}-unfinished"));
+    let (unfinished, mut finished) = (job.snapshot(format!("{name}-unfinished")), Vec::new());
+    // The bitmaps of all layers within reach take at most a byte for each state of the game.
+    let bitmap_bytes = job.monitor.states() as usize / partition.processes / reach.max(1);
     for (place, (layer, shard)) in found.into_iter().enumerate().rev() {
         let out_of_reach = in_reach..layer.saturating_sub(reach);
         in_reach = out_of_reach.end;
-        shards
-            .extract_if(out_of_reach, |&lower, _| !is_cluster && !needed.any_of(lower..lower + 1))
-            .for_each(drop);
+        shards.range_mut(out_of_reach.clone()).for_each(|(_, shard)| shard.bitmap = None);
+        let is_needed = |lower: usize| needed.any_of(lower..lower + 1);
+        let leaves = |&lower: &usize, shard: &mut Shard| {
+            !is_cluster && (shard.keys.is_some() || !is_needed(lower))
+        };
+        for (lower, shard) in shards.extract_if(out_of_reach, leaves) {
+            if let Some(keys) = shard.keys.filter(|_| is_needed(lower) && !job.has_checkpoint()) {
+                let kind = job.rules().info.kind;
+                finished.push((
+                    lower,
+                    keys,
+                    FinishedEntries::new(kind, shard.entries, &job.monitor, &job.workers)?,
+                ));
+            }
+        }
+        // The layer before this one is prepared only now, when the bitmaps out of reach are gone.
+        if let Some(mut last) = shards.last_entry().filter(|last| *last.key() >= in_reach) {
+            last.get_mut().prepare_to_find(if has_inner_moves { 0 } else { bitmap_bytes }, job)?;
+        }
 
         let mut shard = match shard {
             Some(shard) => shard,
@@ -194,6 +218,9 @@ fn solve_layers(
                 Shard::of_keys(partition, layer, reload_keys(job, partition.keys.scrambler, place)?)
             }
         };
+        if has_inner_moves || is_cluster {
+            shard.prepare_to_find(0, job)?;
+        }
         let snapshot = job.snapshot(format!("{name}-{}", if is_cluster { layer } else { place }));
         let saved = snapshot.load()?.filter(|entries: &Entries| entries.len() == shard.cells);
         let (is_resumed, counted) =
@@ -219,7 +246,7 @@ fn solve_layers(
         shards.insert(layer, shard);
     }
     unfinished.remove();
-    Ok(SolvedShards { layers, shards, states_per_process })
+    Ok(SolvedShards { layers, shards, finished, states_per_process })
 }
 
 fn solve_layer(
@@ -249,7 +276,7 @@ fn solve_layer(
             draft.roles,
         ))
     };
-    let hash = match shard.keys.as_ref().filter(|_| has_inner_moves) {
+    let hash = match shard.key_set().filter(|_| has_inner_moves) {
         Some(keys) => PerfectHash::new(keys, partition.keys.words(), &payoffs, job)?,
         None => None,
     };
@@ -259,7 +286,7 @@ fn solve_layer(
     // A cell has an entry, and a few bits for the passes.
     let cell_bytes = if job.rules().has_outcomes() { 2.0 } else { 3.0 };
     let key_bytes =
-        shard.keys.as_ref().map_or(0, KeySet::bytes) + hash.as_ref().map_or(0, PerfectHash::bytes);
+        shard.key_set().map_or(0, KeySet::bytes) + hash.as_ref().map_or(0, PerfectHash::bytes);
     let used = (key_bytes as f64 + cell_bytes * cells as f64) / (shard.cells + 1) as f64;
     let cache = MoveCache::new(job, (BYTES_PER_STATE - used).max(2.0) / partition.processes as f64);
     // Progress that was saved by rank is of no use with the hash, nor the other way round.

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::run::{BufferPool, Run};
 use super::visited::BUCKETS;
 use crate::checkpoint::{List, Snapshot};
-use crate::collections::KeySet;
+use crate::collections::SortedKeys;
 use crate::engine::Halt;
 use crate::engine::exchange::{Exchange, Message};
 use crate::error::Error;
@@ -17,6 +17,10 @@ const MIN_TASK: usize = 1 << 14;
 /// One machine expands a sorted layer in about this many rounds, to bound the memory of unmerged children.
 const ROUNDS: usize = 4;
 const MIN_ROUND: usize = 1 << 20;
+/// Each round unpacks and packs all of the keys that it adds to. So where keys are packed, a round takes up to
+/// this many states, if memory has this many bytes to spare for each.
+const LONG_ROUND: usize = 1 << 23;
+const SPARE_BYTES: u64 = 128;
 /// The most tasks in a round. With more, the buckets of their runs are too short to read quickly.
 const MAX_TASKS: usize = 256;
 /// A cluster's rounds are short, so it merges its runs only once they hold this many words, or as many as the
@@ -122,7 +126,7 @@ impl<'a> Frontier<'a> {
     }
 
     /// Adds the children of a layer that the checkpoint holds.
-    pub fn expand_again(&mut self, layer: usize, keys: KeySet) -> Result<(), Halt> {
+    pub fn expand_again(&mut self, layer: usize, keys: SortedKeys) -> Result<(), Halt> {
         self.expand(layer, Some(keys), None).map(drop)
     }
 
@@ -131,7 +135,7 @@ impl<'a> Frontier<'a> {
     pub fn expand_highest(
         &mut self,
         snapshot: Option<(&Snapshot, usize)>,
-    ) -> Result<Option<(usize, KeySet, usize)>, Halt> {
+    ) -> Result<Option<(usize, SortedKeys, usize)>, Halt> {
         let above_own = self.pending.highest().map_or(0, |layer| layer + 1);
         let Some(layer) = self.exchange.max(above_own)?.checked_sub(1) else { return Ok(None) };
         let sorted = (!self.pending.is_hashed).then(|| self.pending.take(layer)).transpose()?;
@@ -157,19 +161,23 @@ impl<'a> Frontier<'a> {
     fn expand(
         &mut self,
         layer: usize,
-        mut sorted: Option<KeySet>,
+        mut sorted: Option<SortedKeys>,
         snapshot: Option<(&Snapshot, usize)>,
-    ) -> Result<(Option<KeySet>, usize), Halt> {
+    ) -> Result<(Option<SortedKeys>, usize), Halt> {
         let (Plan { job, partition, is_cluster, .. }, cells) =
-            (self.plan, sorted.as_ref().map_or(0, KeySet::len));
-        let (words, round) = (partition.keys.words(), (cells / ROUNDS).max(MIN_ROUND));
+            (self.plan, sorted.as_ref().map_or(0, SortedKeys::len));
+        let least = match sorted {
+            Some(SortedKeys::Packed(_)) => (job.monitor.spare_memory() / SPARE_BYTES) as usize,
+            _ => 0,
+        };
+        let round = (cells / ROUNDS).max(least.clamp(MIN_ROUND, LONG_ROUND));
+        let words = partition.keys.words();
         // Short rounds bound the memory that messages take.
-        let (task, tasks_per_round) = match (round / MAX_TASKS).max(MIN_TASK) {
+        let (task, tasks_per_round) = match (round.min(cells) / MAX_TASKS).max(MIN_TASK) {
             _ if is_cluster || self.pending.is_hashed => (2 * MIN_TASK, job.workers.count()),
             task => (task, round / task + 1),
         };
-        let mut parts =
-            sorted.as_ref().map_or(Vec::new(), |set| set.parts(task).collect()).into_iter();
+        let mut parts = sorted.as_ref().map_or(Vec::new(), |set| set.parts(task)).into_iter();
         // One round is always under way, so all is done only after two without work.
         let mut idle_rounds = 0;
         self.exchange.send(Vec::new(), 1);
@@ -178,7 +186,7 @@ impl<'a> Frontier<'a> {
             let tasks = match &sorted {
                 Some(set) => job.workers.map(parts.by_ref().take(tasks_per_round), &|part| {
                     let mut parents = self.pending.buffers.take();
-                    set.read(part, &mut parents);
+                    set.read_range(part, &mut parents);
                     children(self.plan, layer, parents, bits, &self.pending.buffers)
                 })?,
                 None => self.children_of_hashed(layer, bits)?,

@@ -7,11 +7,13 @@ use super::kernels::Kernels;
 use super::key_map::KeyMap;
 use super::partition::Partition;
 use super::plan::Plan;
-use crate::collections::{BlockCache, KeySet, Scrambler};
+use crate::collections::{BlockCache, Scrambler, SortedKeys};
 use crate::engine::exchange::Loopback;
 use crate::engine::graph::Cycles;
 use crate::engine::{AnyJob, Attempt};
-use crate::table::{AnyTable, DenseLayers, DenseRuns, DenseTable, Entries, SortedTable};
+use crate::table::{
+    AnyTable, DenseLayers, DenseRuns, DenseTable, Entries, FinishedEntries, SortedTable,
+};
 
 /// `cycle` is a known cycle, which the error names if the game also has rewards.
 pub fn solve(
@@ -34,15 +36,16 @@ fn dense(layer: usize, entries: Entries) -> DenseLayers {
 
 fn in_memory(
     KeyMap { scrambler, uses_index }: KeyMap,
-    SolvedShards { shards, .. }: SolvedShards,
+    SolvedShards { shards, finished, .. }: SolvedShards,
 ) -> Arc<dyn AnyTable> {
     if uses_index {
         let runs = shards.into_values().map(|shard| dense(shard.layer, shard.entries));
         return Arc::new(DenseTable::in_memory(DenseRuns(runs.collect())));
     }
-    let layers = shards.keys().copied().collect();
-    let (keys, entries): (Vec<_>, Vec<_>) =
-        shards.into_values().filter_map(|shard| Some((shard.keys?, shard.entries))).unzip();
+    let last = shards.into_values().filter_map(|shard| {
+        Some((shard.layer, shard.keys?, FinishedEntries::Plain(shard.entries)))
+    });
+    let (layers, keys, entries): (_, Vec<_>, Vec<_>) = finished.into_iter().chain(last).collect();
     let (keys, entries) = (BlockCache::in_memory(keys), BlockCache::in_memory(entries));
     Arc::new(SortedTable { scrambler, layers, keys, entries })
 }
@@ -58,9 +61,10 @@ fn on_disk(plan: Plan<'_>, mut layers: Vec<usize>) -> Arc<dyn AnyTable> {
         let blocks = BlockCache::on_disk(count, monitor, DenseRuns::bytes, load);
         return Arc::new(DenseTable { firsts: layers, blocks });
     }
-    let keys = BlockCache::on_disk(count, monitor, KeySet::bytes, move |block| {
+    let keys = BlockCache::on_disk(count, monitor, SortedKeys::bytes, move |block| {
         reload_keys(&for_keys, scrambler, count - 1 - block)
     });
-    let entries = BlockCache::on_disk(count, monitor, Entries::bytes, load);
+    let load = move |block| load(block).map(FinishedEntries::Plain);
+    let entries = BlockCache::on_disk(count, monitor, FinishedEntries::bytes, load);
     Arc::new(SortedTable { scrambler, layers, keys, entries })
 }

@@ -1,5 +1,6 @@
 //! Sorted layers, on one machine or on a cluster. `driver.rs` describes the algorithm.
 
+mod bitmap_sort;
 mod dedup_set;
 pub(crate) mod driver;
 mod frontier;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::dedup_set::{DedupSet, bucket_bits};
 use super::run::{BufferPool, Run};
 use super::visited::{BUCKET_BITS, Visited};
-use crate::collections::{KeySet, Scrambler};
+use crate::collections::{Scrambler, SortedKeys};
 use crate::engine::AnyJob;
 use crate::error::Error;
 
@@ -65,16 +65,16 @@ impl<'a> Pending<'a> {
     }
 
     /// Moves all keys to hash tables, and with them those of the `present` layer, which was taken out.
-    pub fn hash_all(&mut self, present: usize, set: KeySet) -> Result<(), Error> {
+    pub fn hash_all(&mut self, present: usize, set: SortedKeys) -> Result<(), Error> {
         let (unmerged, mut keys) = (std::mem::take(&mut self.unmerged), Vec::new());
         self.is_hashed = true;
-        for buckets in set.parts(MOVED) {
-            set.read(buckets, &mut keys);
+        for ranks in set.parts(MOVED) {
+            set.read_range(ranks, &mut keys);
             self.hash(present, &keys)?;
         }
         drop(set);
         for (layer, set) in std::mem::take(&mut self.sorted) {
-            set.into_buckets().into_iter().try_for_each(|keys| self.hash(layer, &keys))?;
+            set.into_buckets().try_for_each(|keys| self.hash(layer, &keys))?;
         }
         for (layer, runs) in unmerged {
             for run in runs {
@@ -96,13 +96,13 @@ impl<'a> Pending<'a> {
     }
 
     /// Removes a layer.
-    pub fn take(&mut self, layer: usize) -> Result<KeySet, Error> {
+    pub fn take(&mut self, layer: usize) -> Result<SortedKeys, Error> {
         let (monitor, workers) = (&*self.job.monitor, &*self.job.workers);
         if let Some(visited) = self.hashed.remove(&layer) {
             self.buffers = BufferPool::default();
-            return visited.into_set(self.scrambler, monitor, workers);
+            return visited.into_set(self.scrambler, monitor, workers).map(SortedKeys::Set);
         }
         let set = self.sorted.remove(&layer).unwrap_or_else(|| DedupSet::new(self.scrambler));
-        KeySet::new(self.scrambler, set.into_buckets(), monitor, workers)
+        set.into_keys(monitor, workers)
     }
 }

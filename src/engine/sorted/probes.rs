@@ -65,12 +65,12 @@ tuned! {
         let (mut replies, mut cells) = (Vec::with_capacity(count), Vec::new());
         for batch in records.chunks(BATCH * len) {
             shard.find(batch, len, &mut cells);
-            cells.iter().for_each(|&cell| entries.prefetch(kind, cell as usize));
             let mark_of = |cell: u64| if cell == ABSENT { mark::ABSENT } else { entries.marks.get(cell as usize) };
             if kind.is_outcome() {
                 entries.marks.gather(&cells, &mut replies);
                 continue;
             }
+            cells.iter().for_each(|&cell| entries.prefetch(kind, cell as usize));
             for &cell in &cells {
                 let mark = mark_of(cell);
                 let has_score = mark > mark::OPEN;

@@ -180,7 +180,7 @@ impl Ranking for ShardRanking<'_> {
 
 impl View<'_> {
     fn keys_at(&self, cells: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
-        match (self.hash, &self.shard.keys) {
+        match (self.hash, self.shard.key_set()) {
             (Some(hash), Some(set)) => hash.keys_at(set, cells, keys),
             _ => self.shard.keys_at(cells, keys),
         }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::partition::{Partition, STRIPE};
-use crate::collections::{BATCH, KeySet};
+use crate::collections::{BATCH, KeySet, RankBitmap, SortedKeys};
+use crate::engine::AnyJob;
+use crate::error::Error;
 use crate::table::Entries;
 
 pub const ABSENT: u64 = u64::MAX;
@@ -16,7 +18,9 @@ pub struct Shard {
     pub partition: Partition,
     pub layer: usize,
     /// `None` where the keys are indices.
-    pub keys: Option<KeySet>,
+    pub keys: Option<SortedKeys>,
+    /// Finds dense keys quickly, while the layers above look them up.
+    pub bitmap: Option<RankBitmap>,
     pub cells: usize,
     pub entries: Entries,
     /// Of all processes together.
@@ -24,12 +28,13 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub fn of_keys(partition: Partition, layer: usize, keys: KeySet) -> Self {
+    pub fn of_keys(partition: Partition, layer: usize, keys: SortedKeys) -> Self {
         Self {
             partition,
             layer,
             cells: keys.len(),
             keys: Some(keys),
+            bitmap: None,
             entries: Entries::default(),
             states: 0,
         }
@@ -37,7 +42,32 @@ impl Shard {
 
     pub fn of_index(partition: Partition, layer: usize, size: usize) -> Self {
         let cells = size.div_ceil(STRIPE * partition.processes) * STRIPE;
-        Self { partition, layer, keys: None, cells, entries: Entries::default(), states: 0 }
+        Self {
+            partition,
+            layer,
+            keys: None,
+            bitmap: None,
+            cells,
+            entries: Entries::default(),
+            states: 0,
+        }
+    }
+
+    pub fn key_set(&self) -> Option<&KeySet> {
+        self.keys.as_ref().and_then(SortedKeys::as_set)
+    }
+
+    /// Makes [`find`](Self::find) quick: by a bitmap of at most `max_bytes`, or else by unpacking the keys.
+    pub fn prepare_to_find(&mut self, max_bytes: usize, job: &AnyJob) -> Result<(), Error> {
+        let Some(keys) = self.keys.take() else { return Ok(()) };
+        let (scrambler, monitor, workers) =
+            (self.partition.keys.scrambler, &job.monitor, &job.workers);
+        self.bitmap = RankBitmap::new(&keys, scrambler, max_bytes, monitor, workers)?;
+        self.keys = Some(match self.bitmap {
+            Some(_) => keys,
+            None => SortedKeys::Set(keys.into_set(monitor, workers)?),
+        });
+        Ok(())
     }
 
     /// Replaces `keys` with those of these cells, which rise.
@@ -63,7 +93,15 @@ impl Shard {
         };
         let mut ranks = [0; BATCH];
         for batch in records.chunks(BATCH * len) {
-            keys.find_all(batch, len, &mut ranks);
+            match (&self.bitmap, keys) {
+                (Some(bitmap), _) => bitmap.find_all(batch, len, &mut ranks),
+                (None, SortedKeys::Set(set)) => set.find_all(batch, len, &mut ranks),
+                (None, SortedKeys::Packed(_)) => {
+                    for (rank, key) in ranks.iter_mut().zip(batch.chunks_exact(len)) {
+                        *rank = keys.find(key).map_or(u32::MAX, |rank| rank as u32);
+                    }
+                }
+            }
             cells.extend(
                 ranks[..batch.len() / len]
                     .iter()
