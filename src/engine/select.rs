@@ -287,7 +287,8 @@ pub(super) fn tabulate<G: Game>(job: &AnyJob) -> Named {
 
 /// Ends with [`Error::Cycle`] if it meets one. Where `cycles` are possible, it may instead solve the game.
 fn acyclic<G: Game>(job: &AnyJob, cycles: Cycles) -> Solved {
-    if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED }
+    // A game that lists its neighbours is meant for retrograde analysis, and need not compile the sweep.
+    if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED && !Rules::<G>::LISTS_NEIGHBOURS }
         && let Some(table) = if_applicable(dense::solve::<G>(job))?
     {
         return Ok(table);
