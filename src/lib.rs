@@ -71,6 +71,12 @@ pub use table::{Table, Visitor};
 pub use tablebase::load;
 pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 
+/// For the Python package, which keeps to the same limit on memory while it calls a game's rules.
+#[doc(hidden)]
+pub mod __memory {
+    pub use crate::runtime::memory::{affordable, used};
+}
+
 /// Runs the manual's code as tests.
 #[cfg(all(doctest, feature = "store"))]
 #[doc = include_str!("../docs/writing-a-game.md")]

@@ -1,0 +1,171 @@
+"""Trying the contracts of a game's rules.
+
+The solver calls the rules once for each state, so it cannot see that they would say something else the second time.
+"""
+
+import random
+from collections import Counter, deque
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Generic
+
+from ._errors import ContractError, at_state
+from ._game import Game, Move, State, Value, require_game, step_of
+from ._native import Step, hash_state
+
+# A random walk that is this long starts again.
+MAX_WALK = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault:
+    """A broken contract."""
+
+    state: Any
+    problem: str
+    line: list[Any]
+    """The moves that lead to the state, from the start or from one of the game's roots."""
+
+    def __str__(self) -> str:
+        return f"At {self.state!r}, after the moves {self.line!r}: {self.problem}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """The result of `check`. It prints as a report for people."""
+
+    states: int
+    """How many states were tried, symmetric ones apart."""
+    is_exhaustive: bool
+    """Whether those were all of the game's states."""
+    faults: list[Fault]
+    """Empty if all is well. The check ends at the first."""
+
+    def assert_ok(self) -> None:
+        """Raises `ContractError` if there is a fault."""
+        if self.faults:
+            raise at_state(ContractError(str(self)), self.faults[0].state)
+
+    def __str__(self) -> str:
+        extent = "all" if self.is_exhaustive else "a sample of"
+        return "\n".join(map(str, self.faults)) or f"No fault in {extent} {self.states:,} states."
+
+
+def check(game: Game[Any, Any], *, max_states: int = 20_000, seed: int = 1) -> Report:
+    """Tries that the rules are repeatable and change no state, that equal states behave alike, and `canonical`.
+
+    It tries all states of a game with up to `max_states`. Of a larger one it tries that many nearest to the start,
+    and a quarter as many on random walks from the `seed`.
+    """
+    require_game(game)
+    checker = Checker(game)
+    try:
+        is_exhaustive = checker.breadth_first(max_states)
+        if not is_exhaustive:
+            checker.walk(max_states // 4, random.Random(seed))
+    except Broken as broken:
+        return Report(states=len(checker.known), is_exhaustive=False, faults=[broken.fault])
+    return Report(states=len(checker.known), is_exhaustive=is_exhaustive, faults=[])
+
+
+# The moves to a state, as a list that is linked from the last, so that states share their beginnings.
+Line = tuple[Any, "Line"] | None
+
+
+class Broken(Exception):
+    def __init__(self, state: object, line: Line, problem: str) -> None:
+        moves = []
+        while line:
+            move, line = line
+            moves.append(move)
+        self.fault = Fault(state=state, problem=problem, line=moves[::-1])
+
+
+@dataclass
+class Expansion(Generic[State, Move]):
+    """All that the rules say of a state. `odds` is `None` unless chance moves."""
+
+    payoff: Value | None
+    moves: list[Move]
+    steps: list[Step[State]]
+    odds: list[float] | None
+
+
+class Checker(Generic[State, Move]):
+    def __init__(self, game: Game[State, Move]) -> None:
+        self.game = game
+        self.known: dict[State, Expansion[State, Move]] = {}
+
+    def breadth_first(self, max_states: int) -> bool:
+        """Tells whether it tried every state."""
+        roots = [self.game.start(), *self.game.roots()]
+        queue = deque[tuple[State, Line]]((root, None) for root in roots)
+        while queue:
+            state, line = queue.popleft()
+            hash_state(state)
+            is_new = state not in self.known
+            if is_new and len(self.known) >= max_states:
+                return False
+            found = self.examine(state, line)
+            if is_new:
+                queue += ((step.state, (move, line)) for move, step in zip(found.moves, found.steps, strict=True))
+        return True
+
+    def walk(self, steps: int, dice: random.Random) -> None:
+        line: Line = None
+        state, length = self.game.start(), 0
+        for _ in range(steps):
+            found = self.examine(state, line)
+            if found.moves and length < MAX_WALK:
+                move, step = dice.choice(list(zip(found.moves, found.steps, strict=True)))
+                state, line, length = step.state, (move, line), length + 1
+            else:
+                state, line, length = self.game.start(), None, 0
+
+    def expand(self, state: State) -> Expansion[State, Move]:
+        game = self.game
+        if (payoff := game.payoff(state)) is not None:
+            return Expansion(payoff, [], [], None)
+        moves, odds = list(game.moves(state)), None
+        if game.is_chance(state):
+            moves = [move for move in moves if game.odds(state, move) != 0]
+            odds = [game.odds(state, move) for move in moves]
+        return Expansion(None, moves, [step_of(game, state, move) for move in moves], odds)
+
+    def examine(self, state: State, line: Line) -> Expansion[State, Move]:
+        before = hash_state(state)
+        found = self.expand(state)
+        if hash(state) != before:
+            raise Broken(state, line, "the rules change the state. Have `play` return a new one")
+        if found.odds is not None and not (found.odds and all(0 < odds < 1e100 for odds in found.odds)):
+            raise Broken(state, line, f"the odds are {found.odds}. None may be negative, and one must be above 0")
+        if state in self.known:
+            if self.effects(self.known[state]) != self.effects(found):
+                problem = "an equal state behaves differently. Put all that the rules depend on into the state"
+                raise Broken(state, line, problem)
+            return found
+        if self.expand(state) != found:
+            problem = (
+                "the rules give another result when they are asked again. They must keep nothing between "
+                "calls, and states must compare by value, as tuples and frozen dataclasses do"
+            )
+            raise Broken(state, line, problem)
+        self.known[state] = found
+        if (canonical := self.game.canonical(state)) != state:
+            if self.game.canonical(canonical) != canonical:
+                raise Broken(state, line, f"`canonical` gives {canonical!r}, and then changes that again")
+            if self.effects(self.expand(canonical)) != self.effects(found):
+                raise Broken(state, line, f"`canonical` gives {canonical!r}, whose payoff or moves differ")
+        return found
+
+    def effects(self, found: Expansion[State, Move]) -> object:
+        """What a state's value depends on: its payoff, and where its moves lead, in any order."""
+        for step in found.steps:
+            hash_state(step.state)
+        effects = [(self.game.canonical(step.state), step.reward, step.keeps_turn) for step in found.steps]
+        if found.odds is None:
+            return found.payoff, set(effects)
+        weights, shares = [Fraction(float(odds)) for odds in found.odds], Counter[object]()
+        for effect, weight in zip(effects, weights, strict=True):
+            shares[effect] += weight / sum(weights)  # type: ignore[assignment]
+        return shares

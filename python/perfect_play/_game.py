@@ -1,0 +1,153 @@
+"""The class that a user subclasses."""
+
+import enum
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from ._native import Step
+
+State = TypeVar("State", bound=Hashable)
+Move = TypeVar("Move")
+
+
+@functools.total_ordering
+class Outcome(enum.Enum):
+    """How a game without scores ends, for the player to move. `-outcome` is the other player's view."""
+
+    LOSS = -1
+    DRAW = 0
+    WIN = 1
+
+    def __neg__(self) -> "Outcome":
+        return Outcome(-self.value)
+
+    def __lt__(self, other: "Outcome") -> bool:
+        return self.value < other.value if isinstance(other, Outcome) else NotImplemented
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __repr__(self) -> str:
+        return f"Outcome.{self.name}"
+
+
+Value: TypeAlias = Outcome | float
+
+
+class Game(ABC, Generic[State, Move]):
+    """The rules of a game of perfect information, for one player or two, with or without chance.
+
+    A state is any hashable value, and is never changed. Everything is seen by the player to move. A value is
+    the best, over the moves, of `reward - value(next)`, or of `reward + value(next)` where the turn is kept.
+
+    Every method gives the same result whenever it is asked, and equal states behave alike. `check` tries that.
+    """
+
+    players: int = 2
+    """2 for opponents, or 1 for a puzzle or a path problem, whose player keeps every turn."""
+
+    @abstractmethod
+    def start(self) -> State:
+        """Where play begins."""
+
+    @abstractmethod
+    def payoff(self, state: State, /) -> Value | None:
+        """`None` while the game goes on. Then an `Outcome` or a score, for the player whose turn it would be."""
+
+    @abstractmethod
+    def moves(self, state: State, /) -> Iterable[Move]:
+        """The legal moves of a state without a payoff. Of equally good ones, the first is reported."""
+
+    @abstractmethod
+    def play(self, state: State, move: Move, /) -> State | Step[State]:
+        """The next state, or a `Step` for a move that earns a reward or keeps the turn."""
+
+    def is_chance(self, state: State, /) -> bool:
+        """Whether chance picks the move, as with a roll of dice. A roll passes the turn unless it keeps it."""
+        return False
+
+    def odds(self, state: State, move: Move, /) -> float:
+        """The weight of a roll. Weights are divided by their sum, and taken as exact."""
+        return 1
+
+    def canonical(self, state: State, /) -> State:
+        """The same state for all that are alike by symmetry, such as the least of a board's images."""
+        return state
+
+    def roots(self) -> Iterable[State]:
+        """More states for `solve_all` to include, beside the start."""
+        return ()
+
+
+@dataclass
+class Adjacency:
+    """A graph whose moves are its nodes, for the native code to read without calling any rules.
+
+    It asks the game only about a node that has a payoff, or an edge with one of the `attributes`.
+    """
+
+    edges: dict[Any, Any]
+    """From each node to a mapping from its neighbours to the attributes of their edges."""
+    payoffs: dict[Any, Value]
+    attributes: list[str]
+
+
+class Adapter(Game[Any, Any]):
+    """A game that stands for another package's."""
+
+    adjacency: Adjacency | None = None
+
+    def own_state(self, state: object) -> Hashable:
+        """The state that stands for one of that package's, or for itself."""
+        return state
+
+
+def own_state(game: Game[State, Any], state: Any) -> State:
+    own: Any = game.own_state(state) if isinstance(game, Adapter) else state
+    return own  # type: ignore[no-any-return]
+
+
+def step_of(game: Game[State, Move], state: State, move: Move) -> Step[State]:
+    """`play`, always as a `Step`, which for a single player keeps the turn."""
+    played = game.play(state, move)
+    step: Step[State] = played if isinstance(played, Step) else Step(played)
+    return Step(step.state, step.reward, step.keeps_turn or game.players == 1)
+
+
+def require_game(game: object) -> None:
+    if isinstance(game, type) and issubclass(game, Game):
+        raise TypeError(f"{game.__name__} is a class. Pass an instance of it, as in {game.__name__}()")
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"a {type(game).__name__} is no Game. Subclass perfect_play.Game, "
+            "or use from_networkx, from_openspiel or from_gymnasium"
+        )
+    if game.players not in (1, 2):
+        raise ValueError(f"players is {game.players!r}. Write `players = 1` or `players = 2` in the class")
+
+
+@dataclass
+class Rules:
+    """A game's methods, for the native code. Those that need not be called are `None`."""
+
+    players: int
+    payoff: Callable[[Any], object]
+    moves: Callable[[Any], object]
+    play: Callable[[Any, Any], object]
+    canonical: Callable[[Any], object] | None
+    is_chance: Callable[[Any], object] | None
+    odds: Callable[[Any, Any], object]
+    adjacency: Adjacency | None
+
+    @staticmethod
+    def of(game: Game[Any, Any]) -> "Rules":
+        def if_overridden(name: str) -> Any:
+            method = getattr(game, name)
+            return None if getattr(method, "__func__", None) is getattr(Game, name) else method
+
+        adjacency = game.adjacency if isinstance(game, Adapter) else None
+        canonical, is_chance = if_overridden("canonical"), if_overridden("is_chance")
+        return Rules(int(game.players), game.payoff, game.moves, game.play, canonical, is_chance, game.odds, adjacency)

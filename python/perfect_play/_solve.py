@@ -1,0 +1,99 @@
+"""Asking for a solution, within limits."""
+
+import itertools
+import numbers
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypedDict, Unpack
+
+from ._game import Game, Move, Outcome, Rules, State, own_state, require_game
+from ._native import Solved
+from ._progress import Progress, Reporter, reporting
+from ._solution import Solution
+
+MAX_THREADS = 1024
+
+
+class Settings(TypedDict, total=False):
+    at: Any
+    max_states: int | None
+    max_memory: int | None
+    timeout: float | None
+    threads: int | None
+    tolerance: float
+    progress: bool | Callable[[Progress], object] | None
+
+
+@dataclass
+class Options:
+    """The settings, for the native code."""
+
+    max_states: int | None
+    max_memory: int | None
+    timeout: float | None
+    threads: int | None
+    tolerance: float
+    report: Reporter | None
+
+
+def solve(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[State, Move]:
+    """Solves the start of a game, and every state that play can reach from it.
+
+    Keyword Args:
+        at: Another state to ask about, in place of the start.
+        max_states: Raises `LimitError` once more states than this have been found.
+        max_memory: The same for the bytes that the whole process holds. It is never above nine tenths of
+            what the machine has free.
+        timeout: The same for seconds.
+        threads: How many may solve, once the rules have been called. One for each core by default.
+        tolerance: How far apart the bounds may lie in a game with chance: 1e-9 by default.
+        progress: `True` or `False` for a bar, or a function that takes a `Progress`. By default, a solve
+            of over a second shows a bar in a terminal or a notebook.
+
+    Raises:
+        Error: Why the game has no exact answer, or which limit was reached. An exception in the rules comes
+            back as it was raised.
+    """
+    require_game(game)
+    return solve_from(game, (), settings)
+
+
+def solve_all(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[State, Move]:
+    """Like `solve`, but always includes the start, the game's `roots`, and all that they reach."""
+    require_game(game)
+    start = [game.start()] if "at" in settings else []
+    return solve_from(game, itertools.chain(start, game.roots()), settings)
+
+
+def solve_from(game: Game[State, Move], roots: Iterable[State], settings: Settings) -> Solution[State, Move]:
+    for name in settings.keys() - Settings.__annotations__:
+        raise TypeError(f"there is no setting {name!r}. These exist: {', '.join(Settings.__annotations__)}")
+    states, memory, timeout, threads, tolerance = (
+        amount(name, settings.get(name), most)
+        for name, most in [
+            ("max_states", 2**63),
+            ("max_memory", 2**63),
+            ("timeout", 2**63),
+            ("threads", MAX_THREADS),
+            ("tolerance", 1),
+        ]
+    )
+    state = own_state(game, settings["at"]) if "at" in settings else game.start()
+    with reporting(settings.get("progress")) as report:
+        options = Options(whole(states), whole(memory), timeout, whole(threads), tolerance or 1e-9, report)
+        solved = Solved(Rules.of(game), itertools.chain([state], roots), list(Outcome), options)
+    return Solution(game, solved, state)
+
+
+def amount(name: str, value: object, most: float) -> float | None:
+    if value is None:
+        return None
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} is {value!r}, and must be a number")
+    if not 0 < float(value) <= most:
+        raise ValueError(f"{name} is {value!r}, and must be above 0 and at most {most:,}")
+    return float(value)
+
+
+def whole(value: float | None) -> int | None:
+    return None if value is None else int(value)

@@ -1,0 +1,271 @@
+//! Calling the rules: breadth-first search, which numbers each state and expands it once.
+
+use perfect_play::Outcome;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
+
+use crate::adjacency::{self, Adjacency, Batch};
+use crate::errors;
+use crate::graph::{Graph, Kind};
+use crate::limits::Watch;
+use crate::numbering::{Digest, EQUAL, Numbering};
+use crate::numbers::Number;
+use crate::step::Step;
+
+/// The game's methods, from the attributes of `perfect_play._game.Rules`. An optional one is `None` if the game has none.
+#[derive(FromPyObject)]
+pub struct Rules<'py> {
+    players: u8,
+    payoff: Bound<'py, PyAny>,
+    moves: Bound<'py, PyAny>,
+    play: Bound<'py, PyAny>,
+    canonical: Option<Bound<'py, PyAny>>,
+    is_chance: Option<Bound<'py, PyAny>>,
+    odds: Bound<'py, PyAny>,
+    /// For a graph, whose moves are its states.
+    adjacency: Option<Adjacency<'py>>,
+}
+
+/// The objects that a graph's nodes and edges stand for.
+#[derive(Default)]
+pub struct Objects {
+    pub states: Numbering,
+    moves: Numbering,
+    /// For each edge, the number of its move. Empty where moves are states.
+    move_numbers: Vec<u32>,
+}
+
+impl Objects {
+    pub fn move_of(&self, graph: &Graph, edge: u32) -> &Py<PyAny> {
+        match self.move_numbers.get(edge as usize) {
+            Some(&number) => &self.moves.objects[number as usize],
+            None => &self.states.objects[graph.targets[edge as usize] as usize],
+        }
+    }
+}
+
+pub struct Explorer<'a, 'py> {
+    rules: Rules<'py>,
+    /// Loss, draw and win.
+    outcomes: &'a [Py<PyAny>; 3],
+    watch: &'a mut Watch,
+    pub graph: Graph,
+    pub objects: Objects,
+    /// The first node with each of these.
+    pub first_outcome: Option<usize>,
+    pub first_number: Option<usize>,
+    pub has_chance: bool,
+}
+
+impl<'a, 'py> Explorer<'a, 'py> {
+    pub fn new(rules: Rules<'py>, outcomes: &'a [Py<PyAny>; 3], watch: &'a mut Watch) -> Self {
+        let graph = Graph { is_single_player: rules.players == 1, ..Graph::default() };
+        let (objects, first_outcome, first_number, has_chance) = Default::default();
+        Self { rules, outcomes, watch, graph, objects, first_outcome, first_number, has_chance }
+    }
+
+    /// Finds all that the `roots` reach. The first of them is node 0.
+    pub fn run(&mut self, roots: &Bound<'py, PyAny>) -> PyResult<()> {
+        for root in roots.try_iter()? {
+            self.number(&root?)?;
+        }
+        let (py, mut batch) = (roots.py(), Batch::default());
+        while self.graph.kinds.len() < self.objects.states.objects.len() {
+            let (states, first) = (&self.objects.states, self.graph.kinds.len());
+            let nodes = first..states.objects.len().min(first + adjacency::BATCH);
+            if let Some(adjacency) = &self.rules.adjacency {
+                adjacency.read(&states.objects[nodes.clone()], states, &mut batch)?;
+            }
+            for node in nodes {
+                let kind = match batch.neighbours(node - first) {
+                    Some(neighbours) => self.add_neighbours(neighbours)?,
+                    None => self.expand(&self.objects.states.objects[node].bind(py).clone())?,
+                };
+                self.graph.kinds.push(kind);
+                self.graph.ends.push(self.graph.targets.len() as u32);
+                self.tick(py)?;
+                self.refuse_mixed_payoffs(py)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.watch.exploring(py, self.objects.states.objects.len(), self.graph.targets.len())
+    }
+
+    fn number(&mut self, state: &Bound<'py, PyAny>) -> PyResult<u32> {
+        let canonical = self.rules.canonical.as_ref().map(|canonical| canonical.call1((state,)));
+        let canonical = canonical.transpose()?;
+        let state = canonical.as_ref().unwrap_or(state);
+        let node = self.objects.states.add(state, Some(digest_of(state)?), EQUAL)?;
+        self.tick(state.py()).map(|()| node)
+    }
+
+    fn add_neighbours(&mut self, neighbours: &[(Bound<'py, PyAny>, Digest)]) -> PyResult<Kind> {
+        for (neighbour, digest) in neighbours {
+            let target = self.objects.states.add(neighbour, Some(*digest), EQUAL)?;
+            self.graph.targets.push(target);
+        }
+        Ok(Kind::Decision)
+    }
+
+    fn expand(&mut self, state: &Bound<'py, PyAny>) -> PyResult<Kind> {
+        let payoff = self.rules.payoff.call1((state,))?;
+        if !payoff.is_none() {
+            return self.end(state, &payoff);
+        }
+        let is_chance = match &self.rules.is_chance {
+            Some(is_chance) => is_chance.call1((state,))?.is_truthy()?,
+            None => false,
+        };
+        let moves = self.rules.moves.call1((state,))?;
+        if moves.is_none() {
+            let cure = "Return the moves in a list or another iterable, which may be empty";
+            return Err(PyTypeError::new_err(format!("moves({state:?}) returned None. {cure}")));
+        }
+        let first = self.graph.targets.len();
+        for mv in moves.try_iter()? {
+            let mv = mv?;
+            if !is_chance || self.add_odds(state, &mv)? {
+                self.add_edge(state, &mv)?;
+            }
+        }
+        if is_chance && self.graph.targets.len() == first {
+            let message = format!("chance moves at {state:?}, but no move there has odds above 0");
+            return Err(errors::at_state("ContractError", message, state));
+        }
+        self.has_chance |= is_chance;
+        Ok(if is_chance { Kind::Chance } else { Kind::Decision })
+    }
+
+    fn end(&mut self, state: &Bound<'py, PyAny>, payoff: &Bound<'py, PyAny>) -> PyResult<Kind> {
+        let node = self.graph.kinds.len();
+        if let Some(place) = self.outcomes.iter().position(|outcome| outcome.is(payoff)) {
+            self.first_outcome.get_or_insert(node);
+            return Ok(Kind::Outcome([Outcome::Loss, Outcome::Draw, Outcome::Win][place]));
+        }
+        let source = || format!("payoff({state:?})");
+        let cure = "Return None while the game goes on, and then a number or an Outcome, such as Outcome.LOSS";
+        self.graph.scores.set(node, number_of(payoff, state, &source, cure)?);
+        self.first_number.get_or_insert(node);
+        Ok(Kind::Score)
+    }
+
+    /// Tells whether the roll can happen.
+    fn add_odds(&mut self, state: &Bound<'py, PyAny>, roll: &Bound<'py, PyAny>) -> PyResult<bool> {
+        let source = || format!("odds({state:?}, {roll:?})");
+        let odds = self.rules.odds.call1((state, roll))?;
+        let odds = number_of(&odds, state, &source, "Return a number")?.float();
+        if odds < 0.0 {
+            let message = format!("{} is {odds}, and odds cannot be negative", source());
+            return Err(errors::at_state("ContractError", message, state));
+        } else if odds > 0.0 {
+            self.graph.odds.set(self.graph.targets.len(), Number::Float(odds));
+        }
+        self.tick(state.py()).map(|()| odds > 0.0)
+    }
+
+    fn add_edge(&mut self, state: &Bound<'py, PyAny>, mv: &Bound<'py, PyAny>) -> PyResult<()> {
+        let (edge, py) = (self.graph.targets.len(), state.py());
+        let played = self.rules.play.call1((state, mv))?;
+        let mut child = &played;
+        if let Ok(step) = played.cast_exact::<Step>() {
+            let Step { state: next, reward, keeps_turn } = step.get();
+            child = next.bind(py);
+            if let Some(reward) = reward {
+                let source = || format!("the reward of play({state:?}, {mv:?})");
+                let reward = number_of(reward.bind(py), state, &source, "Give a number")?;
+                if reward.float() != 0.0 {
+                    self.graph.rewards.set(edge, reward);
+                    self.first_number.get_or_insert(self.graph.kinds.len());
+                }
+            }
+            if *keeps_turn {
+                self.graph.keep_turns.resize(edge, false);
+                self.graph.keep_turns.push(true);
+            }
+        }
+        let target = self.number(child)?;
+        self.graph.targets.push(target);
+        if self.rules.adjacency.is_some() {
+            return Ok(());
+        }
+        // Equal moves share one object, which saves memory. `1` and `True` are equal, but must not be swapped.
+        let number = self.objects.moves.add(mv, Digest::of(mv).ok(), |known, mv| {
+            Ok(known.get_type().is(mv.get_type()) && known.eq(mv)?)
+        })?;
+        self.objects.move_numbers.push(number);
+        Ok(())
+    }
+
+    fn refuse_mixed_payoffs(&self, py: Python<'_>) -> PyResult<()> {
+        let Some((outcome, number)) = self.first_outcome.zip(self.first_number) else {
+            return Ok(());
+        };
+        let [outcome, number] =
+            [outcome, number].map(|node| self.objects.states.objects[node].bind(py));
+        Err(PyTypeError::new_err(format!(
+            "the payoff at {outcome:?} is an Outcome, but a payoff or a reward at {number:?} is a number. \
+             Use only outcomes, with no rewards, or only numbers"
+        )))
+    }
+}
+
+/// Like `hash`, with an error that says what to change.
+#[pyfunction]
+pub fn hash_state(state: &Bound<'_, PyAny>) -> PyResult<isize> {
+    digest_of(state).and_then(|_| state.hash())
+}
+
+pub fn digest_of(state: &Bound<'_, PyAny>) -> PyResult<Digest> {
+    Digest::of(state).map_err(|error| {
+        // A traceback shows that the error is from a `__hash__` of the user's own.
+        if !error.is_instance_of::<PyTypeError>(state.py()) || error.traceback(state.py()).is_some() {
+            return error;
+        }
+        PyTypeError::new_err(format!(
+            "the state {state:?} cannot be hashed ({}). Use a tuple for a list, a frozenset for a set, \
+             or a dataclass with frozen=True",
+            error.value(state.py())
+        ))
+    })
+}
+
+/// `source` says where the value came from, and `cure` what to give instead of something that is no number.
+fn number_of(
+    value: &Bound<'_, PyAny>,
+    state: &Bound<'_, PyAny>,
+    source: &dyn Fn() -> String,
+    cure: &str,
+) -> PyResult<Number> {
+    let is_plain = value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>();
+    // NumPy's and the standard library's other numbers register with this class, and their booleans do not.
+    let is_number = is_plain
+        || (!value.is_instance_of::<PyBool>()
+            && !value.is_instance_of::<PyComplex>()
+            && value.is_instance(&value.py().import("numbers")?.getattr("Number")?)?);
+    if !is_number {
+        return Err(PyTypeError::new_err(format!("{} is {value:?}. {cure}", source())));
+    }
+    let is_whole = value.is_instance_of::<PyInt>() || (!is_plain && value.hasattr("__index__")?);
+    if is_whole {
+        return value.extract().ok().filter(|&int| int != i64::MIN).map(Number::Int).ok_or_else(
+            || {
+                errors::at_state(
+                    "ScoreOverflowError",
+                    format!("{} does not fit 64 bits", source()),
+                    state,
+                )
+            },
+        );
+    }
+    match value.extract::<f64>()? {
+        float if float.abs() <= 1e100 => Ok(Number::Float(float)),
+        _ => Err(PyValueError::new_err(format!(
+            "{} is {value:?}, and must lie between -1e100 and 1e100",
+            source()
+        ))),
+    }
+}

@@ -1,0 +1,173 @@
+//! What the rules said of every state, and that graph as a game.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
+
+use perfect_play::{Expected, Facts, Game, Indexed, Outcome, Payoff, Players, Step};
+
+use crate::numbers::{Number, Numbers, Scale};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Decision,
+    Chance,
+    Outcome(Outcome),
+    /// An end whose payoff is in `scores`.
+    Score,
+}
+
+/// Nodes are numbered from the start, which is 0, and the edges of each are consecutive.
+#[derive(Default)]
+pub struct Graph {
+    pub is_single_player: bool,
+    pub kinds: Vec<Kind>,
+    pub scores: Numbers,
+    /// Where each node's edges end.
+    pub ends: Vec<u32>,
+    pub targets: Vec<u32>,
+    pub rewards: Numbers,
+    pub odds: Numbers,
+    /// False past its end.
+    pub keep_turns: Vec<bool>,
+}
+
+impl Graph {
+    fn edges(&self, node: u32) -> Range<u32> {
+        node.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[node as usize]
+    }
+
+    pub fn keeps_turn(&self, edge: u32) -> bool {
+        self.keep_turns.get(edge as usize) == Some(&true)
+    }
+}
+
+/// The library's errors name states by `Debug`. This writes the number between two marks, where `errors.rs` finds it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node(pub u32);
+
+pub const MARK: char = '§';
+
+impl fmt::Debug for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{MARK}{}{MARK}", self.0)
+    }
+}
+
+/// A payoff type that a graph's numbers can be read as.
+pub trait FromNumber: Payoff {
+    fn of_outcome(outcome: Outcome) -> Self;
+    fn of_score(score: Number, scale: Scale) -> Self;
+    fn reward(reward: Number, scale: Scale) -> Self::Reward;
+}
+
+impl FromNumber for Outcome {
+    fn of_outcome(outcome: Outcome) -> Self {
+        outcome
+    }
+
+    fn of_score(score: Number, _: Scale) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(1 + (score.float() as i64).signum()) as usize]
+    }
+
+    fn reward(_: Number, _: Scale) {}
+}
+
+impl FromNumber for i64 {
+    fn of_outcome(outcome: Outcome) -> Self {
+        outcome as Self - 1
+    }
+
+    fn of_score(score: Number, scale: Scale) -> Self {
+        scale.units(score)
+    }
+
+    fn reward(reward: Number, scale: Scale) -> Self {
+        scale.units(reward)
+    }
+}
+
+impl FromNumber for Expected {
+    fn of_outcome(outcome: Outcome) -> Self {
+        Self::new(i64::of_outcome(outcome) as f64)
+    }
+
+    fn of_score(score: Number, _: Scale) -> Self {
+        Self::new(score.float())
+    }
+
+    fn reward(reward: Number, _: Scale) -> Self {
+        Self::new(reward.float())
+    }
+}
+
+pub struct Stored<P> {
+    pub graph: Arc<Graph>,
+    pub scale: Scale,
+    pub payoff: PhantomData<P>,
+}
+
+impl<P: FromNumber> Game for Stored<P> {
+    type State = Node;
+    type Move = u32;
+    type Payoff = P;
+
+    const FACTS: Facts<Self> = Facts::new().indexed();
+
+    fn start(&self) -> Node {
+        Node(0)
+    }
+
+    #[inline]
+    fn payoff(&self, &Node(node): &Node) -> Option<P> {
+        match self.graph.kinds[node as usize] {
+            Kind::Decision | Kind::Chance => None,
+            Kind::Outcome(outcome) => Some(P::of_outcome(outcome)),
+            Kind::Score => Some(P::of_score(self.graph.scores.get(node), self.scale)),
+        }
+    }
+
+    #[inline]
+    fn moves(&self, &Node(node): &Node) -> impl IntoIterator<Item = u32> {
+        self.graph.edges(node)
+    }
+
+    #[inline]
+    fn play(&self, _: &Node, &edge: &u32) -> Step<Self> {
+        Step::to(Node(self.graph.targets[edge as usize]))
+            .scoring(P::reward(self.graph.rewards.get(edge), self.scale))
+            .keeping_turn(self.graph.keeps_turn(edge))
+    }
+
+    #[inline]
+    fn is_chance(&self, &Node(node): &Node) -> bool {
+        self.graph.kinds[node as usize] == Kind::Chance
+    }
+
+    fn odds(&self, _: &Node, &edge: &u32) -> f64 {
+        self.graph.odds.get(edge).float()
+    }
+
+    fn players(&self) -> Players {
+        if self.graph.is_single_player { Players::One } else { Players::Two }
+    }
+
+    fn roots(&self) -> impl IntoIterator<Item = Node> {
+        self.states()
+    }
+}
+
+impl<P: FromNumber> Indexed for Stored<P> {
+    fn size(&self, _: usize) -> usize {
+        self.graph.kinds.len()
+    }
+
+    fn index(&self, node: &Node) -> usize {
+        node.0 as usize
+    }
+
+    fn state(&self, _: usize, index: usize) -> Option<Node> {
+        Some(Node(index as u32))
+    }
+}

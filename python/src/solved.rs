@@ -1,0 +1,202 @@
+//! A solved game, as `perfect_play.Solution` asks it questions.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use perfect_play::{AnyPayoff, Distance, Error, Expected, Outcome, Request};
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::answers::{Answers, LineLengths, Ranked, Valued};
+use crate::errors;
+use crate::explore::{Explorer, Objects, Rules, digest_of};
+use crate::graph::{FromNumber, Graph, Stored};
+use crate::limits::{Options, Watch};
+use crate::numbering::EQUAL;
+use crate::numbers::{Number, Scale};
+
+#[derive(Clone, Copy, IntoPyObject)]
+enum Value<'a> {
+    Outcome(&'a Py<PyAny>),
+    Number(Number),
+}
+
+/// The value, the distance and the bounds.
+type Evaluation<'a> = (Option<Value<'a>>, Option<u64>, Option<(Value<'a>, Value<'a>)>);
+
+/// The move, the state that it leads to, the reward, whether it keeps the turn, and its probability.
+type Edge<'a> = (&'a Py<PyAny>, &'a Py<PyAny>, Number, bool, Option<f64>);
+
+/// The states of each value, those without one, and for each outcome those at each distance.
+type Counts<'a> = (Vec<(Value<'a>, u64)>, u64, Vec<(Value<'a>, BTreeMap<u64, u64>)>);
+
+#[pyclass(frozen, module = "perfect_play._native")]
+pub struct Solved {
+    graph: Arc<Graph>,
+    objects: Objects,
+    outcomes: [Py<PyAny>; 3],
+    scale: Scale,
+    #[pyo3(get)]
+    has_chance: bool,
+    answers: Arc<dyn Answers>,
+    lengths: Mutex<LineLengths>,
+}
+
+type Work = Box<dyn FnOnce() -> Result<Arc<dyn Answers>, Error> + Send>;
+
+fn work<P: FromNumber>(request: Request<Stored<P>>, graph: &Arc<Graph>, scale: Scale) -> Work {
+    let game = Stored { graph: Arc::clone(graph), scale, payoff: PhantomData };
+    Box::new(|| Ok(Arc::new(request.solve(game)?)))
+}
+
+/// The middle of the bounds, without the noise in its last digits where they allow: 0.5, and not 0.4999999999999999.
+fn plainest(value: Expected) -> f64 {
+    let rounded = format!("{:.13e}", value.get()).parse().ok();
+    let mut plain = [Some(0.0), rounded].into_iter().flatten();
+    plain.find(|number| value.bounds().contains(number)).unwrap_or(value.get())
+}
+
+#[pymethods]
+impl Solved {
+    /// Solves all that the `roots` reach. `outcomes` are a loss, a draw and a win.
+    #[new]
+    fn new<'py>(
+        rules: Rules<'py>,
+        roots: &Bound<'py, PyAny>,
+        outcomes: [Py<PyAny>; 3],
+        options: Options,
+    ) -> PyResult<Self> {
+        let (py, mut watch) = (roots.py(), Watch::new(options));
+        let mut explorer = Explorer::new(rules, &outcomes, &mut watch);
+        explorer.run(roots)?;
+        let Explorer { graph, objects, first_number, has_chance, .. } = explorer;
+        let (graph, mut scale) = (Arc::new(graph), Scale::Ints);
+        let work = if has_chance {
+            work::<Expected>(watch.request().tolerance(watch.options.tolerance), &graph, scale)
+        } else if first_number.is_some() {
+            scale = Scale::of([&graph.scores, &graph.rewards], graph.kinds.len());
+            work::<i64>(watch.request(), &graph, scale)
+        } else {
+            work::<Outcome>(watch.request(), &graph, scale)
+        };
+        let answers = watch.wait_for(py, work)?;
+        let answers =
+            answers.map_err(|error| errors::convert(py, &error, &objects.states.objects))?;
+        Ok(Self { graph, objects, outcomes, scale, has_chance, answers, lengths: Mutex::default() })
+    }
+
+    /// The node of a canonical state.
+    fn find(&self, canonical: &Bound<'_, PyAny>) -> PyResult<Option<u32>> {
+        self.objects.states.find(canonical, digest_of(canonical)?, EQUAL)
+    }
+
+    fn evaluate(&self, py: Python<'_>, node: u32) -> PyResult<Evaluation<'_>> {
+        let valued = self.answers.valued(node).and_then(|valued| self.evaluation(valued, node, 0));
+        valued.map_err(|error| self.raise(py, &error))
+    }
+
+    /// All moves, best first, or only the best.
+    fn moves(
+        &self,
+        py: Python<'_>,
+        node: u32,
+        only_best: bool,
+    ) -> PyResult<Vec<(Edge<'_>, Evaluation<'_>)>> {
+        let ranked = match only_best {
+            true => self.answers.best(node).map(Vec::from_iter),
+            false => self.answers.ranked(node),
+        };
+        let describe = |Ranked { edge, valued, probability }| {
+            let (graph, target) = (&*self.graph, self.graph.targets[edge as usize]);
+            let (mv, state) =
+                (self.objects.move_of(graph, edge), &self.objects.states.objects[target as usize]);
+            let keeps_turn = graph.is_single_player || graph.keeps_turn(edge);
+            let edge = (mv, state, graph.rewards.get(edge), keeps_turn, probability);
+            Ok((edge, self.evaluation(valued, target, 1)?))
+        };
+        ranked
+            .and_then(|ranked| ranked.into_iter().map(describe).collect())
+            .map_err(|error| self.raise(py, &error))
+    }
+
+    /// The states, their values, distances and best moves, and with chance their lower and upper bounds.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<[Bound<'py, PyList>; 6]> {
+        let columns = std::array::from_fn(|_| PyList::empty(py));
+        let [states, values, distances, best_moves, lowers, uppers] = &columns;
+        for (node, state) in (0..).zip(&self.objects.states.objects) {
+            py.check_signals()?;
+            let (value, distance, bounds) = self.evaluate(py, node)?;
+            let best = self.answers.best(node).map_err(|error| self.raise(py, &error))?;
+            states.append(state)?;
+            values.append(value)?;
+            distances.append(distance)?;
+            best_moves.append(best.map(|best| self.objects.move_of(&self.graph, best.edge)))?;
+            if self.has_chance {
+                lowers.append(bounds.map(|bounds| bounds.0))?;
+                uppers.append(bounds.map(|bounds| bounds.1))?;
+            }
+        }
+        Ok(columns)
+    }
+
+    fn counts(&self, py: Python<'_>) -> PyResult<Counts<'_>> {
+        let counts = self.in_background(py, |answers| answers.counts())?;
+        let values = counts.values.into_iter().map(|(value, states)| (self.value(value), states));
+        let distances = counts.distances.into_iter().map(|(value, by)| (self.value(value), by));
+        Ok((values.collect(), counts.no_path, distances.collect()))
+    }
+
+    fn verify(&self, py: Python<'_>) -> PyResult<u64> {
+        self.in_background(py, |answers| answers.verify())
+    }
+}
+
+impl Solved {
+    fn raise(&self, py: Python<'_>, error: &Error) -> PyErr {
+        errors::convert(py, error, &self.objects.states.objects)
+    }
+
+    fn in_background<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        ask: fn(&dyn Answers) -> Result<T, Error>,
+    ) -> PyResult<T> {
+        let answers = Arc::clone(&self.answers);
+        let answer = Watch::new(Options::default()).wait_for(py, move || ask(&*answers))?;
+        answer.map_err(|error| self.raise(py, &error))
+    }
+
+    fn value(&self, payoff: AnyPayoff) -> Value<'_> {
+        match payoff {
+            AnyPayoff::Outcome(outcome) => Value::Outcome(&self.outcomes[outcome as usize]),
+            AnyPayoff::Score(units) => Value::Number(self.scale.value(units)),
+            AnyPayoff::Expected(value) => Value::Number(Number::Float(plainest(value))),
+            _ => unreachable!("a graph is solved for one of those three"),
+        }
+    }
+
+    /// Of a position, or of a move. The best line goes on from `node` after that many `moves`.
+    fn evaluation(
+        &self,
+        (payoff, distance): Valued,
+        node: u32,
+        moves: u64,
+    ) -> Result<Evaluation<'_>, Error> {
+        let Some(payoff) = payoff else { return Ok((None, None, None)) };
+        let distance = match distance {
+            Distance::Unknown if !self.has_chance => {
+                let mut lengths = self.lengths.lock().unwrap_or_else(PoisonError::into_inner);
+                lengths.of(node, &*self.answers, &self.graph.targets)?.map(|length| length + moves)
+            }
+            known => known.moves().filter(|_| !self.has_chance),
+        };
+        let bounds = match payoff {
+            AnyPayoff::Score(units) => self.scale.bounds(units).map(Value::Number),
+            AnyPayoff::Expected(value) => <[_; 2]>::from(value.bounds().into_inner())
+                .map(|end| Value::Number(Number::Float(end))),
+            _ => [self.value(payoff); 2],
+        };
+        Ok((Some(self.value(payoff)), distance, Some(bounds.into())))
+    }
+}
