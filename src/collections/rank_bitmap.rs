@@ -53,7 +53,7 @@ impl RankBitmap {
         let (group_bits, parts) = ((64 - spare).saturating_sub(GROUP_BITS), keys.by_prefix());
         let groups = 1 << group_bits;
         let is_dense = words == 1 && (parts.len()..=keys.len()).contains(&groups);
-        if !is_dense || keys.len() >= u32::MAX as usize || groups * size_of::<Group>() > max_bytes {
+        if !is_dense || groups * size_of::<Group>() > max_bytes {
             return Ok(None);
         }
         let read = |ranks| {

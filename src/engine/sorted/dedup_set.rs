@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use super::bitmap_sort::{self, BitmapSort};
 use super::run::{Run, bucket_of};
 use crate::collections::{Differences, KeySet, LOW_BITS, PackedKeys, Scrambler, SortedKeys};
-use crate::error::Error;
+use crate::error::{Error, Stop};
 use crate::runtime::{Monitor, Workers, lock};
 
 /// Keys are dense if a merge has one for this many possible keys.
@@ -27,8 +27,6 @@ pub struct DedupSet {
     scrambler: Scrambler,
     /// A power of two of them.
     buckets: Vec<Bucket>,
-    /// Those that no thread is using.
-    buffers: Mutex<Vec<Buffers>>,
 }
 
 enum Bucket {
@@ -57,8 +55,9 @@ impl Bucket {
     }
 }
 
+/// Memory that merges use again, whatever their layer.
 #[derive(Default)]
-struct Buffers {
+pub struct Buffers {
     keys: Vec<u64>,
     scratch: Vec<u64>,
     digits: Vec<u8>,
@@ -67,7 +66,7 @@ struct Buffers {
 
 impl DedupSet {
     pub fn new(scrambler: Scrambler) -> Self {
-        Self { scrambler, buckets: vec![Bucket::Plain(Vec::new())], buffers: Mutex::default() }
+        Self { scrambler, buckets: vec![Bucket::Plain(Vec::new())] }
     }
 
     pub fn into_buckets(self) -> impl Iterator<Item = Vec<u64>> {
@@ -80,6 +79,9 @@ impl DedupSet {
             let buckets = self.into_buckets().collect();
             return KeySet::new(scrambler, buckets, monitor, workers).map(SortedKeys::Set);
         }
+        if self.buckets.iter().map(Bucket::words).sum::<usize>() >= u32::MAX as usize {
+            return Err(monitor.stopped(Stop::States(u32::MAX.into())));
+        }
         let buckets = workers.map(self.buckets, &|bucket| match bucket {
             Bucket::Plain(keys) => Ok(Differences::new(&keys, scrambler.spare, &mut Vec::new())),
             Bucket::Packed(keys) => Ok(keys),
@@ -91,6 +93,7 @@ impl DedupSet {
     pub fn merge(
         &mut self,
         runs: &[Run],
+        idle: &Mutex<Vec<Buffers>>,
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<(), Error> {
@@ -108,7 +111,7 @@ impl DedupSet {
             && all.sum::<usize>() * DENSE >= count << unshared;
         let groups = self.buckets.chunks_mut(splits * GROUP).enumerate();
         workers.map(groups, &|(group, buckets)| {
-            let mut buffers = lock(&self.buffers).pop().unwrap_or_default();
+            let mut buffers = lock(idle).pop().unwrap_or_default();
             let Buffers { keys, scratch, digits, bitmap } = &mut buffers;
             for (number, buckets) in (group * GROUP..).zip(buckets.chunks_mut(splits)) {
                 let before: usize = buckets.iter().map(Bucket::words).sum();
@@ -134,7 +137,7 @@ impl DedupSet {
                 let after: usize = buckets.iter().map(Bucket::words).sum();
                 monitor.found(((after - before) / words) as u64)?;
             }
-            lock(&self.buffers).push(buffers);
+            lock(idle).push(buffers);
             Ok(())
         })?;
         Ok(())

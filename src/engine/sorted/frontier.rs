@@ -18,9 +18,9 @@ const MIN_TASK: usize = 1 << 14;
 const ROUNDS: usize = 4;
 const MIN_ROUND: usize = 1 << 20;
 /// Each round unpacks and packs all of the keys that it adds to. So where keys are packed, a round takes up to
-/// this many states, if memory has this many bytes to spare for each.
+/// this many states, if memory has this many bytes to spare for each of their moves.
 const LONG_ROUND: usize = 1 << 23;
-const SPARE_BYTES: u64 = 128;
+const SPARE_BYTES: f64 = 48.0;
 /// The most tasks in a round. With more, the buckets of their runs are too short to read quickly.
 const MAX_TASKS: usize = 256;
 /// A cluster's rounds are short, so it merges its runs only once they hold this many words, or as many as the
@@ -167,7 +167,9 @@ impl<'a> Frontier<'a> {
         let (Plan { job, partition, is_cluster, .. }, cells) =
             (self.plan, sorted.as_ref().map_or(0, SortedKeys::len));
         let least = match sorted {
-            Some(SortedKeys::Packed(_)) => (job.monitor.spare_memory() / SPARE_BYTES) as usize,
+            Some(SortedKeys::Packed(_)) => {
+                (job.monitor.spare_memory() as f64 / SPARE_BYTES / self.branching) as usize
+            }
             _ => 0,
         };
         let round = (cells / ROUNDS).max(least.clamp(MIN_ROUND, LONG_ROUND));

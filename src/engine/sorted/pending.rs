@@ -3,8 +3,9 @@
 //! They are sorted while all moves descend, and move to hash tables for good once one stays within its layer.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
-use super::dedup_set::{DedupSet, bucket_bits};
+use super::dedup_set::{Buffers, DedupSet, bucket_bits};
 use super::run::{BufferPool, Run};
 use super::visited::{BUCKET_BITS, Visited};
 use crate::collections::{Scrambler, SortedKeys};
@@ -23,12 +24,13 @@ pub struct Pending<'a> {
     /// All have the same number of buckets.
     unmerged: BTreeMap<usize, Vec<Run>>,
     pub buffers: BufferPool,
+    merge_buffers: Mutex<Vec<Buffers>>,
 }
 
 impl<'a> Pending<'a> {
     pub fn new(job: &'a AnyJob, scrambler: Scrambler, is_hashed: bool) -> Self {
-        let (hashed, sorted, unmerged) = Default::default();
-        Self { job, scrambler, is_hashed, hashed, sorted, unmerged, buffers: BufferPool::default() }
+        let (hashed, sorted, unmerged, buffers, merge_buffers) = Default::default();
+        Self { job, scrambler, is_hashed, hashed, sorted, unmerged, buffers, merge_buffers }
     }
 
     /// The leading bits by which runs must group the children of this many states.
@@ -57,7 +59,7 @@ impl<'a> Pending<'a> {
                 monitor.found(visited.insert(&runs, self.scrambler.words, monitor, workers)?)?;
             } else {
                 let set = self.sorted.entry(layer).or_insert_with(|| DedupSet::new(self.scrambler));
-                set.merge(&runs, monitor, workers)?;
+                set.merge(&runs, &self.merge_buffers, monitor, workers)?;
             }
             runs.into_iter().for_each(|run| self.buffers.give(run.words));
         }
