@@ -7,10 +7,11 @@ import random
 from collections import Counter, deque
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Number
 from typing import Any, Generic
 
 from ._errors import ContractError, at_state
-from ._game import Game, Move, State, Value, require_game, step_of
+from ._game import Game, Move, Outcome, State, Value, require_game, step_of
 from ._native import Step, hash_state
 
 # A random walk that is this long starts again.
@@ -32,7 +33,7 @@ class Fault:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """The result of `check`. It prints as a report for people."""
+    """The result of `check`. It prints as a report for people, and is true if there is no fault."""
 
     states: int
     """How many states were tried, symmetric ones apart."""
@@ -45,6 +46,9 @@ class Report:
         """Raises `ContractError` if there is a fault."""
         if self.faults:
             raise at_state(ContractError(str(self)), self.faults[0].state)
+
+    def __bool__(self) -> bool:
+        return not self.faults
 
     def __str__(self) -> str:
         extent = "all" if self.is_exhaustive else "a sample of"
@@ -137,6 +141,8 @@ class Checker(Generic[State, Move]):
         found = self.expand(state)
         if hash(state) != before:
             raise Broken(state, line, "the rules change the state. Have `play` return a new one")
+        if isinstance(found.payoff, bool) or not isinstance(found.payoff, Outcome | Number | None):
+            raise Broken(state, line, f"the payoff is {found.payoff!r}, and must be None, an Outcome or a number")
         if found.odds is not None and not (found.odds and all(0 < odds < 1e100 for odds in found.odds)):
             raise Broken(state, line, f"the odds are {found.odds}. None may be negative, and one must be above 0")
         if state in self.known:

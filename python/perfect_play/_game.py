@@ -49,6 +49,9 @@ class Game(ABC, Generic[State, Move]):
     players: int = 2
     """2 for opponents, or 1 for a puzzle or a path problem, whose player keeps every turn."""
 
+    scored: bool = False
+    """Says that payoffs are numbers. That matters only from a position where play meets no payoff and no reward."""
+
     @abstractmethod
     def start(self) -> State:
         """Where play begins."""
@@ -66,7 +69,10 @@ class Game(ABC, Generic[State, Move]):
         """The next state, or a `Step` for a move that earns a reward or keeps the turn."""
 
     def is_chance(self, state: State, /) -> bool:
-        """Whether chance picks the move, as with a roll of dice. A roll passes the turn unless it keeps it."""
+        """Whether chance picks the move, as with a roll of dice. A roll passes the turn unless it keeps it.
+
+        A game that has this method is one of chance throughout, even from a position where no roll is left.
+        """
         return False
 
     def odds(self, state: State, move: Move, /) -> float:
@@ -100,6 +106,10 @@ class Adapter(Game[Any, Any]):
 
     adjacency: Adjacency | None = None
 
+    @abstractmethod
+    def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
+        """Whether the whole game is scored, and has chance. Of a graph, only the `unseen` nodes need be looked at."""
+
     def own_state(self, state: object) -> Hashable:
         """The state that stands for one of that package's, or for itself."""
         return state
@@ -117,6 +127,10 @@ def step_of(game: Game[State, Move], state: State, move: Move) -> Step[State]:
     return Step(step.state, step.reward, step.keeps_turn or game.players == 1)
 
 
+def overrides(game: Game[Any, Any], name: str) -> bool:
+    return getattr(getattr(game, name), "__func__", None) is not getattr(Game, name)
+
+
 def require_game(game: object) -> None:
     if isinstance(game, type) and issubclass(game, Game):
         raise TypeError(f"{game.__name__} is a class. Pass an instance of it, as in {game.__name__}()")
@@ -125,6 +139,8 @@ def require_game(game: object) -> None:
             f"a {type(game).__name__} is no Game. Subclass perfect_play.Game, "
             "or use from_networkx, from_openspiel or from_gymnasium"
         )
+    if overrides(game, "odds") and not overrides(game, "is_chance"):
+        raise TypeError("the game has `odds`, but no `is_chance` to say where chance moves")
     if game.players not in (1, 2):
         raise ValueError(f"players is {game.players!r}. Write `players = 1` or `players = 2` in the class")
 
@@ -141,13 +157,19 @@ class Rules:
     is_chance: Callable[[Any], object] | None
     odds: Callable[[Any, Any], object]
     adjacency: Adjacency | None
+    kind: Callable[[list[Any] | None], tuple[bool, bool]]
 
     @staticmethod
     def of(game: Game[Any, Any]) -> "Rules":
-        def if_overridden(name: str) -> Any:
-            method = getattr(game, name)
-            return None if getattr(method, "__func__", None) is getattr(Game, name) else method
-
-        adjacency = game.adjacency if isinstance(game, Adapter) else None
-        canonical, is_chance = if_overridden("canonical"), if_overridden("is_chance")
-        return Rules(int(game.players), game.payoff, game.moves, game.play, canonical, is_chance, game.odds, adjacency)
+        has_chance = overrides(game, "is_chance")
+        return Rules(
+            players=int(game.players),
+            payoff=game.payoff,
+            moves=game.moves,
+            play=game.play,
+            canonical=game.canonical if overrides(game, "canonical") else None,
+            is_chance=game.is_chance if has_chance else None,
+            odds=game.odds,
+            adjacency=game.adjacency if isinstance(game, Adapter) else None,
+            kind=game.kind if isinstance(game, Adapter) else lambda _: (bool(game.scored), has_chance),
+        )

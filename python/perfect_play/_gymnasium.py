@@ -22,6 +22,8 @@ def from_gymnasium(env: Any, *, discount: float = 1.0) -> Game[Any, Any]:
     Raises:
         UnsupportedError: If the environment does not list its transitions and its starts.
     """
+    if isinstance(env, str):
+        raise TypeError(f"pass the environment itself, as in gymnasium.make({env!r})")
     env = getattr(env, "unwrapped", env)
     for attribute, what in [("P", "transitions"), ("initial_state_distrib", "starting states")]:
         if not hasattr(env, attribute):
@@ -70,6 +72,10 @@ class Environment(Adapter):
             results.append((odds * going_on, Step(int(after), reward)))
             results.append((odds * (1 - going_on), Step(Ended(int(after)), reward)))
         return [(odds, step) for odds, step in results if odds]
+
+    def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
+        actions = (Acting(observation, action) for observation in self.roots() for action in self.moves(observation))
+        return True, len(self.starts) > 1 or any(len(self.results(action)) > 1 for action in actions)
 
     def start(self) -> Hashable:
         return next(iter(self.starts)) if len(self.starts) == 1 else Reset()

@@ -66,6 +66,10 @@ class SpielGame(Adapter):
         self.game, self.key, self.outcomes, self.has_rewards = game, key, outcomes, has_rewards
         self.players = game.num_players()
 
+    def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
+        kind = self.game.get_type()
+        return not self.outcomes, kind.chance_mode != kind.ChanceMode.DETERMINISTIC
+
     def margin(self, state: Any, player: int) -> float:
         """The player's returns so far. In a constant-sum game, how far they are above an equal share."""
         returns: list[float] = state.returns()
@@ -109,5 +113,7 @@ class SpielGame(Adapter):
     def own_state(self, state: Any) -> SpielState:
         if isinstance(state, SpielState):
             return state
+        if not hasattr(state, "full_history"):
+            raise TypeError(f"{state!r} is no OpenSpiel state")
         moves = [step.player for step in state.full_history() if step.player >= 0]
         return self.wrap(state.clone(), moves[-1] if moves else 0)

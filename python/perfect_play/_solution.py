@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, NoReturn
 
 from ._errors import ContractError, UnreachableError, at_state
-from ._game import Game, Move, Outcome, State, Value, own_state, step_of
+from ._game import Game, Move, Outcome, State, Value, overrides, own_state, step_of
 from ._native import Solved
 
 if TYPE_CHECKING:
@@ -60,12 +60,15 @@ class Position(Generic[State, Move]):
             message = f"play never reaches the state {state!r}. Ask about it with solve(game, at=state)"
             raise at_state(UnreachableError(message), state)
         self._game, self._solved, self._node = game, solved, node
-        self._has_symmetry = getattr(game.canonical, "__func__", None) is not Game.canonical
+        self._has_symmetry = overrides(game, "canonical")
         self.state = state
         self.value, self.distance, self.bounds = solved.evaluate(node)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at {self.state!r}: {self.value}, distance {self.distance}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a solution cannot be pickled or copied. Keep its value, its moves or `to_pandas()` instead")
 
     @property
     def best_move(self) -> Move | None:

@@ -46,7 +46,8 @@ def solve(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[Sta
             what the machine has free.
         timeout: The same for seconds.
         threads: How many may solve, once the rules have been called. One for each core by default.
-        tolerance: How far apart the bounds may lie in a game with chance: 1e-9 by default.
+        tolerance: How far apart the bounds may lie in a game with chance: 1e-9 by default. For a value above 1
+            in size it is relative.
         progress: `True` or `False` for a bar, or a function that takes a `Progress`. By default, a solve
             of over a second shows a bar in a terminal or a notebook.
 

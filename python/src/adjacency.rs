@@ -9,7 +9,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::numbering::{Digest, Numbering};
+use crate::numbering::{Digest, EQUAL, Numbering};
 
 /// Nodes that are read together.
 pub const BATCH: usize = 48;
@@ -67,6 +67,19 @@ impl<'py> Adjacency<'py> {
             numbering.rival(digest).inspect(|known| prefetch(known.as_ptr()));
         }
         Ok(())
+    }
+
+    /// The nodes that have no number.
+    pub fn unseen(&self, numbering: &Numbering) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let mut unseen = Vec::new();
+        if numbering.objects.len() < self.edges.len() {
+            for node in self.edges.keys() {
+                if numbering.find(&node, Digest::of(&node)?, EQUAL)?.is_none() {
+                    unseen.push(node);
+                }
+            }
+        }
+        Ok(unseen)
     }
 
     /// Stops at an edge that has one of the attributes.

@@ -13,6 +13,8 @@ use crate::numbering::{Digest, EQUAL, Numbering};
 use crate::numbers::Number;
 use crate::step::Step;
 
+const ONE_KIND: &str = "Use only outcomes, with no rewards, or only numbers";
+
 /// The game's methods, from the attributes of `perfect_play._game.Rules`. An optional one is `None` if the game has none.
 #[derive(FromPyObject)]
 pub struct Rules<'py> {
@@ -25,6 +27,7 @@ pub struct Rules<'py> {
     odds: Bound<'py, PyAny>,
     /// For a graph, whose moves are its states.
     adjacency: Option<Adjacency<'py>>,
+    kind: Bound<'py, PyAny>,
 }
 
 /// The objects that a graph's nodes and edges stand for.
@@ -53,16 +56,28 @@ pub struct Explorer<'a, 'py> {
     pub graph: Graph,
     pub objects: Objects,
     /// The first node with each of these.
-    pub first_outcome: Option<usize>,
-    pub first_number: Option<usize>,
-    pub has_chance: bool,
+    first_outcome: Option<usize>,
+    first_number: Option<usize>,
+    /// The node from which `play` first returned a bare `None`, as it does where its `return` is missing.
+    first_none: Option<usize>,
+    has_chance: bool,
 }
 
 impl<'a, 'py> Explorer<'a, 'py> {
     pub fn new(rules: Rules<'py>, outcomes: &'a [Py<PyAny>; 3], watch: &'a mut Watch) -> Self {
         let graph = Graph { is_single_player: rules.players == 1, ..Graph::default() };
-        let (objects, first_outcome, first_number, has_chance) = Default::default();
-        Self { rules, outcomes, watch, graph, objects, first_outcome, first_number, has_chance }
+        let (objects, first_outcome, first_number, first_none, has_chance) = Default::default();
+        Self {
+            rules,
+            outcomes,
+            watch,
+            graph,
+            objects,
+            first_outcome,
+            first_number,
+            first_none,
+            has_chance,
+        }
     }
 
     /// Finds all that the `roots` reach. The first of them is node 0.
@@ -91,6 +106,21 @@ impl<'a, 'py> Explorer<'a, 'py> {
         Ok(())
     }
 
+    /// Whether the game is scored, and has chance. The game is asked too, so that a state's value does not depend on
+    /// which others were solved with it.
+    pub fn kind(&self) -> PyResult<(bool, bool)> {
+        let unseen = self.rules.adjacency.as_ref().map(|graph| graph.unseen(&self.objects.states));
+        let (is_scored, has_chance): (bool, bool) =
+            self.rules.kind.call1((unseen.transpose()?,))?.extract()?;
+        if let Some(node) = self.first_outcome.filter(|_| is_scored) {
+            let state = self.objects.states.objects[node].bind(self.rules.kind.py());
+            return Err(PyTypeError::new_err(format!(
+                "the payoff at {state:?} is an Outcome, but the game is scored. {ONE_KIND}"
+            )));
+        }
+        Ok((is_scored || self.first_number.is_some(), has_chance || self.has_chance))
+    }
+
     fn tick(&mut self, py: Python<'_>) -> PyResult<()> {
         self.watch.exploring(py, self.objects.states.objects.len(), self.graph.targets.len())
     }
@@ -98,6 +128,11 @@ impl<'a, 'py> Explorer<'a, 'py> {
     fn number(&mut self, state: &Bound<'py, PyAny>) -> PyResult<u32> {
         let canonical = self.rules.canonical.as_ref().map(|canonical| canonical.call1((state,)));
         let canonical = canonical.transpose()?;
+        if canonical.as_ref().is_some_and(|canonical| canonical.is_none() && !state.is_none()) {
+            return Err(PyTypeError::new_err(format!(
+                "canonical({state:?}) returned None. Return a state"
+            )));
+        }
         let state = canonical.as_ref().unwrap_or(state);
         let node = self.objects.states.add(state, Some(digest_of(state)?), EQUAL)?;
         self.tick(state.py()).map(|()| node)
@@ -115,15 +150,22 @@ impl<'a, 'py> Explorer<'a, 'py> {
         let payoff = self.rules.payoff.call1((state,))?;
         if !payoff.is_none() {
             return self.end(state, &payoff);
+        } else if let Some(node) = self.first_none.filter(|_| state.is_none()) {
+            let parent = self.objects.states.objects[node].bind(state.py());
+            return Err(PyTypeError::new_err(format!(
+                "play returned None at {parent:?}. Return the next state; if that is None itself, as Step(None)"
+            )));
         }
         let is_chance = match &self.rules.is_chance {
             Some(is_chance) => is_chance.call1((state,))?.is_truthy()?,
             None => false,
         };
         let moves = self.rules.moves.call1((state,))?;
-        if moves.is_none() {
+        if moves.is_none() || moves.is_instance_of::<PyInt>() {
             let cure = "Return the moves in a list or another iterable, which may be empty";
-            return Err(PyTypeError::new_err(format!("moves({state:?}) returned None. {cure}")));
+            return Err(PyTypeError::new_err(format!(
+                "moves({state:?}) returned {moves:?}. {cure}"
+            )));
         }
         let first = self.graph.targets.len();
         for mv in moves.try_iter()? {
@@ -188,6 +230,9 @@ impl<'a, 'py> Explorer<'a, 'py> {
             }
         }
         let target = self.number(child)?;
+        if played.is_none() && target as usize > self.graph.kinds.len() {
+            self.first_none.get_or_insert(self.graph.kinds.len());
+        }
         self.graph.targets.push(target);
         if self.rules.adjacency.is_some() {
             return Ok(());
@@ -207,8 +252,7 @@ impl<'a, 'py> Explorer<'a, 'py> {
         let [outcome, number] =
             [outcome, number].map(|node| self.objects.states.objects[node].bind(py));
         Err(PyTypeError::new_err(format!(
-            "the payoff at {outcome:?} is an Outcome, but a payoff or a reward at {number:?} is a number. \
-             Use only outcomes, with no rewards, or only numbers"
+            "the payoff at {outcome:?} is an Outcome, but a payoff or a reward at {number:?} is a number. {ONE_KIND}"
         )))
     }
 }
@@ -264,7 +308,7 @@ fn number_of(
     match value.extract::<f64>()? {
         float if float.abs() <= 1e100 => Ok(Number::Float(float)),
         _ => Err(PyValueError::new_err(format!(
-            "{} is {value:?}, and must lie between -1e100 and 1e100",
+            "{} is {value:?}, and must lie between -1e100 and 1e100. To forbid a move, leave it out",
             source()
         ))),
     }

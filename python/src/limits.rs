@@ -53,11 +53,9 @@ impl Watch {
         if self.states > limit {
             return Err(errors::stopped(py, Stop::States(limit), self.states));
         }
-        if self.ticks.is_multiple_of(16) && Instant::now() >= self.next_poll {
-            self.poll(py, moves)
-        } else {
-            Ok(())
-        }
+        // Reading the clock takes a few percent of the time of quick rules.
+        let reads_clock = self.options.timeout.is_some() || self.ticks.is_multiple_of(16);
+        if reads_clock && Instant::now() >= self.next_poll { self.poll(py, moves) } else { Ok(()) }
     }
 
     #[cold]

@@ -1,5 +1,6 @@
 //! Payoffs, rewards and odds, as Python gives them and as the engines take them.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, IntoPyObject)]
@@ -81,34 +82,41 @@ pub enum Scale {
 impl Scale {
     /// The fewest decimal places that hold every number, or else the most with which a line through all of the
     /// `states` cannot overflow.
-    pub fn of(columns: [&Numbers; 2], states: usize) -> Self {
+    pub fn of(columns: [&Numbers; 2], states: usize) -> PyResult<Self> {
         if columns.iter().all(|column| matches!(column, Numbers::Ints(_))) {
-            return Self::Ints;
+            return Ok(Self::Ints);
         }
         let numbers = columns.into_iter().flat_map(Numbers::floats);
         let greatest = numbers.clone().fold(1e-100, |greatest, number| number.abs().max(greatest));
         // Up to 2^50 units, scaling a float is right to well within one.
         let units = (2_f64.powi(62) / (states + 1) as f64).min(2_f64.powi(50));
         let most = (units / greatest).log10().floor() as i32;
-        let holds = |places: i32, number: f64| {
-            let scale = Self::Decimal { places, error: 0 };
-            scale.value(scale.units(Number::Float(number))).float() == number
-        };
         // Greater powers of ten are not exact as floats.
-        let mut exact = 0..=most.min(22);
-        match exact.find(|&places| numbers.clone().all(|number| holds(places, number))) {
-            Some(places) => Self::Decimal { places, error: 0 },
-            None => Self::Decimal { places: most, error: states as i64 + 1 },
+        let holds_all =
+            |&places: &i32| numbers.clone().all(|number| exact_units(number, places).is_some());
+        if let Some(places) = (0..=most.min(22)).find(holds_all) {
+            return Ok(Self::Decimal { places, error: 0 });
         }
+        // A few tiny numbers may be rounding noise, but many that would keep under six digits are not.
+        let (least, sizes) =
+            (10_f64.powi(6 - most), numbers.map(f64::abs).filter(|&size| size > 0.0));
+        if 10 * sizes.clone().filter(|&size| size < least).count() > sizes.count() {
+            return Err(PyValueError::new_err(format!(
+                "the scores reach {greatest:e}, beside which those below {least:e} cannot be added precisely. \
+                 Use integers; and to forbid a move, leave it out"
+            )));
+        }
+        Ok(Self::Decimal { places: most, error: 2 * (states as i64 + 1) })
     }
 
     pub fn units(self, number: Number) -> i64 {
         match (self, number) {
-            (Self::Decimal { places, .. }, _) => {
-                (number.float() * 10_f64.powi(places)).round() as i64
-            }
             (Self::Ints, Number::Int(int)) => int,
             (Self::Ints, Number::Float(float)) => float as i64,
+            // Rounding down, by more than the product's own error, never makes a cycle gain.
+            (Self::Decimal { places, .. }, _) => exact_units(number.float(), places)
+                .unwrap_or_else(|| (number.float() * 10_f64.powi(places) - 0.25).floor())
+                as i64,
         }
     }
 
@@ -131,4 +139,10 @@ impl Scale {
             _ => [self.value(units); 2],
         }
     }
+}
+
+/// The number in units of `10^-places`, if it is a whole number of those.
+fn exact_units(number: f64, places: i32) -> Option<f64> {
+    let units = (number * 10_f64.powi(places)).round();
+    (units / 10_f64.powi(places) == number).then_some(units)
 }

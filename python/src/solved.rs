@@ -70,12 +70,13 @@ impl Solved {
         let (py, mut watch) = (roots.py(), Watch::new(options));
         let mut explorer = Explorer::new(rules, &outcomes, &mut watch);
         explorer.run(roots)?;
-        let Explorer { graph, objects, first_number, has_chance, .. } = explorer;
+        let (is_scored, has_chance) = explorer.kind()?;
+        let Explorer { graph, objects, .. } = explorer;
         let (graph, mut scale) = (Arc::new(graph), Scale::Ints);
         let work = if has_chance {
             work::<Expected>(watch.request().tolerance(watch.options.tolerance), &graph, scale)
-        } else if first_number.is_some() {
-            scale = Scale::of([&graph.scores, &graph.rewards], graph.kinds.len());
+        } else if is_scored {
+            scale = Scale::of([&graph.scores, &graph.rewards], graph.kinds.len())?;
             work::<i64>(watch.request(), &graph, scale)
         } else {
             work::<Outcome>(watch.request(), &graph, scale)

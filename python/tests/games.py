@@ -10,7 +10,10 @@ class Table(pp.Game):
     """
 
     def __init__(self, states, players=2, weights=None):
-        self.states, self.players, self.weights = states, players, weights or {}
+        self.states, self.players = states, players
+        if weights:
+            self.is_chance = weights.__contains__
+            self.odds = lambda state, move: weights[state][move]
 
     def start(self):
         return next(iter(self.states))
@@ -23,12 +26,6 @@ class Table(pp.Game):
 
     def play(self, state, move):
         return self.states[state][move]
-
-    def is_chance(self, state):
-        return state in self.weights
-
-    def odds(self, state, move):
-        return self.weights[state][move]
 
     def roots(self):
         return self.states

@@ -55,6 +55,42 @@ def test_probabilities_make_chance_move():
         pp.from_networkx(graph, "a", payoff={"b": "won"})
 
 
+@pytest.mark.parametrize(
+    ("edges", "payoff", "value"),
+    [
+        (["ab", "ba", "yz"], {"z": 0}, None),
+        (["ab", ("y", "z", {"cost": 1})], {}, None),
+        (["aa", "az", ("c", "a", {"probability": 1})], {"z": -5}, 0),
+        ([("a", "z", {"cost": numpy.uint8(5)})], {"z": 0}, -5),
+    ],
+)
+def test_a_value_is_the_same_whatever_else_is_solved(edges, payoff, value):
+    game = pp.from_networkx(networkx.DiGraph(edges), "a", players=1, payoff=payoff)
+    assert pp.solve(game).value == pp.solve_all(game).value == value
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"cost": "weight"}, r"the edge \('b', 'c'\) has no such"),
+        ({"reward": "wieght"}, "no such attribute"),
+        ({"cost": len}, "name of an attribute"),
+        ({"payoff": "result"}, "no node has"),
+        ({"payoff": ["c"]}, "a dict from nodes"),
+    ],
+)
+def test_attributes_that_are_named_must_exist(settings, words):
+    with pytest.raises((TypeError, pp.UnsupportedError), match=words):
+        pp.from_networkx(networkx.DiGraph([("a", "b", {"weight": 1}), "bc"]), "a", **settings)
+
+
+def test_a_file_may_give_defaults():
+    dot = networkx.nx_pydot.read_dot(io.StringIO("digraph { edge [cost=1]; a -> b -> c; c [payoff=0] }"))
+    graphml = networkx.DiGraph(["ab", ("b", "c", {"cost": 1})], edge_default={"cost": 1})
+    for graph in (dot, networkx.parse_graphml("".join(networkx.generate_graphml(graphml)))):
+        assert pp.solve(pp.from_networkx(graph, "a", players=1, payoff={"c": 0})).value == -2
+
+
 def expectimax(state, known):
     """Player 0's return. The key is the whole history, so no two states can be confused."""
     history = tuple(state.history())

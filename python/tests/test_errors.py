@@ -41,6 +41,8 @@ def test_an_exception_in_the_rules_comes_back_whole(method):
         ({"a": numpy.bool_(True)}, TypeError, "Return None"),
         ({"a": 1j}, TypeError, "is 1j. Return None"),
         ({"a": float("nan")}, ValueError, "is nan"),
+        ({"a": [None], None: [None]}, TypeError, "play returned None at 'a'"),
+        ({"a": [Step("b", -1e18), Step("b", -2)], "b": 0}, ValueError, "cannot be added precisely"),
         ({"a": 2**63}, pp.ScoreOverflowError, "64 bits"),
         ({"a": [Step("b", 2**62)], "b": -(2**62)}, OverflowError, "at 'a'"),
         ({"a": [Step("b", None)], "b": 0}, TypeError, r"reward of play\('a', 0\) is None"),
@@ -72,6 +74,9 @@ def test_a_refused_cycle_is_given_as_states(players, kind):
 def test_wrong_arguments_say_what_to_change():
     for call, words in [
         (lambda: pp.solve(TicTacToe), "Pass an instance"),
+        (lambda: pp.solve(type("Dice", (Endless,), {"odds": lambda *_: 1})()), "no `is_chance`"),
+        (lambda: pp.solve(type("Mute", (Endless,), {"canonical": lambda *_: None})()), "returned None"),
+        (lambda: pickle.dumps(pp.solve(Table({"a": 0}))), "to_pandas"),
         (lambda: pp.solve({}), "no Game"),
         (lambda: pp.solve(Table({"a": 0}, players=3)), "players = 1"),
         (lambda: pp.solve(TicTacToe(), max_state=5), "no setting 'max_state'"),
@@ -182,6 +187,7 @@ class Disguised(Table):
     ("game", "words"),
     [
         (Lopsided(), "`canonical` gives"),
+        (Table({"a": False}), "the payoff is False"),
         (Forgetful(), "asked again"),
         (InPlace(), "change the state"),
         (Disguised({"a": [1, True]}), r"At True, after the moves \[1\]: an equal state"),
@@ -189,5 +195,7 @@ class Disguised(Table):
     ],
 )
 def test_check_finds_false_rules(game, words):
+    report = pp.check(game)
+    assert not report
     with pytest.raises(pp.ContractError, match=words):
-        pp.check(game).assert_ok()
+        report.assert_ok()

@@ -185,6 +185,20 @@ def test_equal_numbers_are_one_state_and_equal_hashes_are_not():
     assert pp.solve(Table({"a": same + others} | dict.fromkeys([5, *others], 0))).stats().states == 7
 
 
+def test_the_kind_of_a_game_does_not_depend_on_the_position():
+    game = Table({"roll": ["a"], "a": ["a", "end"], "end": -5}, players=1, weights={"roll": [1]})
+    assert pp.solve(game, at="a").value == pp.solve(game).at("a").value == 0
+    game = Table({"a": ["a"], "end": 0}, players=1)
+    game.scored = True
+    assert pp.solve(game).value is pp.solve_all(game).value is None
+
+
+def test_rounding_makes_no_cycle_gain():
+    third = Fraction(1, 3)
+    states = {"a": [Step("b", -third), Step("z", -1)], "b": [Step("c", -third)], "c": [Step("a", 2 * third)], "z": 0}
+    assert pp.solve(Table(states, players=1)).value == -1
+
+
 def test_a_deep_game_needs_no_recursion():
     states = {state: [Step(state + 1, 1)] for state in range(100_000)} | {100_000: 0}
     solution = pp.solve(Table(states, players=1))
