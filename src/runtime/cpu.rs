@@ -3,10 +3,14 @@
 /// Defines a function that is compiled twice, for any CPU and for x86-64 with AVX2, BMI and
 /// POPCNT, and picks one on each call. The game's rules are inlined into both.
 ///
+/// `with_avx512:` before the function adds a third copy. It lengthens builds, so it is for loops
+/// that measure faster with it.
+///
 /// This is a macro, not a function that takes a closure, because the optimiser knows that
 /// references do not overlap only when they are parameters, and vectorises only if it knows that.
 macro_rules! tuned {
     (
+        @avx512 = $avx512:tt;
         $(#[$meta:meta])*
         $vis:vis fn $name:ident $(<$g:ident: $bound:path>)? ($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?
         $body:block
@@ -14,28 +18,41 @@ macro_rules! tuned {
         $(#[$meta])*
         #[inline(never)]
         $vis fn $name $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? {
+            #[cfg(all(target_arch = "x86_64", $avx512))]
+            {
+                $(#[$meta])*
+                #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+                fn avx512 $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? $body
+
+                if $crate::runtime::cpu::has_avx512() {
+                    // SAFETY: `has_avx512` has seen every feature that `avx512` enables.
+                    return unsafe { avx512 $(::<$g>)? ($($arg),*) };
+                }
+            }
             #[cfg(target_arch = "x86_64")]
             {
                 $(#[$meta])*
                 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-                fn modern $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? $body
+                fn avx2 $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? $body
 
-                if $crate::runtime::cpu::is_modern() {
-                    // SAFETY: `is_modern` has seen every feature that `modern` enables.
-                    return unsafe { modern $(::<$g>)? ($($arg),*) };
+                if $crate::runtime::cpu::has_avx2() {
+                    // SAFETY: `has_avx2` has seen every feature that `avx2` enables.
+                    return unsafe { avx2 $(::<$g>)? ($($arg),*) };
                 }
             }
             $body
         }
     };
+    (with_avx512: $($function:tt)*) => { $crate::runtime::cpu::tuned! { @avx512 = true; $($function)* } };
+    ($($function:tt)*) => { $crate::runtime::cpu::tuned! { @avx512 = false; $($function)* } };
 }
 pub(crate) use tuned;
 
 /// Setting `PERFECT_PLAY_PORTABLE` forces the portable code, so that it can be tested anywhere.
 #[cfg(target_arch = "x86_64")]
 #[inline]
-pub fn is_modern() -> bool {
-    static MODERN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+pub fn has_avx2() -> bool {
+    static FOUND: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         std::env::var_os("PERFECT_PLAY_PORTABLE").is_none()
             && is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
@@ -43,7 +60,22 @@ pub fn is_modern() -> bool {
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt")
     });
-    *MODERN
+    *FOUND
+}
+
+/// Setting `PERFECT_PLAY_NO_AVX512` keeps to AVX2, for tests and for CPUs that AVX-512 slows down.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub fn has_avx512() -> bool {
+    static FOUND: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        std::env::var_os("PERFECT_PLAY_NO_AVX512").is_none()
+            && has_avx2()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+    });
+    *FOUND
 }
 
 /// Starts loading `slice[index]` into the cache. An index out of range does no harm.

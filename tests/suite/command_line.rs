@@ -110,20 +110,23 @@ fn exit_statuses() {
 }
 
 #[test]
-fn the_portable_code_gives_the_same_answers() {
+fn every_instruction_set_gives_the_same_answers() {
     let coins = |count: u64| String::from_iter((0..count).map(|n| format!("{} ", n * n % 997)));
     for (line, input) in [
         ("coin_line export", coins(500)),
         ("coin_line analyze", coins(6000)),
         ("number_line export --pos 9000", String::new()),
+        ("octal_game grundy --code 0.127 --heap 3000 --sequence", String::new()),
         ("quixo export --size 3", String::new()),
         ("chess_endgame export --ending KRvK", String::new()),
         ("chess_endgame verify --ending KRvK", String::new()),
         ("connect_four stats --width 5 --height 4 --no-symmetry", String::new()),
     ] {
-        let portable =
-            finish(command(line).env("PERFECT_PLAY_PORTABLE", "1").stdin(input.as_str()));
-        assert!(portable.stdout == printed(line, &input), "{line}");
+        let fastest = printed(line, &input);
+        for variable in ["PERFECT_PLAY_PORTABLE", "PERFECT_PLAY_NO_AVX512"] {
+            let output = finish(command(line).env(variable, "1").stdin(input.as_str()));
+            assert!(output.stdout == fastest, "{line} with {variable}");
+        }
     }
 }
 
