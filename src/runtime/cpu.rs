@@ -3,14 +3,14 @@
 /// Defines a function that is compiled twice, for any CPU and for x86-64 with AVX2, BMI and
 /// POPCNT, and picks one on each call. The game's rules are inlined into both.
 ///
-/// `with_avx512:` before the function adds a third copy. It lengthens builds, so it is for loops
-/// that measure faster with it.
+/// `@avx512 = true;` before the function adds a copy for AVX-512. It lengthens builds, so it is for
+/// loops that measure faster with it.
 ///
 /// This is a macro, not a function that takes a closure, because the optimiser knows that
 /// references do not overlap only when they are parameters, and vectorises only if it knows that.
 macro_rules! tuned {
     (
-        @avx512 = $avx512:tt;
+        $(@avx512 = $avx512:tt;)?
         $(#[$meta:meta])*
         $vis:vis fn $name:ident $(<$g:ident: $bound:path>)? ($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?
         $body:block
@@ -18,7 +18,7 @@ macro_rules! tuned {
         $(#[$meta])*
         #[inline(never)]
         $vis fn $name $(<$g: $bound>)? ($($arg: $ty),*) $(-> $ret)? {
-            #[cfg(all(target_arch = "x86_64", $avx512))]
+            #[cfg(all(target_arch = "x86_64", any($($avx512)?)))]
             {
                 $(#[$meta])*
                 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
@@ -43,8 +43,6 @@ macro_rules! tuned {
             $body
         }
     };
-    (with_avx512: $($function:tt)*) => { $crate::runtime::cpu::tuned! { @avx512 = true; $($function)* } };
-    ($($function:tt)*) => { $crate::runtime::cpu::tuned! { @avx512 = false; $($function)* } };
 }
 pub(crate) use tuned;
 

@@ -95,7 +95,7 @@ pub fn sweep<G: Game>(
 }
 
 tuned! {
-    with_avx512:
+    @avx512 = true;
     /// Fills `row` from `below`, whose first cells have the indices `offsets`. Tells whether every state was unfinished, had all
     /// its children in `below`, and stayed in the safe range. Arithmetic wraps, as in `kernels::vectorised`.
     fn sweep_row<G: Game>(

@@ -155,7 +155,7 @@ fn options<'a>(
 }
 
 tuned! {
-    with_avx512:
+    @avx512 = true;
     /// The values of the splits, as a set of bits.
     fn splits(smaller: &[u32], larger: &[u32]) -> u64 {
         smaller.iter().zip(larger.iter().rev()).fold(0, |seen, (&a, &b)| seen | 1 << (u64::from(a ^ b) % 64))
