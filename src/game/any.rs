@@ -5,8 +5,6 @@
 
 use std::any::Any;
 use std::fmt;
-use std::ops::Deref;
-use std::sync::Arc;
 
 use super::any_state::{AnyMove, AnyState, AnyStep};
 use super::cells::{self, Cells, Located};
@@ -14,7 +12,7 @@ use super::facts::{AnyHistory, AnyNeighbours, Axes, Encoding, FactSet, Removal, 
 use super::rules::Rules;
 use super::{Game, Picture};
 use crate::error::Error;
-use crate::value::{AnyPayoff, Bounds, Objective, PayoffKind};
+use crate::value::{AnyPayoff, Bounds, PayoffKind};
 
 /// What holds throughout a game.
 #[derive(Clone, Copy)]
@@ -312,167 +310,5 @@ impl<G: Game> AnyGame for G {
         let picture =
             picture.or_else(|| if_stated!(notation, rules(self).picture(history.state.get())));
         Some(picture?.map_moves(AnyMove::new))
-    }
-}
-
-/// A game that a job or a solution keeps, with symmetry on or off.
-#[derive(Clone)]
-pub struct SharedGame {
-    pub game: Arc<dyn AnyGame>,
-    info: GameInfo,
-    symmetry: bool,
-}
-
-impl SharedGame {
-    pub fn new(game: Arc<dyn AnyGame>, symmetry: bool) -> Self {
-        let AnyRules { info, symmetry, .. } = AnyRules::new(&*game, symmetry);
-        Self { game, info, symmetry }
-    }
-
-    #[inline]
-    pub fn rules(&self) -> AnyRules<'_> {
-        AnyRules { game: &*self.game, info: self.info, symmetry: self.symmetry }
-    }
-
-    pub fn typed<G: Game>(&self) -> Rules<'_, G> {
-        let game = (&*self.game as &dyn Any)
-            .downcast_ref()
-            .expect("a game goes back only to its own type");
-        Rules::new(game, self.symmetry)
-    }
-}
-
-/// [`Rules`] for a game of any type.
-#[derive(Clone, Copy)]
-pub struct AnyRules<'a> {
-    pub game: &'a dyn AnyGame,
-    pub info: GameInfo,
-    /// Whether the game states a symmetry, and that is in use.
-    pub symmetry: bool,
-}
-
-impl<'a, G: Game> Rules<'a, G> {
-    pub fn erased(self) -> AnyRules<'a> {
-        AnyRules::new(self.game, self.symmetry)
-    }
-}
-
-impl Deref for AnyRules<'_> {
-    type Target = dyn AnyGame;
-
-    fn deref(&self) -> &Self::Target {
-        self.game
-    }
-}
-
-impl<'a> AnyRules<'a> {
-    /// The most moves of one state that are ever listed together.
-    pub const MAX_MOVES: usize = 1 << 24;
-
-    pub fn new(game: &'a dyn AnyGame, symmetry: bool) -> Self {
-        let info = game.info();
-        Self { game, info, symmetry: symmetry && info.facts.symmetric }
-    }
-
-    pub fn has_outcomes(self) -> bool {
-        self.info.kind.is_outcome()
-    }
-
-    /// Whether a single player plays for a score. Only then can a state have no value.
-    pub fn is_path_problem(self) -> bool {
-        self.info.is_single_player && !self.has_outcomes()
-    }
-
-    pub fn objective(self) -> Objective {
-        Objective { kind: self.info.kind, is_path: self.is_path_problem() }
-    }
-
-    /// The start, and then the other roots.
-    pub fn roots(self) -> impl Iterator<Item = AnyState> {
-        std::iter::once(self.game.start()).chain(self.game.other_roots())
-    }
-
-    /// The moves of any state: none once the game is over.
-    pub fn legal_moves(self, state: &'a AnyState) -> impl Iterator<Item = AnyMove> {
-        self.game.payoff(state).is_none().then(|| self.game.moves(state)).into_iter().flatten()
-    }
-
-    /// Refuses a state whose moves are too many to list.
-    pub fn require_listable(self, state: &AnyState) -> Result<(), Error> {
-        match self.legal_moves(state).nth(Self::MAX_MOVES) {
-            Some(_) => Err(Error::TooManyMoves {
-                state: self.state_name(state),
-                limit: Self::MAX_MOVES as u64,
-            }),
-            None => Ok(()),
-        }
-    }
-
-    /// The state under which `state` is stored.
-    pub fn canonical(self, state: &AnyState) -> AnyState {
-        if self.symmetry { self.canonical_form(state) } else { state.clone() }
-    }
-
-    /// How many cells a table needs for the layer.
-    pub fn size(self, layer: usize) -> usize {
-        self.layer_size(layer, self.symmetry)
-    }
-
-    /// The layer and index of a canonical state, if the index holds it.
-    pub fn locate(self, state: &AnyState) -> Option<(usize, usize)> {
-        self.place_of(state, self.symmetry)
-    }
-
-    /// The words of a code.
-    pub fn words(self) -> usize {
-        self.bits().div_ceil(64) as usize
-    }
-
-    /// A short name for people: that of the identity, or else of the type.
-    pub fn name(self) -> String {
-        let path = self.type_name().split('<').next().unwrap_or_default();
-        let name = if self.info.facts.identified {
-            self.title(72)
-        } else {
-            path.rsplit("::").next().unwrap_or(path).into()
-        };
-        name.split(':').next().unwrap_or_default().into()
-    }
-
-    /// The beginning of the identity, in at most `bytes`.
-    pub fn title(self, bytes: usize) -> String {
-        let mut truncated = Truncated { text: String::new(), bytes };
-        self.write_identity(&mut truncated);
-        truncated.text.replace(char::is_control, " ")
-    }
-}
-
-impl Encoding for AnyRules<'_> {
-    type State = AnyState;
-
-    fn encode(self, state: &AnyState, code: &mut [u64]) {
-        self.write_code(state, code);
-    }
-
-    fn decode(self, code: &[u64]) -> AnyState {
-        self.read_code(code)
-    }
-}
-
-/// A writer that keeps its first bytes, and then fails.
-struct Truncated {
-    text: String,
-    bytes: usize,
-}
-
-impl fmt::Write for Truncated {
-    fn write_str(&mut self, more: &str) -> fmt::Result {
-        self.text.push_str(&more[..more.ceil_char_boundary(self.bytes + 1)]);
-        if self.text.len() <= self.bytes {
-            return Ok(());
-        }
-        self.text.truncate(self.text.floor_char_boundary(self.bytes - 3));
-        self.text.push_str("...");
-        Err(fmt::Error)
     }
 }

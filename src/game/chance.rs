@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::any::AnyRules;
+use super::any_rules::AnyRules;
 use super::any_state::{AnyState, AnyStep};
 use super::facts::LONGEST_TURN;
 use crate::error::Error;

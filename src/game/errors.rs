@@ -1,6 +1,6 @@
 //! The errors that name a state, and the steps of a hot loop that can give one.
 
-use super::any::AnyRules;
+use super::any_rules::AnyRules;
 use super::any_state::AnyState;
 use super::rules::Rules;
 use super::{Game, Step};

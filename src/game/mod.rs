@@ -5,6 +5,7 @@
 
 mod adapters;
 mod any;
+mod any_rules;
 mod any_state;
 mod cells;
 mod chance;
@@ -17,7 +18,8 @@ mod rules;
 mod step;
 
 pub use adapters::{GraphEdge, GraphGame, GraphNode, Impartial, Misere, Sum};
-pub(crate) use any::{AnyGame, AnyRules, Child, SharedGame};
+pub(crate) use any::{AnyGame, Child};
+pub(crate) use any_rules::{AnyRules, SharedGame};
 pub(crate) use any_state::{AnyMove, AnyState, AnyStep};
 pub(crate) use cells::{Cells, Located};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
