@@ -1,7 +1,7 @@
 //! Several processes on loopback, against one.
 
 use std::fs;
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use perfect_play::{Cluster, Error, Need, Outcome, PeerProblem, Request};
 use proptest::prelude::*;
+use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
 
 use crate::agreement::kind;
@@ -25,9 +26,21 @@ use crate::verification::entries;
 fn hosts(count: usize) -> Vec<String> {
     static NEXT: AtomicU16 = AtomicU16::new(0);
     let first = 12_000 + (std::process::id() % 10) as u16 * 2000;
-    let addresses =
-        std::iter::repeat_with(|| format!("127.0.0.1:{}", first + NEXT.fetch_add(1, Relaxed)));
-    addresses.filter(|address| TcpListener::bind(address).is_ok()).take(count).collect()
+    std::iter::repeat_with(|| {
+        SocketAddr::from(([127, 0, 0, 1], first + NEXT.fetch_add(1, Relaxed)))
+    })
+    .filter(|&address| is_free(address))
+    .take(count)
+    .map(|address| address.to_string())
+    .collect()
+}
+
+/// This binds as `TcpListener` does, but must not listen. A child process that another test is starting
+/// holds a copy of every socket until its `exec`, and the copy of a listener would keep the port in use.
+fn is_free(address: SocketAddr) -> bool {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.set_reuse_address(cfg!(unix)).unwrap();
+    socket.bind(&address.into()).is_ok()
 }
 
 proptest! {
