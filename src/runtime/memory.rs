@@ -1,9 +1,12 @@
 //! Measuring memory, and allocating large arrays.
 
 use std::collections::TryReserveError;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::System;
+
+use super::control_group;
 
 /// The bytes that this process holds in RAM, or 0 where the system does not say.
 pub fn used() -> u64 {
@@ -13,24 +16,50 @@ pub fn used() -> u64 {
 /// The most that this process can hold: nine tenths of what its machine, its control group and its
 /// address space have free.
 pub fn affordable() -> u64 {
-    let free = [free_on_machine(), free_address_space()].into_iter().flatten().min();
-    free.map_or(u64::MAX, |free| used() + free / 10 * 9)
+    Allowance::new(None).limit()
 }
 
-fn free_on_machine() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&free| free > 0);
-    // Slurm and systemd limit the process's own group, and a container the root group.
-    let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let only_this = ProcessesToUpdate::Some(&[pid]);
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(only_this, false, nothing);
-        system.process(pid)?.cgroup_limits()
+/// A limit on memory, which falls while other processes take what was free.
+pub struct Allowance {
+    at_first: u64,
+    /// What is to be left free of the memory that others share.
+    reserve: u64,
+    now: AtomicU64,
+}
+
+impl Allowance {
+    pub fn new(limit: Option<u64>) -> Self {
+        let shared = free_shared();
+        let free = shared.into_iter().chain(free_address_space()).min();
+        let affordable = free.map_or(u64::MAX, |free| used() + free / 10 * 9);
+        let at_first = limit.unwrap_or(u64::MAX).min(affordable);
+        Self { at_first, reserve: shared.unwrap_or(0) / 10, now: at_first.into() }
+    }
+
+    pub fn limit(&self) -> u64 {
+        self.now.load(Relaxed)
+    }
+
+    /// Asks the system again, which is slow.
+    pub fn refresh(&self) {
+        if let Some(free) = free_shared() {
+            self.allow(used(), free);
+        }
+    }
+
+    /// Work that takes no more than it has may always go on.
+    fn allow(&self, used: u64, free: u64) {
+        self.now.store(self.at_first.min(used + free.saturating_sub(self.reserve)), Relaxed);
+    }
+}
+
+/// What the machine and the process's control groups have free.
+fn free_shared() -> Option<u64> {
+    let machine = System::new().ok().map(|mut system| {
+        system.refresh_memory();
+        system.available_memory()
     });
-    let groups = [own_group, system.cgroup_limits()].into_iter().flatten();
-    // A group's own "free" figure counts the page cache as taken, though the kernel reclaims that.
-    groups.map(|group| group.total_memory.saturating_sub(group.rss)).chain(machine).min()
+    machine.filter(|&free| free > 0).into_iter().chain(control_group::free()).min()
 }
 
 /// What `ulimit -v` still allows, if it is set.
@@ -104,3 +133,19 @@ fn prefer_huge_pages<T>(array: *const T, len: usize) {
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: *const T, _: usize) {}
+
+#[cfg(test)]
+mod tests {
+    use super::Allowance;
+
+    #[test]
+    fn the_limit_follows_what_other_processes_leave() {
+        let allowance = Allowance { at_first: 900, reserve: 100, now: 900.into() };
+        for (used, free, limit) in
+            [(300, 700, 900), (300, 250, 450), (300, 20, 300), (300, 5000, 900)]
+        {
+            allowance.allow(used, free);
+            assert_eq!(allowance.limit(), limit);
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! What every engine needs of the machine: limits, progress, threads, memory and the CPU.
 
+mod control_group;
 pub(crate) mod cpu;
+pub(crate) mod disk;
 pub(crate) mod memory;
 mod monitor;
 mod workers;

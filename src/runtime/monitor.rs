@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use bytemuck::Zeroable;
 
-use super::memory;
+use super::memory::{self, Allowance};
 use crate::error::{Error, Stop};
 
 /// A switch that stops a solve from another thread. Its clones share the switch.
@@ -110,7 +110,7 @@ pub struct Monitor {
     limits: Limits,
     started: Instant,
     /// Found on first use, since asking the system for its free memory is slow.
-    memory_limit: OnceLock<u64>,
+    allowance: OnceLock<Allowance>,
     states: AtomicU64,
     resumed: AtomicU64,
     done: AtomicU64,
@@ -128,6 +128,8 @@ struct Stage {
 }
 
 const CHECK_EVERY_MICROS: u64 = 4_000;
+/// How often the system is asked what other processes have left free.
+const REFRESH_EVERY_MICROS: u64 = 50_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// Smaller allocations are left to the periodic check of memory.
 const SMALL_ALLOCATION: u64 = 1 << 20;
@@ -140,7 +142,7 @@ impl Monitor {
         Self {
             started: limits.started.unwrap_or(started),
             limits,
-            memory_limit: OnceLock::new(),
+            allowance: OnceLock::new(),
             states: AtomicU64::new(0),
             resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
@@ -230,7 +232,8 @@ impl Monitor {
             return Err(self.stopped(Stop::Time(limit)));
         }
         let now = elapsed.as_micros() as u64;
-        if now >= self.next_check.load(Relaxed) {
+        let due = self.next_check.load(Relaxed);
+        if now >= due {
             let used = memory::used();
             let is_cramped =
                 memory::free_address_space().is_some_and(|free| free < SPARE_ADDRESS_SPACE);
@@ -239,6 +242,9 @@ impl Monitor {
                 return Err(self.out_of_memory());
             }
             self.next_check.store(now + CHECK_EVERY_MICROS, Relaxed);
+            if now / REFRESH_EVERY_MICROS > (due - CHECK_EVERY_MICROS) / REFRESH_EVERY_MICROS {
+                self.allowance().refresh();
+            }
             self.limits.heartbeat.beat(now);
             self.report(used);
         }
@@ -304,10 +310,12 @@ impl Monitor {
             .map_or(spare, |free| spare.min(free.saturating_sub(SPARE_ADDRESS_SPACE)))
     }
 
+    fn allowance(&self) -> &Allowance {
+        self.allowance.get_or_init(|| Allowance::new(self.limits.memory))
+    }
+
     fn memory_limit(&self) -> u64 {
-        // Cap the limit at the available memory.
-        let affordable = || self.limits.memory.unwrap_or(u64::MAX).min(memory::affordable());
-        *self.memory_limit.get_or_init(affordable)
+        self.allowance().limit()
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use rayon::prelude::*;
@@ -15,13 +15,14 @@ use crate::error::Error;
 pub struct Workers {
     wanted: Option<usize>,
     count: OnceLock<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
+    /// With the id of the process that started it.
+    pool: Mutex<Option<(u32, Option<Arc<ThreadPool>>)>>,
 }
 
 impl Workers {
     /// `None` takes one thread for each core.
     pub fn new(wanted: Option<usize>) -> Self {
-        Self { wanted, count: OnceLock::new(), pool: OnceLock::new() }
+        Self { wanted, count: OnceLock::new(), pool: Mutex::new(None) }
     }
 
     pub fn count(&self) -> usize {
@@ -51,17 +52,24 @@ impl Workers {
         Ok(results)
     }
 
+    /// `None` if the system refuses to start threads. The caller's own then does the work.
+    fn pool(&self) -> Option<Arc<ThreadPool>> {
+        let (mut pool, process) = (lock(&self.pool), std::process::id());
+        // Threads do not survive `fork`. Dropping their pool could wait for a lock that one of them held.
+        std::mem::forget(pool.take_if(|(owner, _)| *owner != process));
+        let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
+        pool.get_or_insert_with(|| (process, start().map(Arc::new))).1.clone()
+    }
+
     /// This has no type parameter, so that rayon is compiled once and not for every kernel of every game.
     fn run(
         &self,
         count: usize,
         work: &(dyn Fn(usize) -> Result<(), Error> + Sync),
     ) -> Result<(), Error> {
-        // If the system refuses to start threads, the caller's own does the work.
-        let start = || ThreadPoolBuilder::new().num_threads(self.count()).build().ok();
         let serial = || (0..count).try_for_each(work);
         let shared = count > 1 && self.count() > 1;
-        let pool = shared.then(|| self.pool.get_or_init(start).as_ref()).flatten();
+        let pool = shared.then(|| self.pool()).flatten();
         let Some(pool) = pool.filter(|pool| pool.current_thread_index().is_none()) else {
             return serial();
         };

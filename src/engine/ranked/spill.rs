@@ -11,7 +11,7 @@ use super::bits::Bits;
 use crate::collections::{Packed, Shape};
 use crate::engine::graph::Moves;
 use crate::error::{Error, FileProblem};
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, disk};
 
 /// Threads take turns at a file, so there are several.
 const FILES: usize = 16;
@@ -40,14 +40,6 @@ pub struct Spill {
     bytes: AtomicU64,
 }
 
-/// The system deletes it when it is closed.
-fn temporary_file() -> Option<Mutex<File>> {
-    #[cfg(feature = "store")]
-    return tempfile::tempfile().ok().map(Mutex::new);
-    #[cfg(not(feature = "store"))]
-    None
-}
-
 impl Spill {
     pub fn bytes(&self) -> u64 {
         self.bytes.load(Relaxed)
@@ -72,7 +64,8 @@ impl Spill {
             let offset = file.seek(place)?;
             columns.iter().try_for_each(|column| file.write_all(column.raw())).map(|()| offset)
         };
-        let file = self.files[number].get_or_init(temporary_file).as_ref();
+        let file =
+            self.files[number].get_or_init(|| disk::temporary_file().map(Mutex::new)).as_ref();
         let Some(offset) = file.and_then(|file| write(file).ok()) else {
             self.bytes.store(u64::MAX, Relaxed);
             return None;
@@ -94,7 +87,7 @@ impl Spill {
             file.seek(SeekFrom::Start(extent.offset))?;
             columns.iter_mut().try_for_each(|column| file.read_exact(column.raw_mut()))
         };
-        read().map_err(|error| FileProblem::Read(error).at(&std::env::temp_dir()))?;
+        read().map_err(|error| FileProblem::Read(error).at(&disk::folder().unwrap_or_default()))?;
         let [degrees, children, rewards, keep_turns] = columns;
         Ok(Box::new(Rows {
             cells: extent.cells,
