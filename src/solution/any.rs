@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::chance::{Progress, Turn};
+use super::chance::Turn;
+use super::progress::Progress;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, SharedGame};
 use crate::runtime::{Monitor, Workers};

@@ -1,33 +1,18 @@
-//! The answers that chance changes: values within a turn, and which of several moves is best.
+//! The answers that chance changes: values within a turn, and the order of moves.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
 use super::any::{AnyPosition, AnySolution};
 use super::moves::AnyChoice;
+use super::progress::{self, may_tie};
 use crate::error::Error;
 use crate::game::{AnyState, LONGEST_TURN};
 use crate::value::{Interval, Mean};
 
 /// The values of the states within a turn that one question has met.
 pub type Turn = HashMap<AnyState, Interval>;
-
-/// For the states worth 0 that have been asked about, the fewest best moves and rolls that can end the game or change
-/// its value. `None` where none can.
-pub type Progress = Mutex<HashMap<AnyState, Option<u32>>>;
-
-/// Whether the value may be 0. Elsewhere the lower bounds tell which move makes progress.
-fn is_level(value: Interval) -> bool {
-    !value.is_none() && value.least_size() <= 0.0
-}
-
-/// Whether a move may be as good as the best.
-fn may_tie(value: Interval, best: Interval) -> bool {
-    value.0[1] >= -best.0[0]
-}
 
 impl AnySolution {
     /// The value of a canonical state. `depth` counts the states within the turn before it.
@@ -58,56 +43,6 @@ impl AnySolution {
         turn.insert(state.clone(), value);
         self.monitor.poll_at(turn.len()).map(|()| value)
     }
-
-    /// The canonical states that a roll or a best move can lead to.
-    fn onward(&self, state: &AnyState, turn: &mut Turn) -> Result<Vec<AnyState>, Error> {
-        let (rules, own, mut onward) = (self.rules(), self.interval(state, turn, 0)?, Vec::new());
-        for branch in rules.branches(state)?.into_iter().filter(|branch| branch.odds > 0.0) {
-            let value = self
-                .interval(&branch.step.state, turn, 0)?
-                .backed_up(branch.reward, branch.step.keeps_turn);
-            if rules.is_chance(state) || may_tie(value, own) {
-                onward.push(branch.step.state);
-            }
-        }
-        Ok(onward)
-    }
-
-    /// See [`Progress`]. It is found backwards from the ways out of the states worth 0 that `root` leads to.
-    fn moves_to_progress(&self, root: AnyState, turn: &mut Turn) -> Result<Option<u32>, Error> {
-        let mut known = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut states, mut parents) = (vec![root.clone()], vec![Vec::new()]);
-        let (mut numbers, mut queue) = (HashMap::<_, _>::from([(root, 0)]), BinaryHeap::new());
-        for number in 0.. {
-            let Some(state) = states.get(number).cloned() else { break };
-            if let Some(&moves) = known.get(&state) {
-                queue.extend(moves.map(|moves| Reverse((moves, number))));
-            } else if self.rules().payoff(&state).is_some()
-                || !is_level(self.interval(&state, turn, 0)?)
-            {
-                queue.push(Reverse((0, number)));
-            } else {
-                for child in self.onward(&state, turn)? {
-                    let child = *numbers.entry(child.clone()).or_insert_with(|| {
-                        states.push(child);
-                        parents.push(Vec::new());
-                        states.len() - 1
-                    });
-                    parents[child].push(number);
-                }
-            }
-            self.monitor.poll_at(number)?;
-        }
-        let mut found = vec![None; states.len()];
-        while let Some(Reverse((moves, number))) = queue.pop() {
-            if found[number].is_none() {
-                found[number] = Some(moves);
-                queue.extend(parents[number].iter().map(|&parent| Reverse((moves + 1, parent))));
-            }
-        }
-        known.extend(states.into_iter().zip(found.iter().copied()));
-        Ok(found[0])
-    }
 }
 
 impl AnyPosition<'_> {
@@ -127,19 +62,24 @@ impl AnyPosition<'_> {
             return Ok(choices);
         }
         choices.sort_by_key(|choice| Reverse(choice.entry.value));
-        // Waiting for ever is worth 0 too, so there the bounds cannot tell it from going on.
         let own = Interval::of_entry(self.entry);
-        let ties =
-            |at: &usize| is_level(own) && may_tie(Interval::of_entry(choices[*at].entry), own);
-        let tied = Vec::from_iter((0..choices.len()).filter(ties));
-        if tied.len() > 1 {
-            let mut best = (u32::MAX, usize::MAX, 0);
-            for at in tied {
-                let moves =
-                    solution.moves_to_progress(rules.canonical(&choices[at].step.state), turn)?;
-                best = best.min((moves.unwrap_or(u32::MAX), choices[at].place, at));
-            }
-            choices[..=best.2].rotate_right(1);
+        let may_be_best = |at: &usize| may_tie(Interval::of_entry(choices[*at].entry), own);
+        let tied = Vec::from_iter((0..choices.len()).filter(may_be_best));
+        let mut best = 0;
+        if tied.len() > 1 && progress::may_deviate(rules, own) && solution.may_have_cycles() {
+            let children =
+                Vec::from_iter(tied.iter().map(|&at| rules.canonical(&choices[at].step.state)));
+            let value = &mut |state: &AnyState| solution.interval(state, turn, 0);
+            best = solution.progress.best_child(
+                rules,
+                &solution.monitor,
+                value,
+                &self.state,
+                children,
+            )?;
+        }
+        if let Some(&at) = tied.get(best) {
+            choices[..=at].rotate_right(1);
         }
         Ok(choices)
     }

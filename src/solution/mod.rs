@@ -9,6 +9,7 @@ mod export;
 mod graph;
 mod moves;
 mod position;
+mod progress;
 mod report;
 mod rounding;
 mod stats;

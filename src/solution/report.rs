@@ -23,6 +23,12 @@ impl AnySolution {
         self.monitor.algorithm().map_or(&self.engine, |algorithm| algorithm.name)
     }
 
+    pub(super) fn may_have_cycles(&self) -> bool {
+        // The work that a checkpoint holds may have met one.
+        self.monitor.resumed() > 0
+            || self.monitor.algorithm().is_none_or(|algorithm| algorithm.solves_cycles)
+    }
+
     /// The stated facts that the algorithm had no use for.
     pub fn unused_facts(&self) -> Vec<&'static str> {
         let (rules, Some(algorithm)) = (self.rules(), self.monitor.algorithm()) else {

@@ -123,6 +123,72 @@ fn game(
     RandomDice(Arc::new(Dice { single, nodes: states.into_iter().map(node).collect() }))
 }
 
+/// The states are in reverse: the start is last. There the first move waits, and the second goes on.
+#[test]
+fn a_best_move_never_waits_for_ever() {
+    let flip = |prize, wait| {
+        let flip = Err(vec![(0, 0.0, 1.0), (2, 0.0, 9.0)]);
+        game(true, [Ok(prize), flip, Err(vec![(2, wait, 0.0), (1, -1.0, 0.0)])])
+    };
+    // A toll that all but cancels the prize leaves the move's bounds much wider than the state's.
+    let toll = |single| {
+        let (sign, prize) = (if single { 1.0 } else { -1.0 }, 1e10 + 1.0);
+        let flip = Err(vec![(0, 0.0, 1.0), (0, 0.0, 2.0)]);
+        let mut dice = game(single, [Ok(prize), flip, Err(vec![(2, 0.0, 0.0), (1, -1e10, 0.0)])]);
+        let nodes = &mut Arc::get_mut(&mut dice.0).unwrap().nodes;
+        nodes[2].moves.iter_mut().for_each(|arrow| arrow.keeps_turn = true);
+        nodes[0].payoff = Some(sign * prize);
+        dice
+    };
+    // Here play never ends, but comes to rest.
+    let rest = game(
+        true,
+        [
+            Err(vec![(0, 0.0, 0.0)]),
+            Err(vec![(0, 1e10, 1.0), (2, 0.0, 9.0)]),
+            Err(vec![(2, -1e-7, 0.0), (1, -1.0, 0.0)]),
+        ],
+    );
+    let costs = [-1e-7, -1e-12, -1e-40, 0.0];
+    let flips = costs.into_iter().flat_map(|wait| [1e10, -1e12, 10.0].map(|prize| (prize, wait)));
+    let flips = flips
+        .filter(|&(prize, wait)| wait < 0.0 || prize > 0.0)
+        .map(|(prize, wait)| flip(prize, wait));
+    for dice in flips.chain([toll(true), toll(false), rest]) {
+        let solution = solve_all(dice).unwrap();
+        assert_eq!(solution.best_move().unwrap().unwrap().mv, 1, "{:?}", solution.game().0);
+    }
+}
+
+#[test]
+fn best_moves_end_the_game_when_costs_are_lost_in_the_rounding() {
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let len = random.usize(3..10);
+        let mut state = |number: usize| {
+            let (is_chance, count) = (random.u8(..3) == 0, random.usize(1..3));
+            let mut mv = |to: Option<usize>| {
+                let cost = [-1e-9, -1e-7, -1.0][random.usize(..3)];
+                (to.unwrap_or_else(|| random.usize(1..len)), cost, f64::from(is_chance) * 9.0)
+            };
+            Err(Vec::from_iter((0..=count).map(|place| mv((place == count).then(|| number - 1)))))
+        };
+        let dice = game(true, [Ok(1e10)].into_iter().chain((1..len).map(&mut state)));
+        let solution = solve_all(dice).unwrap();
+        let (nodes, mut ends) = (&solution.game().0.nodes, vec![0]);
+        for state in (1..len).cycle().take(len * len) {
+            let best = solution.at(&state).unwrap().best_move().unwrap().map(|best| best.mv);
+            let mut moves = nodes[state].moves.iter().enumerate();
+            if moves
+                .any(|(mv, arrow)| best.is_none_or(|best| best == mv) && ends.contains(&arrow.to))
+            {
+                ends.push(state);
+            }
+        }
+        assert!((0..len).all(|state| ends.contains(&state)), "{nodes:?}");
+    }
+}
+
 /// Iteration that stops when little changes gives 0.0000013 for this with arms of 20.
 #[test]
 fn the_chain_of_haddad_and_monmege_is_seven_tenths() {
