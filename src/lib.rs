@@ -25,6 +25,9 @@ mod solution;
 mod engine;
 
 mod check;
+
+mod request;
+
 #[cfg(feature = "cluster")]
 mod cluster;
 #[cfg(feature = "plot")]
@@ -49,8 +52,7 @@ pub use check::{Check, Fault, Line, Report, check};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use engine::{
-    AStar, AlphaBeta, BestPath, Engine, Expectimax, Grundy, Job, Minimax, Need, Period, Request,
-    Retrograde, solve, solve_all,
+    AStar, AlphaBeta, BestPath, Engine, Expectimax, Job, Minimax, Need, Period, Retrograde,
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
 pub use escape::unescape;
@@ -64,6 +66,7 @@ pub use game::{
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;
+pub use request::{Grundy, Request, solve, solve_all};
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
 pub use table::{Table, Visitor};

@@ -1,11 +1,10 @@
 //! The contract of `Abstracted`: the sums of the pattern databases are consistent bounds.
 
-use super::contracts::{Checked, StateUnderTest, Violation, attempt, guarded, require};
-use crate::engine::heuristic::{AnyDatabases, Builder, cost_of_score, databases_of, is_dead};
+use super::contracts::{Violation, attempt, guarded};
+use crate::engine::heuristic::{AnyDatabases, Builder, databases_of, inconsistency};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Monitor, Workers};
-use crate::value::AnyEntry;
 
 const FACT: &str = "Abstracted";
 
@@ -39,41 +38,9 @@ impl<'a> Abstractions<'a> {
     }
 
     pub fn violation(&self, state: &AnyState) -> Option<Violation> {
-        attempt(FACT, &mut || self.sums(&StateUnderTest::new(self.rules, state)))
-    }
-
-    fn sums(&self, tested: &StateUnderTest<'_>) -> Checked {
-        let costs = |state| self.databases.costs(self.rules.game, state);
-        let (own, kind) = (costs(tested.state), self.rules.info.kind);
-        let text =
-            |cost| if is_dead(cost) { "no path".into() } else { format!("a cost of {cost}") };
-        if let Some(payoff) = tested.payoff {
-            let end = cost_of_score(kind, AnyEntry::terminal(payoff).score());
-            for h in own.iter().copied().flatten() {
-                require!(
-                    h <= end,
-                    "Abstracted",
-                    "Project each end of the game to an end of every abstraction.",
-                    "its payoff is {payoff}, and a list of abstractions gives {}",
-                    text(h)
-                );
-            }
-        }
-        for (mv, step) in &tested.moves {
-            let cost = if kind.is_outcome() { 1 } else { step.reward.saturating_neg() };
-            let sums = own.iter().zip(costs(&step.state));
-            for (before, after) in sums.filter_map(|(before, after)| before.zip(after)) {
-                require!(
-                    is_dead(after) || (!is_dead(before) && before <= after.saturating_add(cost)),
-                    "Abstracted",
-                    "Allow every move of the game in each abstraction, and put two that charge for the same move in separate lists.",
-                    "the move {} costs {cost}, and a list of abstractions gives {} before it and {} after it",
-                    tested.move_name(mv),
-                    text(before),
-                    text(after)
-                );
-            }
-        }
-        Ok(())
+        attempt(FACT, &mut || {
+            let found = inconsistency(self.rules, &*self.databases, state);
+            found.map_or(Ok(()), |(problem, cure)| Err(Violation { fact: FACT, problem, cure }))
+        })
     }
 }

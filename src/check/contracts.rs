@@ -53,7 +53,7 @@ pub(super) fn hash(value: &impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-/// A state with all that the rules say of it. Its `rules` use symmetry.
+/// A state with all that the rules say of it.
 pub(super) struct StateUnderTest<'a> {
     pub rules: AnyRules<'a>,
     pub state: &'a AnyState,
@@ -63,7 +63,6 @@ pub(super) struct StateUnderTest<'a> {
 
 impl<'a> StateUnderTest<'a> {
     pub fn new(rules: AnyRules<'a>, state: &'a AnyState) -> Self {
-        let rules = AnyRules { symmetry: rules.info.facts.symmetric, ..rules };
         let moves = rules
             .legal_moves(state)
             .map(|mv| (rules.play(state, &mv), mv))

@@ -117,6 +117,9 @@ impl StateUnderTest<'_> {
         const JOINS: &str =
             "`canonical` joins states that are not alike. Use only symmetries that every rule has.";
         let (rules, image) = (self.rules, self.rules.canonical(self.state));
+        if image == *self.state {
+            return Ok(());
+        }
         let again = rules.canonical(&image);
         require!(
             again == image,
@@ -150,14 +153,14 @@ impl StateUnderTest<'_> {
                 .collect()
         };
         require!(
-            image == *self.state || classes(self) == classes(&other),
+            classes(self) == classes(&other),
             "Symmetric",
             "Either `canonical` joins states that are not alike, or it misses some images: take the least of them all.",
             "its moves and those of its canonical form, {}, lead to different classes",
             self.name(&image)
         );
         require!(
-            image == *self.state || self.has_odds_of(&other),
+            self.has_odds_of(&other),
             "Symmetric",
             JOINS,
             "its canonical form, {}, has other odds",
@@ -175,6 +178,12 @@ impl StateUnderTest<'_> {
             "it is in layer {layer}, and `layers` is {}",
             rules.layers()
         );
+        self.moves_descend()
+    }
+
+    /// This holds for any position, even one above the layers of the whole game.
+    pub fn moves_descend(&self) -> Checked {
+        let (rules, layer) = (self.rules, self.rules.layer(self.state));
         for (mv, AnyStep { state, .. }) in &self.moves {
             let lower = rules.layer(state);
             require!(

@@ -4,9 +4,11 @@ mod abstractions;
 mod chance;
 mod contracts;
 mod facts;
+mod index;
 mod report;
 mod run;
 mod sample;
+pub(crate) mod spot;
 mod values;
 
 pub use report::{Fault, Line, Report};

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::abstractions::Abstractions;
 use super::contracts::{Checked, StateUnderTest, Violation, attempt, hash, require};
 use super::report::{Fault, Line, Report};
-use super::sample::Sample;
-use super::values;
+use super::sample::{Sample, Size, Suspect};
+use super::{index, values};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, Game};
 use crate::runtime::{Limits, Monitor, Workers, chunks};
@@ -50,6 +50,8 @@ type Found = (Violation, usize, Option<usize>);
 
 /// States for one thread at a time.
 const TASK: usize = 256;
+/// The moves that a state is allowed on average, so that a wide game gets fewer states.
+const MOVES_PER_STATE: usize = 25;
 /// An abstraction is solved if it has up to this many states for each that the check may try.
 const DATABASE_STATES: u64 = 128;
 /// Each state is compared with this many earlier ones that have the same moves.
@@ -90,14 +92,18 @@ impl Check {
     ) -> Result<Report, Error> {
         let (rules, monitor, workers) =
             (AnyRules::new(game, false), &Monitor::new(limits), &Workers::new(threads));
+        let reduced = AnyRules::new(game, true);
         let mut random = fastrand::Rng::with_seed(self.seed);
         monitor.begin("exploring", None);
-        let mut sample = Sample::new(rules, monitor);
-        let is_whole = sample.breadth_first(self.states)?;
+        let size =
+            Size { states: self.states, moves: self.states * MOVES_PER_STATE, deadline: None };
+        let mut sample = Sample::new(rules, monitor, Suspect::Rules);
+        let is_whole = sample.breadth_first(&mut rules.roots(), size)?;
         if !is_whole {
-            sample = Sample::new(rules, monitor);
-            sample.breadth_first(self.states / 8)?;
-            sample.random_walks(self.states / 2, &mut random)?;
+            let roots = Vec::from_iter(rules.roots().take(1 + self.states / 2));
+            sample = Sample::new(rules, monitor, Suspect::Rules);
+            sample.breadth_first(&mut rules.roots(), size.divided(8))?;
+            sample.random_walks(&roots, true, size.divided(2), &mut random)?;
         }
 
         let each_node = |examine: &(dyn Fn(usize) -> Vec<Found> + Sync)| {
@@ -113,14 +119,14 @@ impl Check {
         let mut found = Vec::from_iter(
             attempt("Game", &mut || repeatable(rules)).map(|violation| (violation, 0, None)),
         );
-        found.extend(each_node(&|node| examine(rules, &sample, node))?);
+        found.extend(each_node(&|node| examine(reduced, &sample, node))?);
         let (mut entries, mut has_databases) = (Vec::new(), false);
         if found.iter().all(|(violation, ..)| violation.fact != "Game") {
             found.extend(unequal_hashes(rules, &sample));
             // No engine for chance uses these two.
             if (rules.info.facts.bounded || rules.info.facts.ordered) && !rules.has_chance() {
-                entries = values::entries(rules, &sample, monitor)?;
-                found.extend(each_node(&|node| examine_values(rules, &sample, &entries, node))?);
+                entries = values::entries(rules, &sample, monitor, false)?;
+                found.extend(each_node(&|node| examine_values(reduced, &sample, &entries, node))?);
             }
             let max_states = self.states as u64 * DATABASE_STATES;
             match Abstractions::solve(rules, max_states, monitor, workers)? {
@@ -156,10 +162,10 @@ impl Check {
             })
             .collect();
         if rules.info.facts.indexed && faults.is_empty() {
-            for (layer, index) in cells(rules, is_whole, self.states, &mut random) {
+            for (layer, index) in index::cells(rules, is_whole, self.states, &mut random) {
                 monitor.poll()?;
                 if let Some(violation) = attempt("Indexed", &mut || {
-                    cell(rules, layer, index, is_whole.then_some(&sample))
+                    index::cell(rules, layer, index, is_whole.then_some(&sample))
                 }) {
                     let place = format!("index {index} of layer {layer}");
                     faults.push(fault(
@@ -274,21 +280,11 @@ fn examine_values(
     number: usize,
 ) -> Vec<Found> {
     let tested = StateUnderTest::new(rules, &sample.nodes[number].state);
-    if tested.payoff.is_some() {
-        return Vec::new();
-    }
-    let children: Vec<_> = match &sample.nodes[number].children {
-        Some(children) => children.iter().map(|&child| entries[child]).collect(),
-        None => vec![None; tested.moves.len()],
-    };
-    let violations = [
-        attempt("Bounded", &mut || match entries[number] {
-            Some(entry) => tested.bounds(entry),
-            None => tested.bounds_agree_with_children(&children),
-        }),
-        attempt("Ordered", &mut || tested.best_is_a_candidate(&children)),
-    ];
-    violations.into_iter().flatten().map(|violation| (violation, number, None)).collect()
+    let known = values::Known::new(&tested, sample, entries, number);
+    let violations = values::CONTRACTS
+        .into_iter()
+        .filter_map(|(fact, contract)| attempt(fact, &mut || contract(&tested, &known)));
+    violations.map(|violation| (violation, number, None)).collect()
 }
 
 /// Looks for equal states whose hashes differ. A hash table would miss them, so states are grouped by their moves.
@@ -309,44 +305,4 @@ fn unequal_hashes(rules: AnyRules<'_>, sample: &Sample<'_>) -> Option<Found> {
         earlier.push(number);
         found
     })
-}
-
-/// Places in the index: all of a small one, and otherwise random ones.
-fn cells(
-    rules: AnyRules<'_>,
-    is_whole: bool,
-    states: usize,
-    random: &mut fastrand::Rng,
-) -> Vec<(usize, usize)> {
-    let most = if is_whole { 16 * states } else { 0 };
-    let all = (0..rules.layers().min(most + 1))
-        .flat_map(|layer| (0..rules.size(layer)).map(move |index| (layer, index)));
-    let mut cells: Vec<_> = all.take(most + 1).collect();
-    if cells.len() > most || rules.layers() > most {
-        let any = |_| {
-            random
-                .choice(0..rules.layers())
-                .and_then(|layer| Some((layer, random.choice(0..rules.size(layer))?)))
-        };
-        cells = (0..states / 4).filter_map(any).collect();
-    }
-    cells
-}
-
-fn cell(rules: AnyRules<'_>, layer: usize, index: usize, whole: Option<&Sample<'_>>) -> Checked {
-    let Some(state) = rules.stored_state(layer, index) else { return Ok(()) };
-    let (its_layer, its_index) = (rules.layer(&state), rules.index(&state));
-    require!(
-        (its_layer, its_index) == (layer, index),
-        "Indexed",
-        "Return `None` from `state` for an index that stands for no state.",
-        "it holds {state:?}, whose index is {its_index} of layer {its_layer}"
-    );
-    require!(
-        whole.is_none_or(|sample| sample.contains(&state)),
-        "Indexed",
-        "Return `self.states()` from `roots`, or make it a hole.",
-        "it holds {state:?}, which play never reaches"
-    );
-    Ok(())
 }

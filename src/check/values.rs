@@ -9,18 +9,53 @@ use super::sample::Sample;
 use crate::collections::Packed;
 use crate::engine::graph::{self, Cycles, Fault, Graph, Moves};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyStep};
+use crate::game::{AnyRules, AnyState, AnyStep};
 use crate::runtime::Monitor;
 use crate::table::{Entries, zigzag};
 use crate::value::{AnyEntry, Best, Bounds, Entry, WIN};
 
+/// What the sample tells of the values of a state and its children.
+pub(super) struct Known {
+    own: Option<AnyEntry>,
+    children: Vec<Option<AnyEntry>>,
+}
+
+impl Known {
+    pub fn new(
+        tested: &StateUnderTest<'_>,
+        sample: &Sample<'_>,
+        entries: &[Option<AnyEntry>],
+        number: usize,
+    ) -> Self {
+        let children = match &sample.nodes[number].children {
+            Some(children) => children.iter().map(|&child| entries[child]).collect(),
+            None => vec![None; tested.moves.len()],
+        };
+        Self { own: entries[number], children }
+    }
+}
+
+type Contract = fn(&StateUnderTest<'_>, &Known) -> Checked;
+
+pub(super) const CONTRACTS: [(&str, Contract); 2] = [
+    ("Bounded", |tested, known| match known.own {
+        _ if tested.payoff.is_some() || !tested.rules.info.facts.bounded => Ok(()),
+        Some(entry) => tested.bounds(entry),
+        None => tested.bounds_agree_with_children(&known.children),
+    }),
+    ("Ordered", |tested, known| tested.best_is_a_candidate(&known.children)),
+];
+
 /// The entry of each node, where the sample determines it. The rules must be sound.
+///
+/// If play is `confined` to the sample, a single player's entries are instead those of the best lines within it.
 pub(super) fn entries(
     rules: AnyRules<'_>,
     sample: &Sample<'_>,
     monitor: &Monitor,
+    confined: bool,
 ) -> Result<Vec<Option<AnyEntry>>, Error> {
-    let (kind, graph) = (rules.info.kind, closed_graph(rules, sample, monitor)?);
+    let (kind, graph) = (rules.info.kind, closed_graph(rules, sample, monitor, confined)?);
     let entries = match graph::solve(graph, rules.objective(), Cycles::Possible, monitor) {
         Err(Fault::Failed(error)) => return Err(error),
         // A game that has no values has no bounds to get wrong.
@@ -34,6 +69,7 @@ fn closed_graph(
     rules: AnyRules<'_>,
     Sample { nodes, .. }: &Sample<'_>,
     monitor: &Monitor,
+    confined: bool,
 ) -> Result<Graph, Error> {
     let mut parents = vec![Vec::new(); nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
@@ -41,7 +77,7 @@ fn closed_graph(
     }
     let mut is_open = vec![false; nodes.len()];
     let mut waiting: Vec<_> =
-        (0..nodes.len()).filter(|&node| nodes[node].children.is_none()).collect();
+        (0..nodes.len()).filter(|&node| nodes[node].children.is_none() && !confined).collect();
     while let Some(node) = waiting.pop() {
         if !std::mem::replace(&mut is_open[node], true) {
             waiting.append(&mut parents[node]);
@@ -52,13 +88,13 @@ fn closed_graph(
     for (number, (node, is_open)) in nodes.iter().zip(is_open).enumerate() {
         let before = children.len();
         if !is_open {
-            let tested = StateUnderTest::new(rules, &node.state);
-            for (step, &child) in tested.steps().zip(node.children.iter().flatten()) {
+            for (&child, mv) in node.children.iter().flatten().zip(rules.legal_moves(&node.state)) {
+                let step = rules.play(&node.state, &mv);
                 children.push(child as u64);
                 rewards.push(zigzag(step.reward));
                 keep_turns.push(step.keeps_turn.into());
             }
-            let end = tested.payoff.map(|payoff| AnyEntry::terminal(payoff).score());
+            let end = rules.payoff(&node.state).map(|payoff| AnyEntry::terminal(payoff).score());
             entries.set_score(kind, number, end.unwrap_or(Best::NONE.score(kind)), monitor)?;
         }
         degrees.push((children.len() - before) as u64);
@@ -102,11 +138,12 @@ impl StateUnderTest<'_> {
                 }
                 None => {
                     let Bounds { least, greatest, .. } = self.rules.bounds(&step.state);
-                    // A win takes at least one move.
-                    [
-                        least,
-                        if self.rules.has_outcomes() { greatest.min(WIN - 1) } else { greatest },
-                    ]
+                    // A win takes at least one move, and so does a loss unless the player cannot move.
+                    match self.rules.has_outcomes() {
+                        true if self.rules.moves(&step.state).next().is_none() => [-WIN; 2],
+                        true => [least.max(1 - WIN), greatest.min(WIN - 1)],
+                        false => [least, greatest],
+                    }
                 }
             };
             let [least, greatest] = [least, greatest].map(i128::from);
@@ -146,6 +183,9 @@ impl StateUnderTest<'_> {
     }
 
     pub fn best_is_a_candidate(&self, children: &[Option<AnyEntry>]) -> Checked {
+        if !self.rules.info.facts.ordered {
+            return Ok(());
+        }
         let kept: Vec<_> =
             self.candidate_moves().iter().map(|mv| self.rules.play(self.state, mv)).collect();
         let moves = Vec::from_iter(self.moves.iter().zip(self.move_bounds(children)));
@@ -162,4 +202,20 @@ impl StateUnderTest<'_> {
         }
         Ok(())
     }
+}
+
+/// A single player has a line from the state that is worth `entry`.
+pub(super) fn line_is_within_bounds(
+    rules: AnyRules<'_>,
+    state: &AnyState,
+    entry: AnyEntry,
+) -> Checked {
+    let bounds = rules.bounds(state);
+    require!(
+        entry.value.is_none() || entry.score() <= bounds.greatest,
+        "Bounded",
+        "Loosen the bounds: they must hold always, not just usually.",
+        "a line from it is worth {entry}, and its bounds are: {bounds}"
+    );
+    Ok(())
 }

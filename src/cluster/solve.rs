@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::hosts::Cluster;
 use super::network::Network;
 use super::table::{self, ClusterTable};
+use crate::check::spot;
 use crate::checkpoint::Header;
 use crate::collections::Scrambler;
 use crate::engine::graph::Cycles;
@@ -13,9 +14,10 @@ use crate::engine::sorted::kernels::Kernels;
 use crate::engine::sorted::key_map::KeyMap;
 use crate::engine::sorted::partition::Partition;
 use crate::engine::sorted::plan::Plan;
-use crate::engine::{AnyJob, Attempt, Need, Request, Settings, dfs, if_applicable, require};
+use crate::engine::{AnyJob, Attempt, Need, Settings, dfs, if_applicable, require};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules};
+use crate::request::Request;
 use crate::solution::{AnySolution, Solution};
 
 const NAME: &str = "cluster";
@@ -84,6 +86,7 @@ fn job(
         NAME,
         "takes at most 131,072 layers. Solve this game on one machine",
     )?;
+    spot::before(&job)?;
     Ok(job)
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::check::spot;
 use crate::engine::grundy::{self, AnyGrundy};
 use crate::engine::{AStar, AlphaBeta, AnyJob, Engine, Settings, Solved, chance, plugin, select};
 use crate::error::Error;
@@ -91,10 +92,12 @@ impl AnySolver {
         let Some(NamedEngine { name, solve }) =
             self.engines.iter().find(|known| Some(&*known.name) == engine)
         else {
-            return (self.automatic)(job);
+            return spot::around(job, &self.automatic);
         };
-        let table = solve(&job)?;
-        job.into_solution(name, table)
+        spot::around(job, &|job| {
+            let table = solve(&job)?;
+            job.into_solution(name, table)
+        })
     }
 
     /// The value of each position as a fraction.
@@ -107,11 +110,10 @@ impl AnySolver {
             problem: "--exact is for a game with chance. The values of this one are always exact"
                 .into(),
         })?;
-        of_positions(&AnyJob::new(
-            Arc::clone(&self.game),
-            positions,
-            Settings { checkpoint: None, ..settings },
-        )?)
+        let settings = Settings { checkpoint: None, ..settings };
+        let job = AnyJob::new(Arc::clone(&self.game), positions, settings)?;
+        spot::before(&job)?;
+        of_positions(&job)
     }
 
     /// Only process 0 gets a solution.
@@ -124,11 +126,14 @@ impl AnySolver {
         (self.on_cluster)(cluster, Arc::clone(&self.game), Vec::new(), settings)
     }
 
-    pub fn grundy(&self, settings: Settings) -> Result<AnyGrundy, Error> {
+    /// The facts are checked from the `positions`, and from the start.
+    pub fn grundy(&self, positions: &[AnyState], settings: Settings) -> Result<AnyGrundy, Error> {
         let new = self.grundy.ok_or_else(grundy::needs_outcomes)?;
-        Ok(new(
-            SharedGame::new(Arc::clone(&self.game), settings.symmetry),
-            Arc::new(Monitor::new(settings.limits)),
-        ))
+        let game = SharedGame::new(Arc::clone(&self.game), settings.symmetry);
+        let values = new(game, Arc::new(Monitor::new(settings.limits)));
+        if !settings.trusts_facts {
+            spot::before_grundy(&values, positions)?;
+        }
+        Ok(values)
     }
 }

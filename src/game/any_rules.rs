@@ -118,7 +118,7 @@ impl<'a> AnyRules<'a> {
 
     /// The layer and index of a canonical state, if the index holds it.
     pub fn locate(self, state: &AnyState) -> Option<(usize, usize)> {
-        self.place_of(state, self.symmetry)
+        if self.is_within_turn(state) { None } else { self.place_of(state, self.symmetry) }
     }
 
     /// The words of a code.

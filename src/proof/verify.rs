@@ -11,9 +11,9 @@ use serde::Deserialize;
 
 use super::format::{Claim, Decision, Side, VERSION, refuse_chance};
 use super::walk::{Thesis, Walk};
-use crate::engine::Request;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep, Game};
+use crate::request::Request;
 use crate::runtime::Monitor;
 use crate::text::Bytes;
 use crate::value::{AnyPayoff, Sealed};

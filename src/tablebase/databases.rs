@@ -8,9 +8,10 @@ use super::new_file::probe;
 use super::reader::TableFile;
 use super::save::save;
 use crate::checkpoint::{Header, Kind};
-use crate::engine::{AnyJob, DatabaseStore, Request, Solved};
+use crate::engine::{AnyJob, DatabaseStore, Solved};
 use crate::error::FileProblem;
 use crate::game::Game;
+use crate::request::Request;
 
 impl<G: Game> Request<G> {
     /// Keeps the game's [pattern databases](crate::Abstracted) in `folder`. Before a search begins, it loads those

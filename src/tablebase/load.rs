@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::reader::TableFile;
 use crate::checkpoint::Header;
-use crate::engine::{AnyJob, Need, Request, Settings};
+use crate::engine::{AnyJob, Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game};
+use crate::request::Request;
 use crate::solution::{AnySolution, Solution};
 
 /// Opens a table that [`Solution::save`] wrote for this game.

@@ -141,7 +141,7 @@ fn a_game_with_cycles_resumes_within_its_one_layer() {
     let folder = tempfile::tempdir().unwrap();
     let solve = |request: Request<_>, calls| {
         let game = Interrupted::after(calls);
-        request.threads(1).move_cache(0).cancelled_by(&game.cancel).solve(game)
+        request.trust_facts(true).threads(1).move_cache(0).cancelled_by(&game.cancel).solve(game)
     };
     let kept = || Request::new(Need::Table).checkpoint(folder.path());
     for (calls, piece) in [(14_000, "frontier.piece"), (75_000, "entries-unfinished.piece")] {
@@ -162,7 +162,7 @@ fn a_game_with_cycles_resumes_within_its_one_layer() {
 fn released_checkpoints_of_a_game_with_cycles_keep_their_work() {
     let solve = |request: Request<_>| {
         let game = Interrupted::after(u32::MAX);
-        let solution = request.threads(1).move_cache(0).solve(game).unwrap();
+        let solution = request.trust_facts(true).threads(1).move_cache(0).solve(game).unwrap();
         (entries(&solution), u32::MAX - solution.game().calls.load(Relaxed))
     };
     let (fresh, _) = solve(Request::new(Need::Table));

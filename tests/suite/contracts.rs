@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use perfect_play::{
-    Bounded, Bounds, Check, Described, Encoded, Facts, Game, Indexed, Layered, Notation, Ordered,
-    Scoring, Side, Step, Symmetric, Unmoves, check,
+    Bounded, Bounds, Check, Described, Encoded, Error, Facts, Game, Indexed, Layered, Notation,
+    Ordered, Scoring, Side, Solution, Step, Symmetric, Unmoves, check, solve_all,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -335,6 +335,32 @@ fn every_planted_fault_is_found() {
             report.faults.iter().any(|fault| fault.fact == fact && fault.problem.contains(words)),
             "{flaw:?}: {report}"
         );
+    }
+}
+
+#[test]
+fn a_solve_refuses_every_fact_that_could_change_its_answer() {
+    let table = |solution: Solution<Flawed>| {
+        Vec::from_iter(
+            (0..25).map(|heaps| solution.at(&state([heaps / 5, heaps % 5])).unwrap().value()),
+        )
+    };
+    let is_left_to_check = |fact| ["Game", "Notation", "Described", "Identified"].contains(&fact);
+    for (flaw, fact, _) in PLANTED.into_iter().filter(|&(_, fact, _)| !is_left_to_check(fact)) {
+        match solve_all(Flawed::new(flaw, 4)) {
+            Err(Error::Contract { fact: broken, .. }) => assert_eq!(broken, fact, "{flaw:?}"),
+            // An index that does not hold the start goes unused.
+            solved => {
+                assert!(
+                    matches!(flaw, Flaw::FewLayers | Flaw::SmallSize | Flaw::SmallCanonicalSize),
+                    "{flaw:?}"
+                );
+                assert_eq!(
+                    table(solved.unwrap()),
+                    table(solve_all(Flawed::new(Flaw::None, 4)).unwrap())
+                );
+            }
+        }
     }
 }
 

@@ -296,10 +296,12 @@ fn pattern_databases_spare_most_of_a_search() {
 }
 
 #[test]
-fn check_finds_abstractions_that_do_not_add_up() {
+fn abstractions_that_do_not_add_up_are_found_by_check_and_by_a_solve() {
     check(&Hanoi { discs: 0..5, parts: vec![0..2, 2..5] }).assert_ok();
     let report = check(&Hanoi { discs: 0..5, parts: vec![0..3, 2..5] });
     assert!(report.faults.iter().any(|fault| fault.fact == "Abstracted"), "{report}");
+    let refusal = solve(Hanoi { discs: 0..9, parts: vec![0..3, 2..9] }).unwrap_err();
+    assert!(matches!(refusal, Error::Contract { fact: "Abstracted", .. }), "{refusal}");
 }
 
 #[cfg(feature = "store")]

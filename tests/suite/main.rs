@@ -15,6 +15,7 @@ mod dense;
 mod dice_games;
 mod examples;
 mod facts;
+mod false_facts;
 mod founding_games;
 mod heuristic_search;
 mod impartial;

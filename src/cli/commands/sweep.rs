@@ -12,7 +12,7 @@ use crate::cli::positions::{Build, Group};
 use crate::cli::session::Session;
 use crate::cli::variation::Variation;
 use crate::cli::watchdog::Watchdog;
-use crate::engine::{Need, grundy};
+use crate::engine::{Need, Settings, grundy};
 use crate::escape::printable_json;
 use crate::solution::Csv;
 
@@ -181,7 +181,9 @@ impl Sweep<'_> {
         results.states = Some(solution.monitor.states());
         if session.program.rules().info.facts.heaps {
             // Evaluating the position first extends the sequence, which may then prove a period.
-            let mut values = session.program.solver.grundy(session.begin())?;
+            // The solve has checked the facts.
+            let settings = Settings { trusts_facts: true, ..session.begin() };
+            let mut values = session.program.solver.grundy(&[], settings)?;
             if solution.engine == grundy::NAME {
                 values.value(session.lines()[0].state())?;
             }

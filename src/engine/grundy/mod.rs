@@ -4,9 +4,7 @@ mod any;
 mod mex;
 mod period;
 mod sequence;
-mod typed;
 
 pub(crate) use any::{AnyGrundy, needs_outcomes, solve};
 pub(crate) use mex::NAME;
 pub use period::Period;
-pub use typed::Grundy;

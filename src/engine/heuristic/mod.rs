@@ -6,6 +6,7 @@
 
 mod a_star;
 mod builder;
+mod consistency;
 mod cost;
 mod databases;
 mod engine;
@@ -17,6 +18,6 @@ mod sums;
 mod thresholds;
 
 pub(crate) use builder::{AnyDatabases, Builder};
-pub(crate) use cost::{is_dead, of_score as cost_of_score};
+pub(crate) use consistency::inconsistency;
 pub(crate) use databases::databases_of;
 pub use engine::AStar;

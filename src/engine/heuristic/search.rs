@@ -10,6 +10,7 @@ use std::sync::Mutex;
 
 use super::a_star::Graph;
 use super::builder::{AnyDatabases, Builder};
+use super::consistency;
 use super::cost::{Cost, Seen, UNBOUNDED, is_dead};
 use super::databases::{Guide, databases_of};
 use super::frontier::Frontier;
@@ -99,7 +100,11 @@ impl<G: Game> LineSearch for Search<G> {
         let (root, max_work) = (state.get(), self.max_work.unwrap_or(u64::MAX));
         while self.work < max_work {
             if let Some(databases) = &mut self.databases {
+                let before = databases.sums().len();
                 Builder::of(job).build_due(&mut **databases, self.work)?;
+                if databases.sums().len() > before && !job.trusts_facts {
+                    consistency::test_on_walks(job, &**databases, state)?;
+                }
             }
             let databases = self.databases.as_deref();
             let guide = &Guide::new(job.typed(), databases);
@@ -122,6 +127,11 @@ impl<G: Game> LineSearch for Search<G> {
             if let Ended::Solved(line) = round.run(self.max_work.is_some())? {
                 // A later question has no way back to the search, so it turns only to a table that is known to fit.
                 self.max_work.take_if(|&mut work| Rules::<G>::LAYERED || work == u64::MAX);
+                if let Some((databases, line)) =
+                    databases.zip(line.as_ref()).filter(|_| !job.trusts_facts)
+                {
+                    consistency::test_on_line(job, databases, state, line)?;
+                }
                 return Ok(line);
             }
         }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::any::AnyGrundy;
-use super::period::Period;
+use crate::check::spot;
+use crate::engine::grundy::{AnyGrundy, Period};
 use crate::engine::{Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyState, Game, SharedGame};
@@ -24,6 +24,8 @@ use crate::value::Outcome;
 /// another kind, and with [`Error::Stopped`] or [`Error::NoPeriod`] at a [limit](crate::Request::grundy).
 pub struct Grundy<G: Game> {
     erased: AnyGrundy,
+    /// Whether the first question, which begins with a spot check of the facts, is still to come.
+    is_unchecked: bool,
     game: PhantomData<Box<G>>,
 }
 
@@ -36,6 +38,7 @@ impl<G: Game<Payoff = Outcome>> Grundy<G> {
     pub(crate) fn with_settings(game: G, settings: Settings) -> Self {
         let game = SharedGame::new(Arc::new(game), settings.symmetry);
         Self {
+            is_unchecked: !settings.trusts_facts,
             erased: AnyGrundy::new::<G>(game, Arc::new(Monitor::new(settings.limits))),
             game: PhantomData,
         }
@@ -60,7 +63,8 @@ impl<G: Game> Grundy<G> {
 
     /// The value of a state.
     pub fn value(&mut self, state: &G::State) -> Result<u64, Error> {
-        self.erased.value(&AnyState::new(state.clone()))
+        let state = AnyState::new(state.clone());
+        self.checked(Some(&state))?.value(&state)
     }
 
     /// The value of several states played side by side, a move being made in any one.
@@ -73,9 +77,10 @@ impl<G: Game> Grundy<G> {
     /// To win a sum of different games whose values come to `total`, take a state for which
     /// `value ^ total` is less than its `value`, and move to that.
     pub fn move_to(&mut self, state: &G::State, value: u64) -> Result<Option<G::Move>, Error> {
+        let state = AnyState::new(state.clone());
         Ok(self
-            .erased
-            .move_to(&AnyState::new(state.clone()), value)?
+            .checked(Some(&state))?
+            .move_to(&state, value)?
             .map(|(_, mv)| mv.get::<G::Move>().clone()))
     }
 
@@ -93,19 +98,27 @@ impl<G: Game> Grundy<G> {
 
     /// The value of one heap, in a game of [`Heaps`](crate::Heaps).
     pub fn heap(&mut self, size: u64) -> Result<u64, Error> {
-        self.erased.heap(size)
+        self.checked(None)?.heap(size)
     }
 
     /// The least period of a game of [`Heaps`](crate::Heaps), if it is proven by the values that
     /// are known or by those of the first `heaps` heaps.
     pub fn period(&mut self, heaps: u64) -> Result<Option<Period>, Error> {
-        self.erased.period(heaps)
+        self.checked(None)?.period(heaps)
     }
 
     /// The states or parts whose values have been found, in the order in which they were met. A game
     /// of [`Heaps`](crate::Heaps) has none.
     pub fn known(&self) -> impl Iterator<Item = (&G::State, u64)> {
         self.erased.search.known::<G>()
+    }
+
+    fn checked(&mut self, state: Option<&AnyState>) -> Result<&mut AnyGrundy, Error> {
+        if self.is_unchecked {
+            spot::before_grundy(&self.erased, state.map_or(&[], std::slice::from_ref))?;
+            self.is_unchecked = false;
+        }
+        Ok(&mut self.erased)
     }
 }
 

@@ -1,16 +1,15 @@
 //! What a caller asks for.
 
+mod grundy;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::chance;
-use super::grundy::Grundy;
-use super::job::AnyJob;
-use super::plugin::{self, Engine};
-use super::select;
-use super::settings::{Need, Settings};
+pub use self::grundy::Grundy;
+use crate::check::spot;
+use crate::engine::{AnyJob, Engine, Need, Settings, chance, plugin, select};
 use crate::error::Error;
 use crate::game::{AnyState, Game};
 use crate::runtime::{Cancel, Progress};
@@ -86,6 +85,15 @@ impl<G: Game> Request<G> {
         self
     }
 
+    /// Whether to skip the spot check of the game's [facts](crate::Facts). Off by default.
+    ///
+    /// The spot check takes a few milliseconds, and about 2% of a long solve. It ends with [`Error::Contract`] at a false
+    /// fact. Skip it for a great many tiny solves of a game that has passed [`check`](crate::check).
+    pub fn trust_facts(mut self, on: bool) -> Self {
+        self.settings.trusts_facts = on;
+        self
+    }
+
     /// How many threads may work. 0, the default, is one for each core. Answers never depend on it.
     pub fn threads(mut self, count: usize) -> Self {
         self.settings.threads = Some(count).filter(|&count| count > 0);
@@ -145,7 +153,7 @@ impl<G: Game> Request<G> {
     ///
     /// Why the game has no exact answer, or which limit was reached.
     pub fn solve(self, game: G) -> Result<Solution<G>, Error> {
-        select::automatic::<G>(self.into_job(game)?).map(AnySolution::typed)
+        spot::around(self.into_job(game)?, &select::automatic::<G>).map(AnySolution::typed)
     }
 
     /// Solves with the given engine.
@@ -154,9 +162,11 @@ impl<G: Game> Request<G> {
     ///
     /// Why that engine has no exact answer, or which limit was reached.
     pub fn solve_with(self, engine: &dyn Engine<G>, game: G) -> Result<Solution<G>, Error> {
-        let job = self.into_job(game)?;
-        let table = plugin::run(engine, &job)?;
-        job.into_solution(engine.name(), table).map(AnySolution::typed)
+        let solve = |job: AnyJob| {
+            let table = plugin::run(engine, &job)?;
+            job.into_solution(engine.name(), table)
+        };
+        spot::around(self.into_job(game)?, &solve).map(AnySolution::typed)
     }
 
     fn into_job(self, game: G) -> Result<AnyJob, Error> {
@@ -192,7 +202,9 @@ impl<G: Game<Payoff = Expected>> Request<G> {
     /// [`Error::NoFraction`] if the position leads to more than 100,000 states, or the fractions would take more
     /// than about half a minute. Otherwise as for [`solve`](Self::solve).
     pub fn exact(self, game: G) -> Result<Option<String>, Error> {
-        Ok(chance::exact::of_positions(&self.into_job(game)?)?.swap_remove(0))
+        let job = self.into_job(game)?;
+        spot::before(&job)?;
+        Ok(chance::exact::of_positions(&job)?.swap_remove(0))
     }
 }
 
