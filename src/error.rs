@@ -299,6 +299,14 @@ pub enum PeerProblem {
     /// It never appeared.
     #[error("did not appear in time. Start all processes within 25 s of each other")]
     Absent,
+    /// It never appeared, but a caller without this cluster's key was dropped.
+    #[error(
+        "did not appear in time. A caller was dropped for lack of the key, so check that it has the same"
+    )]
+    AbsentOrOtherKey,
+    /// It does not share this process's key.
+    #[error("has another key. Give all processes the same")]
+    OtherKey,
     /// Its connection ended, or fell silent.
     #[error("was lost")]
     Lost,

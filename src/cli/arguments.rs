@@ -119,6 +119,7 @@ impl Arguments {
         let mut settings = Settings::new(Need::Value);
         settings.symmetry = !matches.get_flag("no-symmetry");
         settings.outcome_only = matches.get_flag("outcome-only");
+        settings.trusts_facts = matches.get_flag("trust-facts");
         settings.tolerance.width =
             matches.get_one("tolerance").copied().unwrap_or(settings.tolerance.width);
         settings.threads = matches.get_one::<u16>("threads").map(|&count| count.into());
@@ -142,9 +143,7 @@ impl Arguments {
         let arguments = Self {
             #[cfg(feature = "cluster")]
             cluster: hosts
-                .map(|(path, &process)| {
-                    super::hosts::read(path, process, matches.get_one("listen"))
-                })
+                .map(|(path, &process)| super::hosts::read(path, process, &matches))
                 .transpose()
                 .map_err(Failure::Input)?,
             command,
@@ -194,15 +193,16 @@ impl Arguments {
                 "--proof is checked by the rules alone, with no engine and no table",
             ));
         }
-        arguments.protect_inputs(takes_input, matches.get_one("hosts"))?;
+        arguments.protect_inputs(takes_input, &matches)?;
         Ok((arguments, matches))
     }
 
     /// Refuses to write over a file that the command reads, by any of its names.
-    fn protect_inputs(&self, takes_input: bool, hosts: Option<&PathBuf>) -> Result<(), Failure> {
+    fn protect_inputs(&self, takes_input: bool, matches: &ArgMatches) -> Result<(), Failure> {
         let stdin = Path::new("-");
         let input = takes_input.then(|| self.input.as_deref().unwrap_or(stdin));
-        let texts = [input, self.positions.as_deref(), hosts.map(PathBuf::as_path)];
+        let named = |option| matches.get_one(option).map(PathBuf::as_path);
+        let texts = [input, named("positions"), named("hosts"), named("cluster-key")];
         // Opening a pipe would wait for its other end.
         let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let refuse = |option: &str, output: Option<&Path>, kept: &[Option<&Path>]| {
@@ -255,8 +255,8 @@ fn check_combination(matches: &ArgMatches) -> Result<(), Failure> {
         ("hosts", "load"),
         ("hosts", "engine"),
     ];
-    const NEEDS: [(&str, &str); 3] =
-        [("hosts", "process"), ("process", "hosts"), ("listen", "hosts")];
+    const NEEDS: [(&str, &str); 4] =
+        [("hosts", "process"), ("process", "hosts"), ("listen", "hosts"), ("cluster-key", "hosts")];
     let has = |name| matches.contains_id(name);
     if let Some((one, other)) = CONFLICTS.into_iter().find(|&(one, other)| has(one) && has(other)) {
         return Err(Failure::input(format!("--{one} cannot be used with --{other}")));

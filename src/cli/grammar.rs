@@ -64,6 +64,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, expectimax, a-star, or one of the game's own [default: auto]"),
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
+            arg!(--"trust-facts" "Skip the spot check of the game's facts"),
             arg!(--tolerance <X> "With chance: how far a bound may lie from the value; relative above 1 [default: 1e-9]")
                 .value_parser(tolerance).allow_negative_numbers(true),
             arg!(--exact "With chance: also give the value as a fraction, for up to 100,000 states"),
@@ -87,6 +88,8 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(PathBuf)),
             arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)),
             arg!(--listen <ADDRESS> "Listen on this address, such as 0.0.0.0, rather than on this process's line of --hosts"),
+            arg!(--"cluster-key" <FILE> "A secret of 16 bytes or more that all processes share. Needed to listen beyond loopback")
+                .value_parser(value_parser!(PathBuf)),
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),

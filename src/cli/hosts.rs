@@ -1,16 +1,36 @@
-//! The file that `--hosts` names.
+//! The files that `--hosts` and `--cluster-key` name.
 
-use std::path::Path;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
 
 use super::input::read_text;
 use crate::cluster::Cluster;
 
-pub fn read(path: &Path, process: usize, listen_on: Option<&String>) -> Result<Cluster, String> {
+const MAX_KEY_BYTES: usize = 4096;
+
+pub fn read(path: &Path, process: usize, matches: &ArgMatches) -> Result<Cluster, String> {
     let text = read_text(Some(path))?;
     let hosts = parse(&text).map_err(|why| format!("{}, {why}", path.display()))?;
     let cluster =
         Cluster::new(hosts, process).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok(listen_on.into_iter().fold(cluster, Cluster::listen_on))
+    let cluster = matches.get_one::<String>("listen").into_iter().fold(cluster, Cluster::listen_on);
+    match matches.get_one::<PathBuf>("cluster-key") {
+        Some(path) => with_key(cluster, path).map_err(|why| format!("{}: {why}", path.display())),
+        None => Ok(cluster),
+    }
+}
+
+/// Blanks round the key do not count, since editors differ in how they end a line.
+fn with_key(cluster: Cluster, path: &Path) -> Result<Cluster, Box<dyn std::error::Error>> {
+    let mut key = Vec::new();
+    File::open(path)?.take(MAX_KEY_BYTES as u64 + 1).read_to_end(&mut key)?;
+    if key.len() > MAX_KEY_BYTES {
+        return Err(format!("a key has at most {MAX_KEY_BYTES} bytes").into());
+    }
+    Ok(cluster.key(key.trim_ascii())?)
 }
 
 /// Blank lines, and anything after `#`, are ignored.

@@ -198,6 +198,17 @@ impl<'a> Session<'a> {
         out.flush()
     }
 
+    /// Prints the text of a verdict, if it has one. A `fault` decides the exit status even if nobody reads the text.
+    pub fn print_verdict(
+        &self,
+        out: &mut dyn Write,
+        text: &str,
+        fault: Option<Failure>,
+    ) -> Result<(), Failure> {
+        let printed = if text.is_empty() { Ok(()) } else { self.print(out, text) };
+        fault.map_or_else(|| Ok(printed?), Err)
+    }
+
     /// Says what the work took.
     pub fn finish(self) {
         self.hide_bar();

@@ -5,6 +5,7 @@
 
 mod compress;
 mod connect;
+mod handshake;
 mod hosts;
 mod link;
 mod network;

@@ -1,7 +1,8 @@
 //! Several processes on loopback, against one.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener};
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -305,5 +306,66 @@ fn a_process_listens_where_it_is_told_and_never_on_loopback_for_remote_peers() {
         scope.spawn(|| solve(Cluster::new(&listed, 1).unwrap().listen_on(hosts(1).remove(0))));
         let solution = solve(Cluster::new(&listed, 0).unwrap().listen_on("127.0.0.1")).unwrap();
         assert_eq!(solution.states_visited(), 765);
+    });
+}
+
+const KEY: &str = "sixteen bytes or more";
+
+#[test]
+fn listening_beyond_loopback_needs_a_key() {
+    let (folder, listed) = (TempDir::new().unwrap(), hosts(1).remove(0));
+    refused("quixo --hosts - --process 0 --listen 0.0.0.0", &listed, 2, &["--cluster-key"]);
+    let key = folder.path().join("key");
+    fs::write(&key, "secret\n").unwrap();
+    refused(
+        &format!("quixo --hosts - --process 0 --cluster-key '{}'", key.display()),
+        &listed,
+        2,
+        &["6 bytes"],
+    );
+    assert!(!format!("{:?}", Cluster::new([listed], 0).unwrap().key([77; 16])).contains("77, 77"));
+}
+
+#[test]
+fn a_key_may_end_as_any_editor_ends_a_line() {
+    let (mut processes, line) = (Processes::new(2), "quixo stats --size 3");
+    fs::write(processes.folder.path().join("one"), KEY).unwrap();
+    fs::write(processes.folder.path().join("other"), format!("{KEY}\r\n")).unwrap();
+    processes
+        .start(&[&format!("{line} --cluster-key one"), &format!("{line} --cluster-key other")])
+        .answer(line);
+}
+
+#[test]
+fn strangers_are_dropped_and_the_cluster_carries_on() {
+    let listed = hosts(2);
+    let member = |process| Cluster::new(&listed, process).unwrap();
+    let solve = |cluster: Cluster| {
+        Request::new(Need::Table).solve_on(&cluster, crate::examples::tic_tac_toe::TicTacToe)
+    };
+    let call = || loop {
+        match TcpStream::connect(&listed[0]) {
+            Ok(socket) => break socket,
+            Err(_) => std::thread::sleep(Duration::from_millis(5)),
+        }
+    };
+    std::thread::scope(|scope| {
+        let first = scope.spawn(|| solve(member(0).key(KEY).unwrap()));
+        let _silent = Vec::from_iter((0..140).map(|_| call()));
+        call().write_all(&[b'?'; 1000]).unwrap();
+        // This one sends the greeting and the challenge back, and then a guess. It hears only zeros.
+        let (mut echo, mut greeting, mut rest) = (call(), [0; 65], Vec::new());
+        echo.read_exact(&mut greeting).unwrap();
+        echo.write_all(&[&greeting[..], &[7; 32]].concat()).unwrap();
+        echo.read_to_end(&mut rest).unwrap();
+        assert_eq!(rest, [0; 32]);
+        for stranger in [member(1), member(1).key("a different secret").unwrap()] {
+            assert!(matches!(
+                solve(stranger),
+                Err(Error::Peer { problem: PeerProblem::OtherKey, .. })
+            ));
+        }
+        scope.spawn(|| solve(member(1).key(KEY).unwrap()).unwrap());
+        assert_eq!(first.join().unwrap().unwrap().unwrap().states_visited(), 765);
     });
 }

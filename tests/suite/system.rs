@@ -2,12 +2,13 @@
 
 #![cfg(unix)]
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::program::{Run, binary, process, refused};
+use crate::program::{Run, binary, printed, process, refused};
 
 #[test]
 fn limits_bind_more_than_the_solve() {
@@ -78,19 +79,63 @@ fn a_full_standard_error_changes_no_status() {
 
 #[test]
 fn sigterm_stops_a_run_as_ctrl_c_does() {
-    for signal in ["-INT", "-TERM"] {
-        let child = process("connect_four --threads 1").stderr(Stdio::piped()).spawn().unwrap();
-        std::thread::sleep(Duration::from_secs(1));
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill {signal} {}", child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-        let run = Run::of(child.wait_with_output().unwrap());
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let run = signalled("connect_four --threads 1", libc::SIG_DFL, signal);
         assert!(run.status == 130 && run.stderr.contains("interrupted, after"), "{}", run.stderr);
     }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let run = signalled("connect_four --threads 1 --timeout 1.5", libc::SIG_IGN, libc::SIGINT);
+    assert!(run.status == 3 && run.stderr.contains("time limit"), "{}", run.stderr);
+}
+
+/// Starts a program with this disposition of a signal, and sends it the signal once it is at work.
+fn signalled(line: &str, disposition: libc::sighandler_t, signal: libc::c_int) -> Run {
+    let mut program = process(line);
+    // SAFETY: `signal` is async-signal-safe.
+    unsafe {
+        program.pre_exec(move || {
+            libc::signal(signal, disposition);
+            Ok(())
+        })
+    };
+    let child = program.stderr(Stdio::piped()).spawn().unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    // SAFETY: the call takes no pointer, and the child has not been waited for.
+    assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
+    Run::of(child.wait_with_output().unwrap())
+}
+
+#[test]
+fn a_verdict_survives_a_closed_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, proof) = (folder.path().join("proof"), printed("tic_tac_toe prove", ""));
+    for (lines, status) in [(5, 1), (usize::MAX, 0)] {
+        fs::write(&path, String::from_iter(proof.split_inclusive('\n').take(lines))).unwrap();
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let verified =
+            process("tic_tac_toe verify --json --proof").arg(&path).stdout(writer).output();
+        assert_eq!(Run::of(verified.unwrap()).status, status);
+    }
+}
+
+#[test]
+fn a_plot_that_cannot_be_written_whole_leaves_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("plot.svg");
+    fs::write(&path, "old").unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" plot --output "$1""#;
+    let plotted =
+        Command::new("sh").args(["-c", script]).arg(binary("tic_tac_toe")).arg(&path).output();
+    assert_eq!(Run::of(plotted.unwrap()).status, 1);
+    assert_eq!(
+        (&*fs::read_to_string(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+        ("old", 1)
+    );
+    assert!(printed("tic_tac_toe plot --output /dev/stdout", "").contains("</svg>"));
 }
 
 #[test]

@@ -24,8 +24,8 @@ pub fn check(session: &mut Session<'_>, seed: u64, out: &mut dyn Write) -> Resul
     } else {
         printable_lines(&report.to_string())
     };
-    session.print(out, &text)?;
-    if report.is_ok() { Ok(()) } else { Err(Failure::Faulty("the rules break a contract".into())) }
+    let fault = (!report.is_ok()).then(|| Failure::Faulty("the rules break a contract".into()));
+    session.print_verdict(out, &text, fault)
 }
 
 fn fault_json(fault: &Fault) -> Value {

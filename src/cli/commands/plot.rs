@@ -1,26 +1,32 @@
 //! `plot`: a picture of the solution.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::cli::failure::Failure;
 use crate::cli::session::Session;
 use crate::engine::Need;
 use crate::error::FileProblem;
+use crate::tablebase::{self, NewFile};
 
 pub fn plot(
     session: &mut Session<'_>,
     path: Option<&Path>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    path.filter(|path| !path.exists()).map_or(Ok(()), crate::tablebase::probe)?;
+    let path = path.filter(|path| *path != Path::new("-"));
+    // A pipe or a device has no contents to lose, and must not be replaced.
+    let is_stream = path.is_some_and(|path| path.exists() && !path.is_file() && !path.is_dir());
+    path.filter(|_| !is_stream).map_or(Ok(()), tablebase::probe)?;
     let solution = session.solve(Need::Table)?;
     let svg = crate::plot::svg(&solution, &|score| session.style.units.show(score))?;
-    match path {
-        Some(path) => {
-            std::fs::write(path, svg).map_err(|error| FileProblem::Write(error).at(path))?
-        }
-        None => session.print(out, &svg)?,
-    }
-    Ok(())
+    let Some(path) = path else { return Ok(session.print(out, &svg)?) };
+    let written = if is_stream { std::fs::write(path, svg) } else { replace(path, &svg) };
+    Ok(written.map_err(|error| FileProblem::Write(error).at(path))?)
+}
+
+fn replace(path: &Path, svg: &str) -> io::Result<()> {
+    let mut file = NewFile::beside(path)?;
+    file.out.write_all(svg.as_bytes())?;
+    file.finish()
 }

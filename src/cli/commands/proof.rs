@@ -74,10 +74,8 @@ pub fn verify(session: &mut Session<'_>, path: &Path, out: &mut dyn Write) -> Re
         }
         _ => None,
     };
-    if let Some(json) = json.filter(|_| session.arguments.json) {
-        session.print(out, &json.to_string())?;
-    }
-    Err(error.into())
+    let text = json.filter(|_| session.arguments.json).map(|json| json.to_string());
+    session.print_verdict(out, &text.unwrap_or_default(), Some(error.into()))
 }
 
 fn check(

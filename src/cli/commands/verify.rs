@@ -25,8 +25,5 @@ pub fn verify(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fail
         }
         (Err(_), _) => String::new(),
     };
-    if !text.is_empty() {
-        session.print(out, &text)?;
-    }
-    Ok(verified.map(drop)?)
+    session.print_verdict(out, &text, verified.err().map(Failure::from))
 }
