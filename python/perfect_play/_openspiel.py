@@ -1,15 +1,27 @@
 """An OpenSpiel game as a game."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final
 
 from ._errors import UnsupportedError
 from ._game import Adapter, Game, Outcome, Value
 from ._native import Step
+from ._openspiel_keys import NOTHING, name_of, tally_of
+from ._probabilities import weights_of
+
+# What tells states apart: the key, the tally, the player, the phase, the legal actions and the result. The phase is
+# OpenSpiel's current player, which also tells chance and ends. A plain tuple, since one is made for every move.
+Identity = tuple[Hashable, Hashable, int, int, tuple[int, ...], float | None]
+KEY: Final = 0
+PLAYER: Final = 2
+PHASE: Final = 3
+ACTIONS: Final = 4
+RESULT: Final = 5
 
 
-def from_openspiel(game: Any, *, key: Callable[[Any], Hashable] = str, outcomes: bool | None = None) -> Game[Any, int]:
+def from_openspiel(
+    game: Any, *, key: Callable[[Any], Hashable] | None = None, outcomes: bool | None = None
+) -> Game[Any, int]:
     """An OpenSpiel game of perfect information, for one player or two opponents, with or without chance.
 
     Moves are OpenSpiel's actions. A state holds OpenSpiel's own as `.state`, and in `.player` the one for whom its
@@ -17,8 +29,8 @@ def from_openspiel(game: Any, *, key: Callable[[Any], Hashable] = str, outcomes:
 
     Args:
         game: A `pyspiel.Game`, or a name for `pyspiel.load_game`.
-        key: What tells states apart, beside the player to move and the legal actions. Where rules depend on
-            history that `str(state)` leaves out, such as a count of moves, give a function that includes it.
+        key: What tells states apart, beside the player to move and the legal actions. By default, states are
+            merged only in the games where that is known to be safe. A key of your own merges all that share it.
         outcomes: Whether returns of 1, 0 and -1 are a win, a draw and a loss. By default they are, for two
             players without chance, where OpenSpiel says that returns range from -1 to 1.
 
@@ -36,6 +48,8 @@ def from_openspiel(game: Any, *, key: Callable[[Any], Hashable] = str, outcomes:
     for is_refused, reason in [
         (kind.dynamics != kinds.Dynamics.SEQUENTIAL, "its players do not move in turn"),
         (kind.information != kinds.Information.PERFECT_INFORMATION, "it has hidden information"),
+        (name_of(game) == "python_hangman", "it has hidden information, though OpenSpiel says otherwise"),
+        (name_of(game) == "morpion_solitaire", "a copy of its state points into the original, and cannot outlive it"),
         (players > 2, f"it has {players} players"),
         (players == 2 and kind.utility not in opposed, "it is not zero-sum"),
         (kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC, "it does not list the outcomes of chance"),
@@ -49,22 +63,51 @@ def from_openspiel(game: Any, *, key: Callable[[Any], Hashable] = str, outcomes:
     return SpielGame(game, key, outcomes, has_rewards and not outcomes)
 
 
-@dataclass(frozen=True, slots=True)
 class SpielState:
-    key: Hashable
-    player: int
-    """The player to move. Chance moves within the turn of whoever moved last, and an end passes the turn."""
-    actions: tuple[int, ...] = field(repr=False)
-    phase: int = field(repr=False)
-    """What OpenSpiel calls the current player, which also tells chance and ends."""
-    result: float | None = field(repr=False)
-    state: Any = field(repr=False, compare=False)
+    """A state of the adapter. OpenSpiel's own holds its whole history, so it is dropped once its moves are made."""
+
+    __slots__ = ("action", "identity", "kept", "parent")
+
+    def __init__(self, identity: Identity, kept: Any, parent: "SpielState | None" = None, action: int = 0) -> None:
+        self.identity, self.kept, self.parent, self.action = identity, kept, parent, action
+
+    @property
+    def player(self) -> int:
+        """The player to move. Chance moves within the turn of whoever moved last, and an end passes the turn."""
+        return self.identity[PLAYER]
+
+    @property
+    def state(self) -> Any:
+        """A copy of OpenSpiel's state."""
+        here, actions = self, []
+        while (kept := here.kept) is None and here.parent is not None:
+            actions.append(here.action)
+            here = here.parent
+        state = kept.clone()
+        for action in reversed(actions):
+            state.apply_action(action)
+        return state
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SpielState) and self.identity == other.identity
+
+    def __repr__(self) -> str:
+        return f"SpielState(key={self.identity[KEY]!r}, player={self.player})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpielState, (self.identity, self.state)
 
 
 class SpielGame(Adapter):
-    def __init__(self, game: Any, key: Callable[[Any], Hashable], outcomes: bool, has_rewards: bool) -> None:
-        self.game, self.key, self.outcomes, self.has_rewards = game, key, outcomes, has_rewards
+    def __init__(self, game: Any, key: Callable[[Any], Hashable] | None, outcomes: bool, has_rewards: bool) -> None:
+        self.game, self.outcomes, self.has_rewards = game, outcomes, has_rewards
+        self.tally = NOTHING if key else tally_of(game)
+        self.key = key or self.tally.text
         self.players = game.num_players()
+        self.last_odds: tuple[SpielState | None, dict[int, float]] = (None, {})
 
     def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
         kind = self.game.get_type()
@@ -75,39 +118,52 @@ class SpielGame(Adapter):
         returns: list[float] = state.returns()
         return returns[0] if self.players == 1 else (returns[player] - returns[1 - player]) / 2
 
-    def wrap(self, state: Any, last_player: int) -> SpielState:
+    def identify(self, state: Any, tally: Hashable, last_player: int) -> Identity:
         phase = state.current_player()
         if state.is_terminal():
             player = self.players - 1 - last_player
-            result = 0 if self.has_rewards else self.margin(state, player)
-            return SpielState(self.key(state), player, (), phase, result, state)
-        player = phase if phase >= 0 else last_player
-        return SpielState(self.key(state), player, tuple(state.legal_actions()), phase, None, state)
+            return self.key(state), tally, player, phase, (), 0 if self.has_rewards else self.margin(state, player)
+        if not (actions := tuple(state.legal_actions())):
+            raise UnsupportedError(f"after {state.history()} the game is not over, but has no legal action")
+        return self.key(state), tally, phase if phase >= 0 else last_player, phase, actions, None
 
     def start(self) -> SpielState:
-        return self.wrap(self.game.new_initial_state(), 0)
+        return self.own_state(self.game.new_initial_state())
 
     def payoff(self, state: SpielState, /) -> Value | None:
-        if state.result is None or not self.outcomes:
-            return state.result
-        if state.result not in (-1, 0, 1):
-            raise UnsupportedError(f"a game ends with a return of {state.result}. Pass outcomes=False")
-        return Outcome(state.result)
+        result = state.identity[RESULT]
+        if result is None or not self.outcomes:
+            return result
+        if result not in (-1, 0, 1):
+            raise UnsupportedError(f"a game ends with a return of {result}. Pass outcomes=False")
+        return Outcome(result)
 
     def moves(self, state: SpielState, /) -> Iterable[int]:
-        return state.actions
+        return state.identity[ACTIONS]
 
     def play(self, state: SpielState, action: int, /) -> Step[SpielState]:
-        player = state.player
-        child = self.wrap(state.state.child(action), player)
-        reward = self.margin(child.state, player) - self.margin(state.state, player) if self.has_rewards else 0
-        return Step(child, reward, child.player == player)
+        _, tally, player, phase, actions, _ = state.identity
+        before = state.state if state.kept is None else state.kept
+        if state.parent is not None:
+            state.kept = None if action == actions[-1] else before
+        after = before.child(action)
+        identity = self.identify(after, self.tally.after(tally, phase, action), player)
+        reward = self.margin(after, player) - self.margin(before, player) if self.has_rewards else 0
+        child = SpielState(identity, after if identity[ACTIONS] else None, state, action)
+        return Step(child, reward, identity[PLAYER] == player)
 
     def is_chance(self, state: SpielState, /) -> bool:
-        return state.phase < 0
+        return state.identity[PHASE] < 0
 
     def odds(self, state: SpielState, action: int, /) -> float:
-        odds: dict[int, float] = dict(state.state.chance_outcomes())
+        known, odds = self.last_odds
+        if known is not state:
+            own = state.state if state.kept is None else state.kept
+            actions, probabilities = zip(*own.chance_outcomes(), strict=True)
+            odds = dict(zip(actions, weights_of(probabilities, "chance at", state), strict=True))
+            if len(odds) < len(actions):
+                raise UnsupportedError(f"after {own.history()}, chance lists an action twice")
+            self.last_odds = state, odds
         return odds.get(action, 0)
 
     def own_state(self, state: Any) -> SpielState:
@@ -115,5 +171,10 @@ class SpielGame(Adapter):
             return state
         if not hasattr(state, "full_history"):
             raise TypeError(f"{state!r} is no OpenSpiel state")
-        moves = [step.player for step in state.full_history() if step.player >= 0]
-        return self.wrap(state.clone(), moves[-1] if moves else 0)
+        if state.get_game().get_type().short_name != self.game.get_type().short_name:
+            raise UnsupportedError(f"the state is one of {state.get_game()}, and not of {self.game}")
+        tally, last_player = self.tally.start, 0
+        for step in state.full_history():
+            tally = self.tally.after(tally, step.player, step.action)
+            last_player = step.player if step.player >= 0 else last_player
+        return SpielState(self.identify(state, tally, last_player), state.clone())
