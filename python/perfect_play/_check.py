@@ -1,21 +1,27 @@
 """Trying the contracts of a game's rules.
 
-The solver calls the rules once for each state, so it cannot see that they would say something else the second time.
+The solver needs the rules only once for each state, so by itself it would not see them change their answer.
 """
 
+import math
 import random
-from collections import Counter, deque
+from collections import defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from numbers import Number
 from typing import Any, Generic
 
 from ._errors import ContractError, at_state
-from ._game import Game, Move, Outcome, State, Value, require_game, step_of
+from ._game import Adapter, Game, Move, Outcome, State, Value, require_game, step_of
 from ._native import Step, hash_state
+from ._near_misses import refuse_near_misses
+from ._snapshot import snapshot
 
 # A random walk that is this long starts again.
 MAX_WALK = 1000
+CHANGED = "the rules change the state. Have `play` return a new one"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +68,8 @@ def check(game: Game[Any, Any], *, max_states: int = 20_000, seed: int = 1) -> R
     and a quarter as many on random walks from the `seed`.
     """
     require_game(game)
+    if not isinstance(game, Adapter):
+        refuse_near_misses(game)
     checker = Checker(game)
     try:
         is_exhaustive = checker.breadth_first(max_states)
@@ -85,6 +93,10 @@ class Broken(Exception):
         self.fault = Fault(state=state, problem=problem, line=moves[::-1])
 
 
+class TooWide(Exception):
+    """A state has more moves than the checker may make."""
+
+
 @dataclass
 class Expansion(Generic[State, Move]):
     """All that the rules say of a state. `odds` is `None` unless chance moves."""
@@ -92,13 +104,15 @@ class Expansion(Generic[State, Move]):
     payoff: Value | None
     moves: list[Move]
     steps: list[Step[State]]
-    odds: list[float] | None
+    odds: list[float | Fraction] | None
 
 
 class Checker(Generic[State, Move]):
-    def __init__(self, game: Game[State, Move]) -> None:
-        self.game = game
-        self.known: dict[State, Expansion[State, Move]] = {}
+    def __init__(self, game: Game[State, Move], max_moves: int | None = None) -> None:
+        self.game, self.max_moves = game, max_moves
+        self.known: dict[State, object] = {}
+        """The `effects` of each state that was tried."""
+        self.moves_made = 0
 
     def breadth_first(self, max_states: int) -> bool:
         """Tells whether it tried every state."""
@@ -110,7 +124,7 @@ class Checker(Generic[State, Move]):
             is_new = state not in self.known
             if is_new and len(self.known) >= max_states:
                 return False
-            found = self.examine(state, line)
+            found = self.visit(state, line)
             if is_new:
                 queue += ((step.state, (move, line)) for move, step in zip(found.moves, found.steps, strict=True))
         return True
@@ -119,48 +133,70 @@ class Checker(Generic[State, Move]):
         line: Line = None
         state, length = self.game.start(), 0
         for _ in range(steps):
-            found = self.examine(state, line)
+            found = self.visit(state, line)
             if found.moves and length < MAX_WALK:
                 move, step = dice.choice(list(zip(found.moves, found.steps, strict=True)))
                 state, line, length = step.state, (move, line), length + 1
             else:
                 state, line, length = self.game.start(), None, 0
 
-    def expand(self, state: State) -> Expansion[State, Move]:
+    def expand(self, state: State, after_move: Callable[[], object] | None = None) -> Expansion[State, Move]:
         game = self.game
         if (payoff := game.payoff(state)) is not None:
+            self.moves_made += 1
             return Expansion(payoff, [], [], None)
-        moves, odds = list(game.moves(state)), None
+        moves, odds = list(islice(game.moves(state), self.max_moves)), None
+        self.moves_made += len(moves)
+        if len(moves) == self.max_moves:
+            raise TooWide
         if game.is_chance(state):
             moves = [move for move in moves if game.odds(state, move) != 0]
             odds = [game.odds(state, move) for move in moves]
-        return Expansion(None, moves, [step_of(game, state, move) for move in moves], odds)
+        steps = []
+        for move in moves:
+            steps.append(step_of(game, state, move))
+            if after_move:
+                after_move()
+        return Expansion(None, moves, steps, odds)
+
+    def visit(self, state: State, line: Line) -> Expansion[State, Move]:
+        """Like `examine`, but also finds the bad payoffs and odds that the solver refuses by itself."""
+        found = self.examine(state, line)
+        if isinstance(found.payoff, bool) or not isinstance(found.payoff, Outcome | Number | None):
+            raise Broken(state, line, f"the payoff is {found.payoff!r}, and must be None, an Outcome or a number")
+        if found.odds is not None and not (found.odds and all(0 < odds < 1e100 for odds in found.odds)):
+            raise Broken(state, line, f"the odds are {found.odds}. None may be negative, and one must be above 0")
+        return found
 
     def examine(self, state: State, line: Line) -> Expansion[State, Move]:
         before = hash_state(state)
         found = self.expand(state)
         if hash(state) != before:
-            raise Broken(state, line, "the rules change the state. Have `play` return a new one")
-        if isinstance(found.payoff, bool) or not isinstance(found.payoff, Outcome | Number | None):
-            raise Broken(state, line, f"the payoff is {found.payoff!r}, and must be None, an Outcome or a number")
-        if found.odds is not None and not (found.odds and all(0 < odds < 1e100 for odds in found.odds)):
-            raise Broken(state, line, f"the odds are {found.odds}. None may be negative, and one must be above 0")
+            raise Broken(state, line, CHANGED)
+        effects = self.effects(found)
         if state in self.known:
-            if self.effects(self.known[state]) != self.effects(found):
+            if self.known[state] != effects:
                 problem = "an equal state behaves differently. Put all that the rules depend on into the state"
                 raise Broken(state, line, problem)
             return found
-        if self.expand(state) != found:
+        # The first expansion has filled whatever the state caches, so now nothing in it may change.
+        contents = None if isinstance(self.game, Adapter) else snapshot(state)
+
+        def compare() -> None:
+            if snapshot(state) != contents:
+                raise Broken(state, line, CHANGED)
+
+        if self.effects(self.expand(state, None if contents is None else compare)) != effects:
             problem = (
-                "the rules give another result when they are asked again. They must keep nothing between "
-                "calls, and states must compare by value, as tuples and frozen dataclasses do"
+                "the rules give another result when they are asked again. They must change no state, keep nothing "
+                "between calls and roll no dice, and states must compare by value, as tuples and frozen dataclasses do"
             )
             raise Broken(state, line, problem)
-        self.known[state] = found
-        if (canonical := self.game.canonical(state)) != state:
+        self.known[state] = effects
+        if (canonical := self.game.canonical(state)) is not state and canonical != state:
             if self.game.canonical(canonical) != canonical:
                 raise Broken(state, line, f"`canonical` gives {canonical!r}, and then changes that again")
-            if self.effects(self.expand(canonical)) != self.effects(found):
+            if self.effects(self.expand(canonical)) != effects:
                 raise Broken(state, line, f"`canonical` gives {canonical!r}, whose payoff or moves differ")
         return found
 
@@ -168,10 +204,17 @@ class Checker(Generic[State, Move]):
         """What a state's value depends on: its payoff, and where its moves lead, in any order."""
         for step in found.steps:
             hash_state(step.state)
-        effects = [(self.game.canonical(step.state), step.reward, step.keeps_turn) for step in found.steps]
+        effects = [(self.game.canonical(step.state), denoised(step.reward), step.keeps_turn) for step in found.steps]
         if found.odds is None:
-            return found.payoff, set(effects)
-        weights, shares = [Fraction(float(odds)) for odds in found.odds], Counter[object]()
-        for effect, weight in zip(effects, weights, strict=True):
-            shares[effect] += weight / sum(weights)  # type: ignore[assignment]
-        return shares
+            return denoised(found.payoff), set(effects)
+        total, shares = math.fsum(found.odds) or 1, defaultdict[object, list[float]](list)
+        for effect, odds in zip(effects, found.odds, strict=True):
+            shares[effect].append(float(odds))
+        return {effect: denoised(math.fsum(odds) / total) for effect, odds in shares.items()}
+
+
+def denoised(number: object) -> object:
+    """Symmetric states may add the same floats in another order, which changes their last digits."""
+    if not isinstance(number, float) or number.is_integer():
+        return number
+    return math.nan if math.isnan(number) else float(f"{number:.10e}")

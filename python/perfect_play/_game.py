@@ -5,7 +5,8 @@ import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar
+from fractions import Fraction
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
 
 from ._native import Step
 
@@ -15,7 +16,10 @@ Move = TypeVar("Move")
 
 @functools.total_ordering
 class Outcome(enum.Enum):
-    """How a game without scores ends, for the player to move. `-outcome` is the other player's view."""
+    """How a game without scores ends, for the player to move. `-outcome` is the other player's view.
+
+    An outcome equals its name in lower case, such as `"win"`. It is neither true nor false.
+    """
 
     LOSS = -1
     DRAW = 0
@@ -27,14 +31,23 @@ class Outcome(enum.Enum):
     def __lt__(self, other: "Outcome") -> bool:
         return self.value < other.value if isinstance(other, Outcome) else NotImplemented
 
+    def __eq__(self, other: object) -> bool:
+        return str(self) == other if isinstance(other, str) else self is other or NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"{self!r} is neither true nor false. Compare it, as in `is Outcome.WIN` or `is not None`")
+
     def __str__(self) -> str:
-        return self.name.lower()
+        return self._name_.lower()
 
     def __repr__(self) -> str:
         return f"Outcome.{self.name}"
 
 
-Value: TypeAlias = Outcome | float
+Value: TypeAlias = Outcome | float | Fraction
 
 
 class Game(ABC, Generic[State, Move]):
@@ -49,8 +62,8 @@ class Game(ABC, Generic[State, Move]):
     players: int = 2
     """2 for opponents, or 1 for a puzzle or a path problem, whose player keeps every turn."""
 
-    scored: bool = False
-    """Says that payoffs are numbers. That matters only from a position where play meets no payoff and no reward."""
+    scored: bool | None = None
+    """Whether payoffs are numbers. A single player's game must say so if play meets no payoff and no reward."""
 
     @abstractmethod
     def start(self) -> State:
@@ -75,7 +88,7 @@ class Game(ABC, Generic[State, Move]):
         """
         return False
 
-    def odds(self, state: State, move: Move, /) -> float:
+    def odds(self, state: State, move: Move, /) -> float | Fraction:
         """The weight of a roll. Weights are divided by their sum, and taken as exact."""
         return 1
 
@@ -92,19 +105,20 @@ class Game(ABC, Generic[State, Move]):
 class Adjacency:
     """A graph whose moves are its nodes, for the native code to read without calling any rules.
 
-    It asks the game only about a node that has a payoff, or an edge with one of the `attributes`.
+    It asks the game only about a node that has a payoff, or an edge with an attribute that is not `ignored`.
     """
 
     edges: dict[Any, Any]
     """From each node to a mapping from its neighbours to the attributes of their edges."""
     payoffs: dict[Any, Value]
-    attributes: list[str]
+    ignored: set[object]
 
 
 class Adapter(Game[Any, Any]):
     """A game that stands for another package's."""
 
     adjacency: Adjacency | None = None
+    always_solves_roots = False
 
     @abstractmethod
     def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
@@ -157,11 +171,12 @@ class Rules:
     is_chance: Callable[[Any], object] | None
     odds: Callable[[Any, Any], object]
     adjacency: Adjacency | None
-    kind: Callable[[list[Any] | None], tuple[bool, bool]]
+    kind: Callable[[list[Any] | None], tuple[bool | None, bool]]
+    spot_check: Callable[[Any, int], int] | None
 
     @staticmethod
-    def of(game: Game[Any, Any]) -> "Rules":
-        has_chance = overrides(game, "is_chance")
+    def of(game: Game[Any, Any], spot_check: Callable[[Any, int], int] | None) -> "Rules":
+        is_scored, has_chance = None if game.scored is None else bool(game.scored), overrides(game, "is_chance")
         return Rules(
             players=int(game.players),
             payoff=game.payoff,
@@ -171,5 +186,6 @@ class Rules:
             is_chance=game.is_chance if has_chance else None,
             odds=game.odds,
             adjacency=game.adjacency if isinstance(game, Adapter) else None,
-            kind=game.kind if isinstance(game, Adapter) else lambda _: (bool(game.scored), has_chance),
+            kind=game.kind if isinstance(game, Adapter) else lambda _: (is_scored, has_chance),
+            spot_check=spot_check,
         )

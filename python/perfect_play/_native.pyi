@@ -1,4 +1,5 @@
 from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any, Generic, Self, TypeAlias, TypeVar, final
 
 from ._game import Outcome, Rules, Value
@@ -14,7 +15,7 @@ _Edge: TypeAlias = tuple[Any, Any, float, bool, float | None]
 class Step(Generic[_State_co]):
     """What a move does, where it earns a reward or keeps the turn."""
 
-    def __new__(cls, state: _State_co, reward: float = 0, keeps_turn: bool = False) -> Self: ...
+    def __new__(cls, state: _State_co, reward: float | Fraction = 0, keeps_turn: bool = False) -> Self: ...
     @property
     def state(self) -> _State_co:
         """The state that the move leads to."""

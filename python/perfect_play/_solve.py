@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
-from ._game import Game, Move, Outcome, Rules, State, own_state, require_game
+from ._game import Adapter, Game, Move, Outcome, Rules, State, own_state, require_game
 from ._native import Solved
+from ._near_misses import refuse_near_misses
 from ._progress import Progress, Reporter, reporting
 from ._solution import Solution
+from ._spot_check import SpotCheck
 
 MAX_THREADS = 1024
 
@@ -21,6 +23,7 @@ class Settings(TypedDict, total=False):
     timeout: float | None
     threads: int | None
     tolerance: float
+    check: bool
     progress: bool | Callable[[Progress], object] | None
 
 
@@ -47,7 +50,9 @@ def solve(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[Sta
         timeout: The same for seconds.
         threads: How many may solve, once the rules have been called. One for each core by default.
         tolerance: How far apart the bounds may lie in a game with chance: 1e-9 by default. For a value above 1
-            in size it is relative.
+            in size it is relative. Without chance, it is how far a float may be rounded.
+        check: `False` skips the search for mistakes in the rules: misspelt attributes, and on a sample of the
+            states what `check` tries.
         progress: `True` or `False` for a bar, or a function that takes a `Progress`. By default, a solve
             of over a second shows a bar in a terminal or a notebook.
 
@@ -56,7 +61,7 @@ def solve(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[Sta
             back as it was raised.
     """
     require_game(game)
-    return solve_from(game, (), settings)
+    return solve_from(game, game.roots() if isinstance(game, Adapter) and game.always_solves_roots else (), settings)
 
 
 def solve_all(game: Game[State, Move], **settings: Unpack[Settings]) -> Solution[State, Move]:
@@ -79,10 +84,16 @@ def solve_from(game: Game[State, Move], roots: Iterable[State], settings: Settin
             ("tolerance", 1),
         ]
     )
+    spot_check = None
+    if settings.get("check", True) and not isinstance(game, Adapter):
+        refuse_near_misses(game)
+        spot_check = SpotCheck(game)
     state = own_state(game, settings["at"]) if "at" in settings else game.start()
     with reporting(settings.get("progress")) as report:
         options = Options(whole(states), whole(memory), timeout, whole(threads), tolerance or 1e-9, report)
-        solved = Solved(Rules.of(game), itertools.chain([state], roots), list(Outcome), options)
+        solved = Solved(Rules.of(game, spot_check), itertools.chain([state], roots), list(Outcome), options)
+    if spot_check and spot_check.error:
+        raise spot_check.error
     return Solution(game, solved, state)
 
 

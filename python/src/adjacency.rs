@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PySet};
 
 use crate::numbering::{Digest, EQUAL, Numbering};
+use crate::room;
 
 /// Nodes that are read together.
 pub const BATCH: usize = 48;
@@ -19,7 +20,7 @@ pub const BATCH: usize = 48;
 pub struct Adjacency<'py> {
     edges: Bound<'py, PyDict>,
     payoffs: Bound<'py, PyDict>,
-    attributes: Vec<Bound<'py, PyAny>>,
+    ignored: Bound<'py, PySet>,
 }
 
 /// What was read of some nodes.
@@ -75,14 +76,14 @@ impl<'py> Adjacency<'py> {
         if numbering.objects.len() < self.edges.len() {
             for node in self.edges.keys() {
                 if numbering.find(&node, Digest::of(&node)?, EQUAL)?.is_none() {
-                    unseen.push(node);
+                    room::push(&mut unseen, node)?;
                 }
             }
         }
         Ok(unseen)
     }
 
-    /// Stops at an edge that has one of the attributes.
+    /// Stops at an edge that has an attribute which is not `ignored`.
     fn list_if_plain(
         &self,
         edges: &Bound<'py, PyDict>,
@@ -90,12 +91,14 @@ impl<'py> Adjacency<'py> {
     ) -> PyResult<bool> {
         for (neighbour, edge) in edges {
             let Ok(edge) = edge.cast_exact::<PyDict>() else { return Ok(false) };
-            for name in self.attributes.iter().take_while(|_| !edge.is_empty()) {
-                if edge.contains(name)? {
-                    return Ok(false);
+            if !edge.is_empty() {
+                for (name, _) in edge {
+                    if !self.ignored.contains(name)? {
+                        return Ok(false);
+                    }
                 }
             }
-            neighbours.push((neighbour, Digest::default()));
+            room::push(neighbours, (neighbour, Digest::default()))?;
         }
         Ok(true)
     }

@@ -3,14 +3,16 @@
 use perfect_play::Outcome;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
+use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt, PyString, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::adjacency::{self, Adjacency, Batch};
 use crate::errors;
 use crate::graph::{Graph, Kind};
 use crate::limits::Watch;
 use crate::numbering::{Digest, EQUAL, Numbering};
-use crate::numbers::Number;
+use crate::numbers::{Number, Ratio, common_denominator, numerator};
+use crate::room;
 use crate::step::Step;
 
 const ONE_KIND: &str = "Use only outcomes, with no rewards, or only numbers";
@@ -28,6 +30,8 @@ pub struct Rules<'py> {
     /// For a graph, whose moves are its states.
     adjacency: Option<Adjacency<'py>>,
     kind: Bound<'py, PyAny>,
+    /// Tries the contracts at a state, given the count of moves so far. It tells at which count to call it next.
+    spot_check: Option<Bound<'py, PyAny>>,
 }
 
 /// The objects that a graph's nodes and edges stand for.
@@ -40,6 +44,14 @@ pub struct Objects {
 }
 
 impl Objects {
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.states
+            .objects
+            .iter()
+            .chain(&self.moves.objects)
+            .try_for_each(|object| visit.call(object))
+    }
+
     pub fn move_of(&self, graph: &Graph, edge: u32) -> &Py<PyAny> {
         match self.move_numbers.get(edge as usize) {
             Some(&number) => &self.moves.objects[number as usize],
@@ -61,6 +73,9 @@ pub struct Explorer<'a, 'py> {
     /// The node from which `play` first returned a bare `None`, as it does where its `return` is missing.
     first_none: Option<usize>,
     has_chance: bool,
+    next_spot_check: usize,
+    /// The odds of the state that is being expanded.
+    odds: Vec<Number>,
 }
 
 impl<'a, 'py> Explorer<'a, 'py> {
@@ -77,6 +92,8 @@ impl<'a, 'py> Explorer<'a, 'py> {
             first_number,
             first_none,
             has_chance,
+            next_spot_check: 0,
+            odds: Vec::new(),
         }
     }
 
@@ -95,10 +112,12 @@ impl<'a, 'py> Explorer<'a, 'py> {
             for node in nodes {
                 let kind = match batch.neighbours(node - first) {
                     Some(neighbours) => self.add_neighbours(neighbours)?,
-                    None => self.expand(&self.objects.states.objects[node].bind(py).clone())?,
+                    None => {
+                        self.expand_checked(&self.objects.states.objects[node].bind(py).clone())?
+                    }
                 };
-                self.graph.kinds.push(kind);
-                self.graph.ends.push(self.graph.targets.len() as u32);
+                room::push(&mut self.graph.kinds, kind)?;
+                room::push(&mut self.graph.ends, self.graph.targets.len() as u32)?;
                 self.tick(py)?;
                 self.refuse_mixed_payoffs(py)?;
             }
@@ -110,8 +129,18 @@ impl<'a, 'py> Explorer<'a, 'py> {
     /// which others were solved with it.
     pub fn kind(&self) -> PyResult<(bool, bool)> {
         let unseen = self.rules.adjacency.as_ref().map(|graph| graph.unseen(&self.objects.states));
-        let (is_scored, has_chance): (bool, bool) =
+        let (is_scored, has_chance): (Option<bool>, bool) =
             self.rules.kind.call1((unseen.transpose()?,))?.extract()?;
+        // For two players the kinds agree wherever both have an answer. For one, a draw would be no value.
+        if self.graph.is_single_player
+            && is_scored.is_none()
+            && self.first_outcome.or(self.first_number).is_none()
+        {
+            let message = "play meets no payoff and no reward, so the game's kind is unknown. Write `scored = True` \
+                in the class if its payoffs are numbers, or `scored = False` if they are outcomes";
+            return Err(errors::plain(self.rules.kind.py(), message.into()));
+        }
+        let is_scored = is_scored == Some(true);
         if let Some(node) = self.first_outcome.filter(|_| is_scored) {
             let state = self.objects.states.objects[node].bind(self.rules.kind.py());
             return Err(PyTypeError::new_err(format!(
@@ -141,9 +170,25 @@ impl<'a, 'py> Explorer<'a, 'py> {
     fn add_neighbours(&mut self, neighbours: &[(Bound<'py, PyAny>, Digest)]) -> PyResult<Kind> {
         for (neighbour, digest) in neighbours {
             let target = self.objects.states.add(neighbour, Some(*digest), EQUAL)?;
-            self.graph.targets.push(target);
+            room::push(&mut self.graph.targets, target)?;
         }
         Ok(Kind::Decision)
+    }
+
+    fn expand_checked(&mut self, state: &Bound<'py, PyAny>) -> PyResult<Kind> {
+        let Some(spot_check) = &self.rules.spot_check else { return self.expand(state) };
+        let hash = if cannot_change(state) { None } else { Some(state.hash()?) };
+        if self.graph.targets.len() >= self.next_spot_check {
+            self.next_spot_check =
+                spot_check.call1((state, self.graph.targets.len()))?.extract()?;
+        }
+        let kind = self.expand(state)?;
+        if hash.is_some() && hash != Some(state.hash()?) {
+            let message =
+                format!("At {state:?}: the rules change the state. Have `play` return a new one.");
+            return Err(errors::at_state("ContractError", message, state));
+        }
+        Ok(kind)
     }
 
     fn expand(&mut self, state: &Bound<'py, PyAny>) -> PyResult<Kind> {
@@ -178,6 +223,9 @@ impl<'a, 'py> Explorer<'a, 'py> {
             let message = format!("chance moves at {state:?}, but no move there has odds above 0");
             return Err(errors::at_state("ContractError", message, state));
         }
+        if is_chance {
+            self.store_odds(first)?;
+        }
         self.has_chance |= is_chance;
         Ok(if is_chance { Kind::Chance } else { Kind::Decision })
     }
@@ -190,7 +238,7 @@ impl<'a, 'py> Explorer<'a, 'py> {
         }
         let source = || format!("payoff({state:?})");
         let cure = "Return None while the game goes on, and then a number or an Outcome, such as Outcome.LOSS";
-        self.graph.scores.set(node, number_of(payoff, state, &source, cure)?);
+        self.graph.scores.set(node, number_of(payoff, state, &source, cure)?)?;
         self.first_number.get_or_insert(node);
         Ok(Kind::Score)
     }
@@ -199,14 +247,27 @@ impl<'a, 'py> Explorer<'a, 'py> {
     fn add_odds(&mut self, state: &Bound<'py, PyAny>, roll: &Bound<'py, PyAny>) -> PyResult<bool> {
         let source = || format!("odds({state:?}, {roll:?})");
         let odds = self.rules.odds.call1((state, roll))?;
-        let odds = number_of(&odds, state, &source, "Return a number")?.float();
-        if odds < 0.0 {
-            let message = format!("{} is {odds}, and odds cannot be negative", source());
+        let odds = number_of(&odds, state, &source, "Return a number")?;
+        let size = odds.float();
+        if size < 0.0 {
+            let message = format!("{} is {size}, and odds cannot be negative", source());
             return Err(errors::at_state("ContractError", message, state));
-        } else if odds > 0.0 {
-            self.graph.odds.set(self.graph.targets.len(), Number::Float(odds));
+        } else if size > 0.0 {
+            room::push(&mut self.odds, odds)?;
         }
-        self.tick(state.py()).map(|()| odds > 0.0)
+        self.tick(state.py()).map(|()| size > 0.0)
+    }
+
+    /// Gives the edges from the `first` their odds. Fractions become their numerators, which keeps them exact.
+    fn store_odds(&mut self, first: usize) -> PyResult<()> {
+        let common = common_denominator(self.odds.iter().copied());
+        for (edge, odds) in (first..).zip(self.odds.drain(..)) {
+            let weight =
+                common.and_then(|common| numerator(odds, common)).map_or(odds, Number::Int);
+            let weight = weight.exact_float("as the weight of a roll")?;
+            self.graph.odds.set(edge, Number::Float(weight))?;
+        }
+        Ok(())
     }
 
     fn add_edge(&mut self, state: &Bound<'py, PyAny>, mv: &Bound<'py, PyAny>) -> PyResult<()> {
@@ -220,20 +281,19 @@ impl<'a, 'py> Explorer<'a, 'py> {
                 let source = || format!("the reward of play({state:?}, {mv:?})");
                 let reward = number_of(reward.bind(py), state, &source, "Give a number")?;
                 if reward.float() != 0.0 {
-                    self.graph.rewards.set(edge, reward);
+                    self.graph.rewards.set(edge, reward)?;
                     self.first_number.get_or_insert(self.graph.kinds.len());
                 }
             }
             if *keeps_turn {
-                self.graph.keep_turns.resize(edge, false);
-                self.graph.keep_turns.push(true);
+                room::put(&mut self.graph.keep_turns, edge, true, false)?;
             }
         }
         let target = self.number(child)?;
         if played.is_none() && target as usize > self.graph.kinds.len() {
             self.first_none.get_or_insert(self.graph.kinds.len());
         }
-        self.graph.targets.push(target);
+        room::push(&mut self.graph.targets, target)?;
         if self.rules.adjacency.is_some() {
             return Ok(());
         }
@@ -241,8 +301,7 @@ impl<'a, 'py> Explorer<'a, 'py> {
         let number = self.objects.moves.add(mv, Digest::of(mv).ok(), |known, mv| {
             Ok(known.get_type().is(mv.get_type()) && known.eq(mv)?)
         })?;
-        self.objects.move_numbers.push(number);
-        Ok(())
+        room::push(&mut self.objects.move_numbers, number)
     }
 
     fn refuse_mixed_payoffs(&self, py: Python<'_>) -> PyResult<()> {
@@ -254,6 +313,17 @@ impl<'a, 'py> Explorer<'a, 'py> {
         Err(PyTypeError::new_err(format!(
             "the payoff at {outcome:?} is an Outcome, but a payoff or a reward at {number:?} is a number. {ONE_KIND}"
         )))
+    }
+}
+
+/// Whether the state is of the commonest immutable kinds, which need not be hashed again to see if they changed.
+fn cannot_change(state: &Bound<'_, PyAny>) -> bool {
+    let is_atom = |part: &Bound<'_, PyAny>| {
+        part.is_exact_instance_of::<PyInt>() || part.is_exact_instance_of::<PyString>()
+    };
+    match state.cast_exact::<PyTuple>() {
+        Ok(parts) => parts.iter_borrowed().all(|part| is_atom(&part)),
+        Err(_) => is_atom(state),
     }
 }
 
@@ -294,16 +364,23 @@ fn number_of(
         return Err(PyTypeError::new_err(format!("{} is {value:?}. {cure}", source())));
     }
     let is_whole = value.is_instance_of::<PyInt>() || (!is_plain && value.hasattr("__index__")?);
+    let int_of = |value: &Bound<'_, PyAny>| {
+        value.extract::<i64>().ok().filter(|&int| int != i64::MIN).ok_or_else(|| {
+            let message = format!("{} does not fit 64 bits", source());
+            errors::at_state("ScoreOverflowError", message, state)
+        })
+    };
     if is_whole {
-        return value.extract().ok().filter(|&int| int != i64::MIN).map(Number::Int).ok_or_else(
-            || {
-                errors::at_state(
-                    "ScoreOverflowError",
-                    format!("{} does not fit 64 bits", source()),
-                    state,
-                )
-            },
-        );
+        return int_of(value).map(Number::Int);
+    }
+    // A `Fraction` or a `Decimal`.
+    if !is_plain && (value.hasattr("denominator")? || value.hasattr("as_tuple")?) {
+        let ratio = value.py().import("fractions")?.getattr("Fraction")?.call1((value,))?;
+        let above = int_of(&ratio.getattr("numerator")?)?;
+        return Ok(match int_of(&ratio.getattr("denominator")?)? {
+            1 => Number::Int(above),
+            below => Number::Ratio(Ratio(above, below)),
+        });
     }
     match value.extract::<f64>()? {
         float if float.abs() <= 1e100 => Ok(Number::Float(float)),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use perfect_play::{Expected, Facts, Game, Indexed, Outcome, Payoff, Players, Step};
 
-use crate::numbers::{Number, Numbers, Scale};
+use crate::numbers::{Number, Numbers};
+use crate::scale::Scale;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -36,6 +37,20 @@ pub struct Graph {
 impl Graph {
     fn edges(&self, node: u32) -> Range<u32> {
         node.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[node as usize]
+    }
+
+    /// The payoffs and the rewards.
+    pub fn numbers(&self) -> impl Iterator<Item = Number> + Clone {
+        self.scores.iter().chain(self.rewards.iter())
+    }
+
+    /// Applies the rule of outcomes that whoever cannot move loses, which the engine for chance does not know.
+    pub fn make_dead_ends_losses(&mut self) {
+        for node in 0..self.kinds.len() {
+            if self.kinds[node] == Kind::Decision && self.edges(node as u32).is_empty() {
+                self.kinds[node] = Kind::Outcome(Outcome::Loss);
+            }
+        }
     }
 
     pub fn keeps_turn(&self, edge: u32) -> bool {

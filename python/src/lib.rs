@@ -9,6 +9,8 @@ mod graph;
 mod limits;
 mod numbering;
 mod numbers;
+mod room;
+mod scale;
 mod solved;
 mod step;
 

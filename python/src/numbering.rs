@@ -4,6 +4,8 @@ use hashbrown::HashTable;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
+use crate::room;
+
 /// Equal objects have one number. Unlike a `dict`, this keeps no Python integer for it.
 #[derive(Default)]
 pub struct Numbering {
@@ -89,9 +91,10 @@ impl Numbering {
             if let Some(known) = self.find(object, digest, same)? {
                 return Ok(known);
             }
+            self.table.try_reserve(1, |slot| slot.0.hash()).map_err(room::refused)?;
             self.table.insert_unique(digest.hash(), (digest, number), |slot| slot.0.hash());
         }
-        self.objects.push(object.clone().unbind());
+        room::push(&mut self.objects, object.clone().unbind())?;
         Ok(number)
     }
 }

@@ -1,12 +1,32 @@
-//! Payoffs, rewards and odds, as Python gives them and as the engines take them.
+//! Payoffs, rewards and odds, as Python gives them.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+use crate::room;
+
+/// Every integer up to this size is a float too.
+const WHOLE_FLOATS: u64 = 1 << 53;
 
 #[derive(Clone, Copy, PartialEq, IntoPyObject)]
 pub enum Number {
     Int(i64),
     Float(f64),
+    Ratio(Ratio),
+}
+
+/// A numerator, and a denominator above 0.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Ratio(pub i64, pub i64);
+
+impl<'py> IntoPyObject<'py> for Ratio {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        py.import("fractions")?.getattr("Fraction")?.call1((self.0, self.1))
+    }
 }
 
 impl Number {
@@ -14,14 +34,63 @@ impl Number {
         match self {
             Self::Int(number) => number as f64,
             Self::Float(number) => number,
+            Self::Ratio(Ratio(above, below)) => above as f64 / below as f64,
         }
     }
+
+    /// `None` for a float that is no small integer, since that may have been rounded already.
+    pub fn ratio(self) -> Option<Ratio> {
+        match self {
+            Self::Int(int) => Some(Ratio(int, 1)),
+            Self::Float(float) => (float.fract() == 0.0 && float.abs() <= WHOLE_FLOATS as f64)
+                .then_some(Ratio(float as i64, 1)),
+            Self::Ratio(ratio) => Some(ratio),
+        }
+    }
+
+    /// The number as a float, unless that would round it. `place` says why a float is needed.
+    pub fn exact_float(self, place: &str) -> PyResult<f64> {
+        let is_whole_float = |int: i64| int as f64 as i128 == i128::from(int);
+        let text = match self {
+            Self::Int(int) if !is_whole_float(int) => int.to_string(),
+            Self::Ratio(Ratio(above, below))
+                if !(is_whole_float(above) && below.count_ones() == 1) =>
+            {
+                format!("{above}/{below}")
+            }
+            _ => return Ok(self.float()),
+        };
+        Err(PyValueError::new_err(format!(
+            "{text} cannot stay exact {place}. Pass it through float() to have it rounded"
+        )))
+    }
+}
+
+/// The least denominator that all the numbers share. `None` if there is a float, or if that denominator or a
+/// numerator over it does not fit 64 bits.
+pub fn common_denominator(mut numbers: impl Iterator<Item = Number> + Clone) -> Option<i64> {
+    let common = numbers.clone().try_fold(1_i64, |common, number| {
+        let below = number.ratio()?.1;
+        let (mut divisor, mut rest) = (common, below);
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        (common / divisor).checked_mul(below)
+    })?;
+    numbers.all(|number| numerator(number, common).is_some()).then_some(common)
+}
+
+pub fn numerator(number: Number, denominator: i64) -> Option<i64> {
+    let Ratio(above, below) = number.ratio()?;
+    above.checked_mul(denominator / below).filter(|&int| int != i64::MIN)
 }
 
 /// A column of numbers, of which all past its end are 0. So a game without rewards keeps none.
 pub enum Numbers {
     Ints(Vec<i64>),
     Floats(Vec<f64>),
+    /// For what neither of the others holds exactly.
+    Any(Vec<Number>),
 }
 
 impl Default for Numbers {
@@ -32,117 +101,44 @@ impl Default for Numbers {
 
 impl Numbers {
     /// `place` is beyond all that have been set.
-    pub fn set(&mut self, place: usize, number: Number) {
+    pub fn set(&mut self, place: usize, number: Number) -> PyResult<()> {
+        let fits_floats = |number| match number {
+            Number::Int(int) => int.unsigned_abs() <= WHOLE_FLOATS,
+            other => matches!(other, Number::Float(_)),
+        };
         match (&mut *self, number) {
-            (_, Number::Int(0)) => {}
-            (Self::Ints(ints), Number::Int(int)) => {
-                ints.resize(place, 0);
-                ints.push(int);
+            (_, Number::Int(0)) => Ok(()),
+            (Self::Ints(ints), Number::Int(int)) => room::put(ints, place, int, 0),
+            (Self::Floats(floats), _) if fits_floats(number) => {
+                room::put(floats, place, number.float(), 0.0)
             }
-            (Self::Ints(ints), Number::Float(_)) => {
-                *self = Self::Floats(ints.iter().map(|&int| int as f64).collect());
-                self.set(place, number);
-            }
-            (Self::Floats(floats), _) => {
-                floats.resize(place, 0.0);
-                floats.push(number.float());
+            (Self::Any(numbers), _) => room::put(numbers, place, number, Number::Int(0)),
+            _ => {
+                let are_floats = self.iter().chain([number]).all(fits_floats);
+                *self = match are_floats {
+                    true => Self::Floats(room::collect(self.iter().map(Number::float))?),
+                    false => Self::Any(room::collect(self.iter())?),
+                };
+                self.set(place, number)
             }
         }
     }
 
     pub fn get(&self, place: u32) -> Number {
+        let place = place as usize;
         match self {
-            Self::Ints(ints) => Number::Int(ints.get(place as usize).copied().unwrap_or(0)),
-            Self::Floats(floats) => {
-                Number::Float(floats.get(place as usize).copied().unwrap_or(0.0))
-            }
+            Self::Ints(ints) => Number::Int(ints.get(place).copied().unwrap_or(0)),
+            Self::Floats(floats) => Number::Float(floats.get(place).copied().unwrap_or(0.0)),
+            Self::Any(numbers) => numbers.get(place).copied().unwrap_or(Number::Int(0)),
         }
     }
 
-    fn floats(&self) -> impl Iterator<Item = f64> + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Number> + Clone {
         let len = match self {
             Self::Ints(ints) => ints.len(),
             Self::Floats(floats) => floats.len(),
+            Self::Any(numbers) => numbers.len(),
         };
-        (0..len as u32).map(|place| self.get(place).float())
+        (0..len as u32).map(|place| self.get(place))
     }
-}
-
-/// How a game without chance counts its scores in integers, so that they add exactly.
-#[derive(Clone, Copy)]
-pub enum Scale {
-    Ints,
-    /// In units of `10^-places`. No total is wrong by more than `error` of them.
-    Decimal {
-        places: i32,
-        error: i64,
-    },
-}
-
-impl Scale {
-    /// The fewest decimal places that hold every number, or else the most with which a line through all of the
-    /// `states` cannot overflow.
-    pub fn of(columns: [&Numbers; 2], states: usize) -> PyResult<Self> {
-        if columns.iter().all(|column| matches!(column, Numbers::Ints(_))) {
-            return Ok(Self::Ints);
-        }
-        let numbers = columns.into_iter().flat_map(Numbers::floats);
-        let greatest = numbers.clone().fold(1e-100, |greatest, number| number.abs().max(greatest));
-        // Up to 2^50 units, scaling a float is right to well within one.
-        let units = (2_f64.powi(62) / (states + 1) as f64).min(2_f64.powi(50));
-        let most = (units / greatest).log10().floor() as i32;
-        // Greater powers of ten are not exact as floats.
-        let holds_all =
-            |&places: &i32| numbers.clone().all(|number| exact_units(number, places).is_some());
-        if let Some(places) = (0..=most.min(22)).find(holds_all) {
-            return Ok(Self::Decimal { places, error: 0 });
-        }
-        // A few tiny numbers may be rounding noise, but many that would keep under six digits are not.
-        let (least, sizes) =
-            (10_f64.powi(6 - most), numbers.map(f64::abs).filter(|&size| size > 0.0));
-        if 10 * sizes.clone().filter(|&size| size < least).count() > sizes.count() {
-            return Err(PyValueError::new_err(format!(
-                "the scores reach {greatest:e}, beside which those below {least:e} cannot be added precisely. \
-                 Use integers; and to forbid a move, leave it out"
-            )));
-        }
-        Ok(Self::Decimal { places: most, error: 2 * (states as i64 + 1) })
-    }
-
-    pub fn units(self, number: Number) -> i64 {
-        match (self, number) {
-            (Self::Ints, Number::Int(int)) => int,
-            (Self::Ints, Number::Float(float)) => float as i64,
-            // Rounding down, by more than the product's own error, never makes a cycle gain.
-            (Self::Decimal { places, .. }, _) => exact_units(number.float(), places)
-                .unwrap_or_else(|| (number.float() * 10_f64.powi(places) - 0.25).floor())
-                as i64,
-        }
-    }
-
-    pub fn value(self, units: i64) -> Number {
-        match self {
-            Self::Ints => Number::Int(units),
-            Self::Decimal { places, .. } => Number::Float(units as f64 / 10_f64.powi(places)),
-        }
-    }
-
-    /// Between which the true value lies.
-    pub fn bounds(self, units: i64) -> [Number; 2] {
-        match self {
-            Self::Decimal { error: error @ 1.., .. } => {
-                // A large total is rounded again as it becomes a float.
-                let error = error + (units.abs() >> 46);
-                [units.saturating_sub(error), units.saturating_add(error)]
-                    .map(|end| self.value(end))
-            }
-            _ => [self.value(units); 2],
-        }
-    }
-}
-
-/// The number in units of `10^-places`, if it is a whole number of those.
-fn exact_units(number: f64, places: i32) -> Option<f64> {
-    let units = (number * 10_f64.powi(places)).round();
-    (units / 10_f64.powi(places) == number).then_some(units)
 }

@@ -5,8 +5,10 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use perfect_play::{AnyPayoff, Distance, Error, Expected, Outcome, Request};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::answers::{Answers, LineLengths, Ranked, Valued};
 use crate::errors;
@@ -14,7 +16,8 @@ use crate::explore::{Explorer, Objects, Rules, digest_of};
 use crate::graph::{FromNumber, Graph, Stored};
 use crate::limits::{Options, Watch};
 use crate::numbering::EQUAL;
-use crate::numbers::{Number, Scale};
+use crate::numbers::Number;
+use crate::scale::Scale;
 
 #[derive(Clone, Copy, IntoPyObject)]
 enum Value<'a> {
@@ -69,22 +72,49 @@ impl Solved {
     ) -> PyResult<Self> {
         let (py, mut watch) = (roots.py(), Watch::new(options));
         let mut explorer = Explorer::new(rules, &outcomes, &mut watch);
-        explorer.run(roots)?;
+        if let Err(error) = explorer.run(roots) {
+            if !error.is_instance_of::<PyMemoryError>(py) || error.traceback(py).is_some() {
+                return Err(error);
+            }
+            // Even the message needs memory, so free the graph first.
+            let states = explorer.objects.states.objects.len() as u64;
+            drop(explorer);
+            return Err(errors::limit(
+                py,
+                "max_memory",
+                "the system gave no more memory".into(),
+                states,
+            ));
+        }
         let (is_scored, has_chance) = explorer.kind()?;
-        let Explorer { graph, objects, .. } = explorer;
-        let (graph, mut scale) = (Arc::new(graph), Scale::Ints);
-        let work = if has_chance {
-            work::<Expected>(watch.request().tolerance(watch.options.tolerance), &graph, scale)
+        let Explorer { mut graph, objects, .. } = explorer;
+        if has_chance && !is_scored {
+            graph.make_dead_ends_losses();
+        }
+        let (graph, mut scale, tolerance) = (Arc::new(graph), Scale::Ints, watch.options.tolerance);
+        let first_try = if has_chance {
+            graph.numbers().try_for_each(|number| number.exact_float("with chance").map(drop))?;
+            work::<Expected>(watch.request().tolerance(tolerance), &graph, scale)
         } else if is_scored {
-            scale = Scale::of([&graph.scores, &graph.rewards], graph.kinds.len())?;
+            scale = Scale::of(&graph, 1, tolerance)?;
             work::<i64>(watch.request(), &graph, scale)
         } else {
             work::<Outcome>(watch.request(), &graph, scale)
         };
-        let answers = watch.wait_for(py, work)?;
+        let mut answers = watch.wait_for(py, first_try)?;
+        // Few games have lines so long that floats must give up digits to fit their totals.
+        if let (Err(Error::Overflow { .. }), Scale::Decimal { .. }) = (&answers, scale) {
+            scale = Scale::of(&graph, graph.kinds.len() + 1, tolerance)?;
+            answers = watch.wait_for(py, work::<i64>(watch.request(), &graph, scale))?;
+        }
         let answers =
             answers.map_err(|error| errors::convert(py, &error, &objects.states.objects))?;
         Ok(Self { graph, objects, outcomes, scale, has_chance, answers, lengths: Mutex::default() })
+    }
+
+    /// Lets Python free a solution that its own states or moves refer to.
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.objects.traverse(&visit)
     }
 
     /// The node of a canonical state.

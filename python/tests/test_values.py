@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
@@ -46,7 +47,7 @@ def test_outcomes_with_cycles_and_extra_turns(seed):
 
 
 @pytest.mark.parametrize("players", [1, 2])
-@pytest.mark.parametrize("unit", [1, Fraction(1, 100), "chance"])
+@pytest.mark.parametrize("unit", [1, Fraction(1, 21), "chance"])
 @pytest.mark.parametrize("seed", range(10))
 def test_scores_without_cycles(seed, unit, players):
     dice, scale = random.Random(seed), 1 if unit == "chance" else unit
@@ -75,7 +76,7 @@ def test_scores_without_cycles(seed, unit, players):
             lower, upper = position.bounds
             assert lower <= value(state) <= upper <= lower + 1e-7
         else:
-            assert position.value == float(value(state))
+            assert position.value == value(state)
             assert position.distance == len(position.line())
             assert [choice.value for choice in position.moves()[:1]] in ([], [position.value])
 
@@ -88,6 +89,85 @@ def test_decimals_add_exactly_and_other_floats_have_bounds():
         game = Table({"a": [Step("b", rewards[0])], "b": [Step("c", rewards[1])], "c": 0}, players=1)
         lower, upper = pp.solve(game).bounds
         assert lower < sum(map(Fraction, rewards)) < upper < lower + size * 1e-12
+
+
+def chain(*scores):
+    """One player collects the rewards, and then the last score as a payoff."""
+    *rewards, payoff = scores
+    return Table({at: [Step(at + 1, reward)] for at, reward in enumerate(rewards)} | {len(rewards): payoff}, players=1)
+
+
+@pytest.mark.parametrize(
+    ("scores", "total"),
+    [
+        ([Fraction(1, 3), Fraction(1, 7), 2], Fraction(52, 21)),
+        ([1, Fraction(1, 3), 0.0], Fraction(4, 3)),
+        ([2**55 + 1, Fraction(1, 3), 0], Fraction(3 * 2**55 + 4, 3)),
+        ([Decimal("0.1"), Decimal("1e-18")], Fraction(10**17 + 1, 10**18)),
+        ([0.000001, 1e8], 100000000.000001),
+        ([1e-9, *[1] * 5000, 1000], 6000.000000001),
+    ],
+)
+def test_fractions_and_small_decimals_stay_exact(scores, total):
+    solution = pp.solve(chain(*scores))
+    assert (solution.value, solution.bounds, type(solution.value)) == (total, (total, total), type(total))
+    assert [choice.reward for choice in solution.line()] == scores[:-1]
+    assert solution.to_pandas()["value"][0] == total
+
+
+@pytest.mark.parametrize(
+    ("scores", "words"),
+    [
+        ([*[1] * 50, -1e-9, 1e12], "beside which -1e-9 cannot be added"),
+        ([*[1] * 50, 1234.5678, 1e12], "beside which 1.2345678e3 cannot be added"),
+        ([Fraction(1, 3), 0.1], "1/3 cannot stay exact beside floats"),
+        ([2**60 + 1, 0.5, 0], "1152921504606846977 cannot stay exact"),
+        ([Fraction(1, 2**40 + 1), Fraction(1, 2**40 - 1)], "do not fit 64 bits"),
+        ([Fraction(1, 2**70)], "does not fit 64 bits"),
+    ],
+)
+def test_no_score_is_rounded_away(scores, words):
+    with pytest.raises((ValueError, OverflowError), match=words):
+        pp.solve(chain(*scores))
+
+
+def test_floats_give_up_digits_only_for_long_lines_or_a_loose_tolerance():
+    lower, upper = pp.solve(chain(*[math.pi / 4] * 20_000, 0)).bounds
+    assert lower < 5000 * math.pi < upper < lower + 1e-8
+    assert pp.solve(chain(1234.5678, 1e12), tolerance=1e-6).at(0).value == pytest.approx(1e12 + 1234.5678, abs=0.01)
+
+
+def test_fractions_are_exact_as_odds_and_refused_as_scores_with_chance():
+    states, rare = {"roll": ["won", "lost"], "won": 1, "lost": 0}, Fraction(1, 3**30)
+    lower, upper = pp.solve(Table(states, 1, {"roll": [rare, 1 - rare]})).bounds
+    assert lower <= rare <= upper < lower * 1.000001
+    assert pp.solve(Table(states | {"won": Fraction(1, 4)}, 1, {"roll": [1, 1]})).value == 0.125
+    for won, odds in [(Fraction(1, 3), 1), (2**60 + 1, 1), (1, Fraction(1, 3))]:
+        with pytest.raises(ValueError, match="cannot stay exact"):
+            pp.solve(Table(states | {"won": won}, 1, {"roll": [odds, 0.1]}))
+
+
+@pytest.mark.parametrize(("players", "value"), [(1, 0.8), (2, -0.8)])
+def test_whoever_cannot_move_loses_with_chance_too(players, value):
+    states = {"roll": ["won", "stuck"], "won": Outcome.WIN, "stuck": []}
+    assert pp.solve(Table(states, players, {"roll": [9, 1]})).value == pytest.approx(value)
+
+
+def test_a_single_player_who_meets_no_payoff_must_say_what_kind_it_would_be():
+    game = Table({"a": ["a", "b"], "b": []}, players=1)
+    with pytest.raises(pp.Error, match="scored = True"):
+        pp.solve(game)
+    for game.scored, value in [(True, None), (False, Outcome.DRAW)]:
+        assert pp.solve(game).value is value
+
+
+def test_an_outcome_equals_its_name():
+    frame = pp.solve(TicTacToe()).to_pandas()
+    assert (frame.value == "win").sum() == (frame.value == Outcome.WIN).sum() == 2836
+    assert (frame.value != "win").sum() == frame.value.isin(["loss", "draw"]).sum() == 2642
+    assert len(frame.query("value == 'draw'")) == frame.groupby("value").size()["draw"] == 1068
+    assert frame.value.value_counts()["loss"] == 1574
+    assert frame.value.max() is frame.sort_values("value").value.iloc[-1] is Outcome.WIN
 
 
 def test_a_single_player_must_reach_an_end_with_floats_too():
@@ -150,7 +230,7 @@ def test_each_state_is_expanded_once_whatever_is_asked():
             calls["play", board, cell] += 1
             return super().play(board, cell)
 
-    solution = pp.solve(Counted())
+    solution = pp.solve(Counted(), check=False)
     solution.moves(), solution.line(), solution.verify(), solution.to_pandas()
     assert set(calls.values()) == {1}
 
@@ -194,7 +274,7 @@ def test_the_kind_of_a_game_does_not_depend_on_the_position():
 
 
 def test_rounding_makes_no_cycle_gain():
-    third = Fraction(1, 3)
+    third = 1 / 3
     states = {"a": [Step("b", -third), Step("z", -1)], "b": [Step("c", -third)], "c": [Step("a", 2 * third)], "z": 0}
     assert pp.solve(Table(states, players=1)).value == -1
 

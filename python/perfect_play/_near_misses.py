@@ -1,0 +1,111 @@
+"""Names that were probably meant for others, and that would be ignored in silence."""
+
+import difflib
+import dis
+import functools
+import inspect
+from collections.abc import Iterable
+from types import CodeType
+from typing import Any
+
+from ._game import Game, overrides
+
+# For each name, what else people call it, in lower case and without underscores.
+SYNONYMS = {
+    "players": "numplayers nplayers numberofplayers numofplayers playercount singleplayer issingleplayer oneplayer",
+    "scored": "isscored hasscores",
+    "is_chance": "chance ischancenode chancenode ischancestate israndom isstochastic chanceoutcomes",
+    "odds": "odd probability probabilities prob probs proba weight weights likelihood chanceoutcomes",
+    "canonical": "canonicalize canonicalise canonicalform canonicalstate",
+    "roots": "",
+    "reward": "rewards getreward",
+    "cost": "costs",
+    "keeps_turn": "keepturn extraturn moveagain",
+    "discount": "gamma discountfactor",
+    "probability": "prob probs proba probabilities odds",
+    "payoff": "payoffs",
+}
+
+# What a game cannot state by an attribute, and what to do instead.
+ELSEWHERE = {
+    "reward": "Have `play` return Step(state, reward=...).",
+    "cost": "Have `play` return Step(state, reward=-cost).",
+    "keeps_turn": "Have `play` return Step(state, keeps_turn=True).",
+    "discount": "Let chance end the game after each move, with a probability of 1 - discount.",
+}
+OPTIONAL = ("players", "scored", "is_chance", "odds", "canonical", "roots")
+
+
+@functools.lru_cache(maxsize=4096)
+def resembles(name: str, wanted: str) -> bool:
+    """Whether `name` is `wanted`, a synonym of it, or a slip of the keyboard away."""
+    plain, target = (text.lower().replace("_", "") for text in (name, wanted))
+    if plain == target or plain in SYNONYMS[wanted].split():
+        return True
+    # In a short name, one letter more or less makes another word, such as "score" or "coast".
+    return len(target) > 6 and plain[:1] == target[0] and difflib.SequenceMatcher(None, plain, target).ratio() > 0.85
+
+
+def refuse_near_misses(game: Game[Any, Any]) -> None:
+    """Raises `TypeError` for an attribute that looks as if it were for the solver, which would never read it."""
+    classes = [kind for kind in type(game).__mro__ if kind not in Game.__mro__]
+    members = {name: member for owner in [*classes[::-1], game] for name, member in attributes(owner)}
+    unstated = [wanted for wanted in OPTIONAL if wanted not in members]
+    for name, member in members.items():
+        if name.startswith("_") or hasattr(Game, name):
+            continue
+        for wanted in (wanted for wanted in [*unstated, *ELSEWHERE] if resembles(name, wanted)):
+            if wanted == "players":
+                # A `player` that the rules read is whose turn it is, or whose side the program takes.
+                is_own = name == "player" and name in names_read(game, classes)
+                is_mistake = not is_own and contradicts_two_players(getattr(game, name, 2))
+            elif wanted == "odds" and not (callable(member) or overrides(game, "is_chance")):
+                is_mistake = False
+            else:
+                is_mistake = name not in names_read(game, classes)
+            if is_mistake:
+                cure = ELSEWHERE.get(wanted, f"Did you mean `{wanted}`?")
+                raise TypeError(
+                    f"the game has `{name}`, which the solver does not read. "
+                    f"{cure} If it is for your own use, call it `_{name}`"
+                )
+
+
+def attributes(owner: object) -> Iterable[tuple[str, Any]]:
+    found: dict[str, Any] = getattr(owner, "__dict__", {})
+    return found.items()
+
+
+def contradicts_two_players(value: Any) -> bool:
+    if inspect.ismethod(value) and not inspect.signature(value).parameters:
+        value = value()
+    return value if isinstance(value, bool) else isinstance(value, int) and value not in (0, 2)
+
+
+def names_read(game: object, classes: list[type]) -> set[str]:
+    """The attributes and strings that the game's methods mention, and the functions of their modules that they call."""
+    names, seen = set[str](), set[CodeType]()
+    members = [member for owner in [*classes, game] for _, member in attributes(owner)]
+    work = [code for member in members for code in code_of(member)]
+    while work:
+        code, scope = work.pop()
+        if code in seen:
+            continue
+        seen.add(code)
+        for step in dis.get_instructions(code):
+            if isinstance(step.argval, CodeType):
+                work.append((step.argval, scope))
+            elif step.opname == "LOAD_GLOBAL":
+                work += code_of(scope.get(step.argval))
+            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST") and isinstance(step.argval, str):
+                names.add(step.argval)
+    return names
+
+
+def code_of(member: object) -> list[tuple[CodeType, dict[str, Any]]]:
+    """The code and the globals of a function, also through decorators. Nothing for any other object."""
+    if inspect.isfunction(member):
+        enclosed = inspect.getclosurevars(member).nonlocals.values() if member.__closure__ else ()
+        return [(each.__code__, each.__globals__) for each in [member, *enclosed] if inspect.isfunction(each)]
+    inner = (getattr(member, name, None) for name in ("__wrapped__", "__func__", "fget", "func"))
+    return [code for each in inner if inspect.isfunction(each) for code in code_of(each)]
