@@ -5,6 +5,7 @@ import dis
 import functools
 import inspect
 from collections.abc import Iterable
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
@@ -51,6 +52,7 @@ def refuse_near_misses(game: Game[Any, Any]) -> None:
     classes = [kind for kind in type(game).__mro__ if kind not in Game.__mro__]
     members = {name: member for owner in [*classes[::-1], game] for name, member in attributes(owner)}
     unstated = [wanted for wanted in OPTIONAL if wanted not in members]
+    has_chance = overrides(game, "is_chance")
     for name, member in members.items():
         if name.startswith("_") or hasattr(Game, name):
             continue
@@ -59,8 +61,11 @@ def refuse_near_misses(game: Game[Any, Any]) -> None:
                 # A `player` that the rules read is whose turn it is, or whose side the program takes.
                 is_own = name == "player" and name in names_read(game, classes)
                 is_mistake = not is_own and contradicts_two_players(getattr(game, name, 2))
-            elif wanted == "odds" and not (callable(member) or overrides(game, "is_chance")):
+            elif wanted == "odds" and not (callable(member) or has_chance):
                 is_mistake = False
+            elif wanted == "odds" and callable(member) and has_chance and name.startswith("prob"):
+                # The rules may call it too, to leave out the rolls that cannot happen.
+                is_mistake = True
             else:
                 is_mistake = name not in names_read(game, classes)
             if is_mistake:
@@ -105,7 +110,11 @@ def names_read(game: object, classes: list[type]) -> set[str]:
 def code_of(member: object) -> list[tuple[CodeType, dict[str, Any]]]:
     """The code and the globals of a function, also through decorators. Nothing for any other object."""
     if inspect.isfunction(member):
-        enclosed = inspect.getclosurevars(member).nonlocals.values() if member.__closure__ else ()
-        return [(each.__code__, each.__globals__) for each in [member, *enclosed] if inspect.isfunction(each)]
+        found = [member]
+        for cell in member.__closure__ or ():
+            # A variable that has no value yet has an empty cell.
+            with suppress(ValueError):
+                found.append(cell.cell_contents)
+        return [(each.__code__, each.__globals__) for each in found if inspect.isfunction(each)]
     inner = (getattr(member, name, None) for name in ("__wrapped__", "__func__", "fget", "func"))
     return [code for each in inner if inspect.isfunction(each) for code in code_of(each)]

@@ -141,6 +141,9 @@ class GraphGame(Adapter):
             raise UnsupportedError("no node has a payoff, so a single player can reach no end. Pass payoff={goal: 0}")
         self.scored = any(settings.values()) or any(not isinstance(value, Outcome) for value in payoffs.values())
         self.ignored = set[object]()
+        for name, value in dict(graph.graph.get("edge_default") or {}).items():
+            if name not in self.names.values():
+                self.ignore(name, value, "default")
         self.last_odds: tuple[object, dict[Any, Any]] = (object(), {})
         if not self.has_keys and not self.defaults:
             self.adjacency = Adjacency(self.edges, payoffs, self.ignored)

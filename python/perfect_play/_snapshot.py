@@ -3,13 +3,15 @@
 import enum
 import io
 import pickle
+import sys
 from types import FunctionType, ModuleType
 
 from ._game import Game
 
 ATOMS = (int, str, bytes, float, bool, type(None))
-# A state may refer to a whole graph, so only this many objects are looked into.
-MAX_OBJECTS = 200
+# A state may refer to a whole graph, so only this many parts are looked into, and none of more bytes than this.
+MAX_PARTS = 1000
+MAX_BYTES = 8192
 
 
 def snapshot(state: object) -> bytes | None:
@@ -37,11 +39,11 @@ class Recorder(pickle.Pickler):
         super().__init__(file)
         # Without the memo, the bytes do not depend on which equal parts are the same object.
         self.fast = True
-        self.objects = 0
+        self.parts = 0
 
     def persistent_id(self, part: object) -> int | None:
+        self.parts += 1
         if type(part) in ATOMS:
             return None
-        self.objects += 1
         is_shared = isinstance(part, type | FunctionType | ModuleType | Game)
-        return 0 if is_shared or self.objects > MAX_OBJECTS else None
+        return 0 if is_shared or self.parts > MAX_PARTS or sys.getsizeof(part) > MAX_BYTES else None

@@ -134,6 +134,7 @@ def anything(*_):
         ({"single_player": True}, "`players`"),
         ({"num_players": lambda self: 1}, "`players`"),
         ({"is_chance": anything, "probability": anything}, "`probability`.*`odds`"),
+        ({"is_chance": lambda self, heap: self.prob(heap), "prob": anything}, "`prob`.*`odds`"),
         ({"is_chance": anything, "weights": (1, 2)}, "`odds`"),
         ({"probability": anything}, "`odds`"),
         ({"is_chance_node": anything}, "`is_chance`"),

@@ -197,6 +197,8 @@ def test_probabilities_must_add_up(probabilities):
 def test_a_default_of_graphml_holds_for_every_edge():
     graph = networkx.DiGraph(["ab", ("b", "z", {"cost": 3})], edge_default={"cost": 1})
     assert alone(networkx.parse_graphml("".join(networkx.generate_graphml(graph)))) == -4
+    with pytest.raises(pp.UnsupportedError, match="has a weight"):
+        alone(networkx.DiGraph(["az"], edge_default={"weight": 2}))
 
 
 @pytest.mark.parametrize(
