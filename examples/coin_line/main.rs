@@ -18,15 +18,15 @@ fn main() -> std::process::ExitCode {
     )
     .input("The number of coins, then their values")
     .flag("count", "The first number is the count of the coins, even under a header")
-    .flag("no-count", "Every number is a coin, even one alone on the first line")
-    .optional("column", "The name of the column that holds the coins");
-    table::with_number_options(app).run(|options| {
+    .flag("no-count", "Every number is a coin, row after row, even one alone on the first line")
+    .optional("column", "The name or number of the column that holds the coins");
+    table::format::with_number_options(app).run(|options| {
         let format = Format {
-            count: table::either(options, "count")?,
+            count: table::format::either(options, "count", "no-count")?,
             column: options.has("column")?.then(|| options.get("column")).transpose()?,
             ..Format::new(Shape::List, options)?
         };
-        let Table { values: coins, places, .. } = format.load(options)?;
+        let Table { values: coins, places, .. } = table::read(&options.input()?, &format)?;
         let max_margin: i128 = coins.iter().map(|&coin| i128::from(coin).abs()).sum();
         Ok(match i32::try_from(max_margin) {
             Ok(_) => program(coins.into_iter().map(|coin| coin as i32).collect(), places),

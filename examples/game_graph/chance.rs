@@ -6,9 +6,9 @@ use perfect_play::petgraph::visit::EdgeRef;
 use perfect_play::{Expected, GraphEdge, GraphNode};
 
 use crate::input::Graph;
-use crate::table::{Problem, quoted};
+use crate::table::{Problem, quoted, refuse};
 
-/// How far from 1 the probabilities of a state may add up to, as when a third is written to ten places.
+/// How far from 1 the probabilities of a state may add up to, when they are floats that a program has printed.
 const SLACK: f64 = 1e-9;
 /// Whole numbers up to this are exact as floats.
 const MAX_EXACT: u128 = 1 << 53;
@@ -21,6 +21,8 @@ struct Probability {
     value: f64,
     /// In lowest terms, unless it has too many digits.
     fraction: Option<(u128, u128)>,
+    /// The decimal places that it may have been rounded to. 0 if it was written as a fraction.
+    places: u32,
 }
 
 fn gcd(a: u128, b: u128) -> u128 {
@@ -39,7 +41,9 @@ impl Probability {
             let (above, below) = (a.checked_mul(d)?, b.checked_mul(c).filter(|&below| below > 0)?);
             Some((above / gcd(above, below), below / gcd(above, below)))
         });
-        Some(Self { value: above.value / below.value, fraction })
+        let places =
+            if text.contains('/') { 0 } else { above.places + 2 * u32::from(text.ends_with('%')) };
+        Some(Self { value: above.value / below.value, fraction, places })
             .filter(|read| (0.0..=1.0 + SLACK).contains(&read.value))
     }
 
@@ -56,8 +60,47 @@ impl Probability {
             );
             Some(if exponent < 0 { (digits, power) } else { (digits.checked_mul(power)?, 1) })
         };
-        Some(Self { value, fraction: fraction() })
+        let places = fraction().map_or(0, |(_, power)| power.ilog10());
+        Some(Self { value, fraction: fraction(), places })
     }
+
+    /// The simplest fraction that is less than one last digit away, as a third is from 0.333333, or else itself.
+    fn unrounded(self, max_below: u128) -> Self {
+        // Some fraction is near any decimal. It tells something only if it is the shorter of the two.
+        let most = match self.places {
+            0 | 1 => 0,
+            2 => 3,
+            places => 10_u128.pow(places / 2).max(36),
+        };
+        let last_digit = 0.1_f64.powi(self.places.min(15) as i32);
+        let near = |below: u128| {
+            let above = (self.value * below as f64).round();
+            let value = above / below as f64;
+            (above > 0.0 && (value - self.value).abs() < 0.99 * last_digit).then_some(Self {
+                value,
+                fraction: Some((above as u128, below)),
+                places: 0,
+            })
+        };
+        (2..=most.min(max_below)).find_map(near).unwrap_or(self)
+    }
+}
+
+fn sum(probabilities: &[Probability]) -> f64 {
+    probabilities.iter().map(|probability| probability.value).sum()
+}
+
+/// The probabilities that were meant, if they add up to 1.
+fn meant(typed: Vec<Probability>) -> Option<Vec<Probability>> {
+    let adds_up = |all: &Vec<Probability>| (sum(all) - 1.0).abs() <= SLACK;
+    // Decimals that add up are taken at their word, unless they spell out a small fraction at length.
+    let is_exact = adds_up(&typed);
+    let unrounded = typed.iter().map(|&probability| match is_exact {
+        true if probability.places < 6 => probability,
+        true => probability.unrounded(12),
+        false => probability.unrounded(1296),
+    });
+    Some(unrounded.collect()).filter(adds_up).or(is_exact.then_some(typed))
 }
 
 /// Whole odds where those are exact, so that a tenth is a tenth and not the nearest float.
@@ -87,10 +130,10 @@ pub fn with_rolls(graph: Graph<i64>, cells: &Cells<'_>) -> Result<Graph<Expected
             edges.iter().find(|&&edge| cells[edge].1.is_empty() != first_text.is_empty())
         {
             let (name, has) = (quoted(name), if first_text.is_empty() { "none" } else { "one" });
-            let text = format!(
+            refuse!(
+                cells[odd].0,
                 "{name} mixes chance and choice. Give a probability to all of its moves or to none: that on line {first_line} has {has}"
             );
-            return Err(Problem::new(cells[odd].0, text));
         } else if first_text.is_empty() {
             continue;
         }
@@ -103,23 +146,18 @@ pub fn with_rolls(graph: Graph<i64>, cells: &Cells<'_>) -> Result<Graph<Expected
                     quoted(name)
                 )
             };
-            Probability::parse(text.trim()).ok_or_else(|| Problem::new(*line, problem()))
+            Probability::parse(text.trim()).ok_or_else(|| Problem(*line, problem()))
         };
         let probabilities = edges.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        let sum: f64 = probabilities.iter().map(|probability| probability.value).sum();
-        if (sum - 1.0).abs() > SLACK {
-            let sum = (sum * 1e12).round() / 1e12;
-            let advice = if (sum - 1.0).abs() < 0.02 {
-                ". A fraction such as 1/3 needs no rounding"
-            } else {
-                ""
-            };
-            let text = format!(
-                "the probabilities of the moves from {} add up to {sum}, not 1{advice}",
-                quoted(name)
+        let sum = (sum(&probabilities) * 1e13).round() / 1e13;
+        let Some(probabilities) = meant(probabilities) else {
+            let (name, is_close) = (quoted(name), (sum - 1.0).abs() < 0.02);
+            let advice = if is_close { ". A fraction such as 2/7 needs no rounding" } else { "" };
+            refuse!(
+                *first_line,
+                "the probabilities of the moves from {name} add up to {sum}, not 1{advice}"
             );
-            return Err(Problem::new(*first_line, text));
-        }
+        };
         edges.into_iter().zip(odds(&probabilities)).for_each(|(edge, odds)| all[edge] = Some(odds));
     }
     let real = |score: i64| Expected::new(score as f64);

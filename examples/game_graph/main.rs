@@ -18,9 +18,9 @@ mod names;
 #[path = "../common/table/mod.rs"]
 mod table;
 
-use input::{File, Format};
+use input::{File, Format, Game};
 use perfect_play::cli::{AnyProgram, App, InputError, Program};
-use perfect_play::{Error, Expected, GraphGame, Need, Payoff, Players};
+use perfect_play::{Error, Expected, GraphGame, Payoff, Players};
 
 fn main() -> std::process::ExitCode {
     let app = App::new("Solves a game that is given as a CSV file of moves, or as an edge list.")
@@ -28,24 +28,22 @@ fn main() -> std::process::ExitCode {
         .option("players", "2", "1 or 2")
         .flag("cost", "An edge's weight is paid by the player who takes it")
         .flag("reward", "An edge's weight is earned by the player who takes it")
-        .optional("goal", "A state that ends the game, with a payoff of 0");
-    table::with_options(app).run(|options| {
+        .optional("goal", "A state that ends the game, as a win or with a payoff of 0")
+        .flag("undirected", "Every edge goes both ways")
+        .flag("directed", "Every edge goes only as it is written")
+        .optional("ignore", "Columns or attributes that do not matter, separated by commas");
+    table::format::with_options(app).run(|options| {
         let format = Format::new(options)?;
-        let (file, warnings) = input::read(&options.input()?, &format)?;
-        warnings.iter().for_each(|warning| options.warn(warning));
-        let minimizes = format.is_cost == Some(true) && format.players == Players::One;
-        Ok::<AnyProgram, _>(match file {
-            File::Outcomes(graph) => program(graph, format.players)?.into(),
-            File::Scores(graph, places) => {
-                program(graph, format.players)?.decimals(places).costs(minimizes).into()
+        let File { game, places, has_costs } = input::read(&options.input()?, &format)?;
+        let (players, minimizes) = (format.players, has_costs && format.players == Players::One);
+        Ok::<AnyProgram, _>(match game {
+            Game::Outcomes(graph) => program(graph, players)?.into(),
+            Game::Scores(graph) => {
+                program(graph, players)?.decimals(places).costs(minimizes).into()
             }
-            File::Chance(graph, places, lines) => {
+            Game::Chance(graph, lines) => {
                 let explain = line_of_cycle(&graph, &lines);
-                program(graph, format.players)?
-                    .decimals(places)
-                    .costs(minimizes)
-                    .explain(explain)
-                    .into()
+                program(graph, players)?.decimals(places).costs(minimizes).explain(explain).into()
             }
         })
     })
@@ -55,7 +53,7 @@ fn program<P: Payoff>(
     graph: input::Graph<P>,
     players: Players,
 ) -> Result<Program<GraphGame<P>>, InputError> {
-    Ok(Program::new(GraphGame::new(graph, 0.into(), players)?).need(Need::Table))
+    Ok(Program::new(GraphGame::new(graph, 0.into(), players)?))
 }
 
 /// Says where the first move of a cycle that is refused stands in the file.

@@ -7,17 +7,14 @@ use perfect_play::petgraph::graph::NodeIndex;
 use perfect_play::{GraphNode, unescape};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::input::Graph;
-use crate::table::records::Cell;
-use crate::table::{Problem, quoted};
+use crate::input::{Cell, Graph};
+use crate::table::{Problem, quoted, refuse};
 
 #[derive(Default)]
 pub struct Names<'a> {
     nodes: HashMap<Cow<'a, str>, NodeIndex>,
-    /// The line, the name and a plainer spelling of each state that may have been split in two.
-    doubtful: Vec<(usize, String, String)>,
-    /// The first name that may have been meant as a comment.
-    comment: Option<Problem>,
+    /// For each state that has no row of its own, the line that first leads to it.
+    undefined: Vec<Option<usize>>,
 }
 
 /// `2` for `2.0`, which is how pandas writes whole numbers in a column that has empty cells.
@@ -39,38 +36,62 @@ impl<'a> Names<'a> {
         self.nodes.get(&*key(name.into())).copied()
     }
 
+    /// The state whose row this is.
+    pub fn source(
+        &mut self,
+        cell: &Cell<'a>,
+        line: usize,
+        graph: &mut Graph<i64>,
+    ) -> Result<NodeIndex, String> {
+        let node = self.target(cell, line, graph)?;
+        self.undefined[node.index()] = None;
+        Ok(node)
+    }
+
     /// The cell's state, which is added to the graph if it is new.
-    pub fn node(&mut self, cell: &Cell<'a>, line: usize, graph: &mut Graph<i64>) -> NodeIndex {
+    pub fn target(
+        &mut self,
+        cell: &Cell<'a>,
+        line: usize,
+        graph: &mut Graph<i64>,
+    ) -> Result<NodeIndex, String> {
         let name = match &cell.text {
             Cow::Borrowed(text) => unescape(text),
             Cow::Owned(text) => unescape(text).into_owned().into(),
         };
-        *self.nodes.entry(key(name.clone())).or_insert_with(|| {
-            let plainer = without_point(&name).unwrap_or(name.trim());
-            if plainer != name {
-                self.doubtful.push((line, name.to_string(), plainer.into()));
-            }
-            if !cell.is_quoted && (name.starts_with('#') || name.contains(" #")) {
-                let text = || format!("{} is read as a name. Quote it, or give a comment a line that begins with '# '", quoted(&name));
-                self.comment.get_or_insert_with(|| Problem::new(line, text()));
-            }
+        if !cell.is_quoted && (name.starts_with('#') || name.contains(" # ")) {
+            return Err(format!(
+                "{} may be a name or hold a comment. Quote a name, and give a comment a line that begins with '# '",
+                quoted(&name)
+            ));
+        }
+        Ok(*self.nodes.entry(key(name.clone())).or_insert_with(|| {
+            self.undefined.push(Some(line));
             graph.add_node(GraphNode::new(name, None))
-        })
+        }))
     }
 
-    pub fn warnings(mut self) -> impl Iterator<Item = Problem> {
-        let split = self.doubtful.iter().find(|(.., plainer)| self.find(plainer).is_some()).map(
-            |(line, name, plainer)| {
-                Problem::new(
-                    *line,
-                    format!(
-                        "{} and {} are read as two states. If they are one, spell them alike",
-                        quoted(name),
-                        quoted(plainer)
-                    ),
-                )
-            },
-        );
-        split.into_iter().chain(self.comment.take())
+    /// The line that names a state, if it is only ever a target.
+    pub fn line_if_undefined(&self, node: NodeIndex) -> Option<usize> {
+        self.undefined[node.index()]
+    }
+
+    /// Refuses a target with no row of its own, if another state's name differs only by blanks or a `.0`.
+    pub fn refuse_near_misses(&self, graph: &Graph<i64>) -> Result<(), Problem> {
+        for node in graph.node_indices() {
+            let name = &graph[node].name;
+            let plainer = without_point(name).unwrap_or(name.trim());
+            if plainer != name
+                && let Some(other) = self.find(plainer)
+                && let Some(line) = self.line_if_undefined(node).or(self.line_if_undefined(other))
+            {
+                let (name, plainer) = (quoted(name), quoted(plainer));
+                refuse!(
+                    line,
+                    "{name} and {plainer} may be one state or two. Spell them alike, or give each a row of its own"
+                );
+            }
+        }
+        Ok(())
     }
 }

@@ -42,7 +42,7 @@ fn main() -> std::process::ExitCode {
             .option("end", "off-board", "off-board, bottom-right or last-column")
             .option("directions", "right,down", "Any of right, down, left and up")
             .flag("minimize", "Seek the least total");
-    table::with_number_options(app).run(|options| {
+    table::format::with_number_options(app).run(|options| {
         let directions = options.choices("directions", DIRECTIONS)?;
         let allowed = Direction::ALL.map(|direction| directions.contains(&direction));
         match directions.contains(&Direction::Left) || directions.contains(&Direction::Up) {
@@ -57,8 +57,8 @@ fn program<const FORWARD: bool>(
     directions: [bool; 4],
 ) -> Result<AnyProgram, InputError> {
     let (start, end) = (options.choice("start", STARTS)?, options.choice("end", ENDS)?);
-    let Table { values, places, columns } =
-        Format::new(Shape::Grid { forward: FORWARD }, options)?.load(options)?;
+    let format = Format::new(Shape::Grid { forward: FORWARD }, options)?;
+    let Table { values, places, columns } = table::read(&options.input()?, &format)?;
     let (grid, minimize) = (
         Grid { rows: values.len() / columns, columns, squares: values },
         options.flag("minimize")?,

@@ -1,12 +1,11 @@
 //! Text files, as people save them.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use super::failure::say;
 use super::watchdog::{self, Phase};
@@ -66,25 +65,14 @@ fn read_all(known_size: u64, source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    // The encodings that `Options::input` promises for a file with no byte order mark.
-    let unmarked = match bytes[..] {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if Encoding::utf8_valid_up_to(&bytes) > Encoding::ascii_valid_up_to(&bytes) => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let (text, encoding, is_malformed) = unmarked.decode(&bytes);
-    let text = match text {
-        text if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
-        // Most files are UTF-8 already, and need no copy.
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).map_err(|error| error.to_string())?
-        }
-        text => text.into_owned(),
-    };
+    let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n");
+    let text = if text.contains('\r') { text.replace('\r', "\n") } else { text };
     let line = |mark: char| text.find(mark).map(|at| 1 + text[..at].matches('\n').count());
     if let Some(line) = line('\0') {
-        Err(format!("line {line} is not text. Save a spreadsheet as CSV"))
+        Err(format!(
+            "line {line} is not UTF-8 text. Save the file as UTF-8, and a spreadsheet as CSV"
+        ))
     } else if is_malformed {
         let line = line(char::REPLACEMENT_CHARACTER).unwrap_or(1);
         Err(format!("line {line} is not valid {}. Save the whole file as UTF-8", encoding.name()))
@@ -101,13 +89,12 @@ mod tests {
     fn every_usual_encoding_and_line_ending_is_read() {
         let utf16 =
             |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect();
-        let files: [Vec<u8>; 6] = [
+        let files: [Vec<u8>; 5] = [
             "café\n1\n".into(),
             "\u{feff}café\r\n1\r\n".into(),
-            b"caf\xe9\r1\r".into(),
+            "café\r1\r".into(),
             utf16(u16::to_le_bytes, "\u{feff}café\r\n1\r\n"),
             utf16(u16::to_be_bytes, "\u{feff}café\n1\n"),
-            utf16(u16::to_le_bytes, "café\n1\n"),
         ];
         for file in files {
             assert_eq!(decode(file).unwrap(), "café\n1\n");
@@ -117,7 +104,8 @@ mod tests {
 
     #[test]
     fn bytes_that_cannot_be_decoded_are_refused_with_their_line() {
-        let files: [&[u8]; 3] = [
+        let files: [&[u8]; 4] = [
+            b"a\ncaf\xe9\n",
             b"\xef\xbb\xbfa\ncaf\xe9\n",
             b"caf\xc3\xa9\r\ncaf\xe9\r\n",
             b"\xff\xfea\0\n\0\0\xd8b\0",

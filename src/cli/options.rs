@@ -1,17 +1,17 @@
 //! The values of a game's own options.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches};
 
 use super::arguments::{Arguments, Command};
-use super::failure::{self, InputError};
+use super::failure::InputError;
 use super::input;
 use super::values::choose;
 
@@ -27,7 +27,7 @@ pub struct Options {
     position: Option<String>,
     /// Whether [`position`](Self::position) has been called.
     depends_on_position: Arc<AtomicBool>,
-    warnings: Arc<Mutex<HashSet<String>>>,
+    is_checking: bool,
 }
 
 impl Options {
@@ -43,7 +43,7 @@ impl Options {
             kept_input: (matches!(arguments.command, Command::Sweep(_))).then(Arc::default),
             position: arguments.position.clone(),
             depends_on_position: Arc::default(),
-            warnings: Arc::default(),
+            is_checking: matches!(arguments.command, Command::Check { .. }),
         }
     }
 
@@ -132,7 +132,7 @@ impl Options {
     }
 
     /// The text of the [input](super::App::input) file, or of standard input, with `\n` for every
-    /// kind of line ending. It may be UTF-8, UTF-16 or Windows-1252, and up to 2 GB.
+    /// kind of line ending. It may be UTF-8, or UTF-16 with a byte order mark, and up to 2 GB.
     pub fn input(&self) -> Result<String, InputError> {
         let read = || input::read_text(self.input.as_deref());
         Ok(self.kept_input.as_ref().map_or_else(read, |kept| kept.get_or_init(read).clone())?)
@@ -148,12 +148,9 @@ impl Options {
         self.position.as_deref()
     }
 
-    /// Prints a warning about the input on standard error, once however often the game is made.
-    pub fn warn(&self, warning: impl Display) {
-        if self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_string())
-        {
-            failure::say(format_args!("warning: {warning}"));
-        }
+    /// Whether the command is `check`. A reader can then pass on the faults that `check` itself reports.
+    pub fn is_checking(&self) -> bool {
+        self.is_checking
     }
 
     fn text(&self, name: &str) -> Result<Option<&str>, InputError> {

@@ -13,7 +13,7 @@ use super::program::AnyProgram;
 /// Makes a game from its options.
 pub type Build<'a> = &'a dyn Fn(&Options) -> Result<AnyProgram, InputError>;
 
-/// What a spreadsheet's first row may call the column.
+/// What a spreadsheet's first row may call the column, the likeliest first.
 const HEADERS: [&str; 5] = ["position", "positions", "state", "fen", "moves"];
 
 /// A game, and at least one of its positions.
@@ -59,33 +59,42 @@ impl Positions {
 
     fn read(path: &Path, build: Build<'_>, options: &Options, after: &str) -> Result<Self, String> {
         let (text, mut positions) = (read_text(Some(path))?, Self::default());
-        let mut lines = (1..).zip(text.lines().map(str::trim));
-        let mut has_header = false;
+        let mut lines = (1..).zip(text.lines().map(|line| line.trim_matches(' ')));
+        let mut header = None::<Header>;
         while let Some((number, line)) = lines.next() {
-            if line.trim_matches([',', ';', '"']).is_empty() {
+            if line.trim_matches([',', ';', '"']).trim().is_empty() {
                 continue;
             }
             let fault = |why: String| format!("{}, line {number}: {why}", path.display());
+            let is_first = positions.runs.is_empty() && header.is_none();
             // A game with input of its own has errors that are not about this line.
             let mut add = |text: &str| {
                 positions
                     .add(text, build, options, after)
                     .map_err(|why| if options.depends_on_position() { fault(why) } else { why })
             };
-            // The line is first tried as it stands, since any text may be the name of a state.
-            let Err(why) = add(line)? else { continue };
-            if ["#", "```", "sep="].iter().any(|start| line.starts_with(start)) {
+            let is_remark = ["#", "```", "sep="].iter().any(|start| line.starts_with(start));
+            if let Some(header) = header.filter(|header| header.width > 1) {
+                if !is_remark {
+                    add(&header.position(line).map_err(fault)?)?.map_err(fault)?;
+                }
                 continue;
             }
-            let cell = match has_header || line.starts_with('"') {
-                true => first_cell(line),
-                false => with_further_lines(line, &mut lines.by_ref().map(|(_, line)| line)),
-            };
-            let Err(why) = (if cell == line { Err(why) } else { add(&cell)? }) else { continue };
-            if !positions.runs.is_empty() || !HEADERS.contains(&&*first_cell(line).to_lowercase()) {
-                return Err(fault(why));
+            let found = Header::find(line).filter(|_| is_first && !is_remark);
+            // The line is first tried as it stands, since any text may be the name of a state.
+            let Err(why) = add(line.trim())? else { continue };
+            if is_remark || found.is_some() {
+                header = header.or(found);
+                continue;
             }
-            has_header = true;
+            let cell = match &cells(line, b',')[..] {
+                [cell] if line.starts_with('"') => cell.clone(),
+                _ => with_further_lines(
+                    line.trim(),
+                    &mut lines.by_ref().map(|(_, line)| line.trim()),
+                ),
+            };
+            (if cell == line { Err(why) } else { add(&cell)? }).map_err(fault)?;
         }
         if positions.runs.is_empty() {
             return Err(format!("{} holds no position", path.display()));
@@ -132,10 +141,51 @@ impl Positions {
     }
 }
 
-fn first_cell(line: &str) -> String {
-    let mut rows =
-        csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes()).into_records();
-    rows.next().and_then(|row| Some(row.ok()?.get(0)?.to_owned())).unwrap_or_default()
+/// The first row of a spreadsheet, which says where the positions are.
+#[derive(Clone, Copy)]
+struct Header {
+    separator: u8,
+    column: usize,
+    width: usize,
+}
+
+impl Header {
+    fn find(line: &str) -> Option<Self> {
+        b",;\t".iter().find_map(|&separator| {
+            let names = cells(line, separator);
+            let place =
+                |known| names.iter().position(|name| name.trim().eq_ignore_ascii_case(known));
+            Some(Self {
+                separator,
+                column: HEADERS.into_iter().find_map(place)?,
+                width: names.len(),
+            })
+        })
+    }
+
+    fn position(self, line: &str) -> Result<String, String> {
+        let cells = cells(line, self.separator);
+        if cells.len() > self.width {
+            return Err(format!(
+                "the row has {} cells, and the header {}. Quote a position that holds a separator",
+                cells.len(),
+                self.width
+            ));
+        }
+        cells.into_iter().nth(self.column).ok_or_else(|| "the row has no position".into())
+    }
+}
+
+/// The cells of a line of CSV, without the empty ones at its end.
+fn cells(line: &str, separator: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .delimiter(separator)
+        .from_reader(line.as_bytes());
+    let mut cells: Vec<String> =
+        reader.deserialize().next().and_then(Result::ok).unwrap_or_default();
+    while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
+    cells
 }
 
 /// The line without trailing separators, and with the further lines of any list that it opens.

@@ -23,7 +23,7 @@ fn json_answers() {
     let stats = json("game_graph stats", CHAIN);
     assert_eq!(stats["values"], json!({"win": 2, "loss": 2}));
     assert_eq!(stats["distances"], json!({"win": {"1": 1, "3": 1}, "loss": {"0": 1, "2": 1}}));
-    assert_eq!(json("game_graph --players 1", "from,to,reward\na,b,1\n")["value"], json!(null));
+    assert_eq!(json("game_graph --players 1", "from,to,reward\na,b,1\nb\n")["value"], json!(null));
 }
 
 #[test]

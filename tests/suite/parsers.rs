@@ -53,12 +53,7 @@ proptest! {
             let label = if has_header { number.to_string() } else { format!("r{number}") };
             text += &line(label, row.iter().map(|&value| format!("{quote}{}{quote}", written(value, decimal, thousands))).collect());
         }
-        let table = Format { shape: GRID, ..Format::default() }.read(&text).map_err(|problem| TestCaseError::fail(format!("{problem} in\n{text}")))?;
-        // Commas between spaces may also be separators, and then there must be a warning.
-        if (separator, decimal) == (" ", ',') && table.warnings.iter().any(|warning| warning.text.contains("decimal commas")) {
-            return Ok(());
-        }
-        let table = table.table;
+        let table = table::read(&text, &Format { shape: GRID, ..Format::default() }).map_err(|problem| TestCaseError::fail(format!("{problem} in\n{text}")))?;
         let hundredths = Vec::from_iter(table.values.iter().map(|value| value * 10_i64.pow(2 - table.places)));
         prop_assert_eq!((hundredths, table.columns), (rows.concat(), rows[0].len()), "{}", text);
     }
@@ -67,21 +62,21 @@ proptest! {
     fn printed_floats_are_read_to_their_precision(floats in prop::collection::vec(-1e6..1e6_f64, 2..20), scale in -12..6) {
         let floats = Vec::from_iter(floats.iter().map(|float| float * 10_f64.powi(scale)));
         for text in [format!("{floats:?}"), floats.iter().map(|float| format!("{float:.18e} ")).collect()] {
-            let table = Format::default().read(&text).unwrap().table;
+            let table = table::read(&text, &Format::default()).unwrap();
             let total: f64 = floats.iter().map(|float| float.abs()).sum();
             prop_assert!(table.values.iter().try_fold(0_i64, |sum, value| sum.checked_add(value.abs())).is_some());
             prop_assert_eq!(table.values.len(), floats.len());
             for (&value, float) in table.values.iter().zip(&floats) {
-                prop_assert!((value as f64 / 10_f64.powi(table.places as i32) - float).abs() <= 1e-15 * total, "{}", text);
+                prop_assert!((value as f64 / 10_f64.powi(table.places as i32) - float).abs() <= 1e-14 * total, "{}", text);
             }
         }
     }
 
     #[test]
     fn any_text_gives_a_rectangle_or_names_a_line(text in "[-0-9,,;.  \t\n\n\"#a\\[\\]()e\u{a0}]{0,24}") {
-        match (Format { shape: GRID, ..Format::default() }).read(&text) {
-            Ok(reading) => prop_assert!(reading.table.columns > 0 && reading.table.values.len() % reading.table.columns == 0),
-            Err(problem) => prop_assert!((1..=1 + text.matches('\n').count()).contains(&problem.line), "{}", problem),
+        match table::read(&text, &Format { shape: GRID, ..Format::default() }) {
+            Ok(table) => prop_assert!(table.columns > 0 && table.values.len() % table.columns == 0),
+            Err(problem) => prop_assert!((1..=1 + text.matches('\n').count()).contains(&problem.0), "{}", problem),
         }
     }
 

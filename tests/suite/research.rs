@@ -57,7 +57,7 @@ fn plots_stay_small_and_keep_names_as_text() {
         ("coin_line plot", &coins, "in bins of 6 by 6"),
         ("grid_path plot", "1.5 -2\n3 4\n", "best path"),
         ("game_graph plot", &extreme, "States by value"),
-        ("game_graph plot --players 1", "from,to,reward\na,b,1\n", "no path"),
+        ("game_graph plot --players 1", "from,to,reward\na,b,1\nb\n", "no path"),
     ] {
         let svg = printed(line, input);
         assert!(svg.starts_with("<svg") && svg.contains(words) && svg.len() < 1_000_000, "{line}");

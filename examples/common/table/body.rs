@@ -1,183 +1,103 @@
-//! The numbers of a table, row by row, and the count or size that may come first.
+//! The numbers of a list or a grid, after the count or size that may come first.
 
-use super::dialect::Reading;
-use super::number::{Notation, Numbers};
-use super::{Problem, Shape, Table};
+use super::headings::Sheet;
+use super::number::Numbers;
+use super::records::Row;
+use super::{Format, Problem, Result, Shape, Table, refuse};
 
 /// This many coins are 10^13 states: about an hour of work.
 const MAX_LIST: usize = 5_000_000;
+const HINT: &str = ". --header skips the first row, and --row-labels the first column";
 
-/// A row's line, and how many numbers it has.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    line: usize,
-    len: usize,
+pub fn read(mut sheet: Sheet<'_>, separator: char, format: &Format) -> Result<Table> {
+    if format.digits {
+        // A size above the digits differs from them in length.
+        let shape = |row: &Row<'_>| (row.cells.len(), row.text(0).len());
+        let has_size = sheet.rows.get(1).is_some_and(|next| shape(next) != shape(&sheet.rows[0]));
+        for row in &mut sheet.rows[usize::from(has_size && format.count != Some(false))..] {
+            row.cells = row.texts().flat_map(|text| text.split_inclusive(|_| true)).collect();
+        }
+    }
+    let has_size = if format.shape == Shape::List { has_count } else { has_size }(&sheet, format)?;
+    let (rows, mut numbers) = (&sheet.rows[has_size.into()..], Numbers::default());
+    let width = rows.first().map_or(0, |row| row.cells.len());
+    for row in rows {
+        let (line, len) = (row.line, row.cells.len());
+        for at in 0..len.max(1) {
+            let text = row.text(at);
+            // Nobody writes 50 as `050` beside a shorter number.
+            let is_group =
+                at > 0 && text.len() == 3 && text.starts_with('0') && !text.contains(['.', ',']);
+            let is_split = is_group && (row.text(at - 1).len() < 3 || text == "000");
+            if is_split && matches!(separator, ',' | ' ') && format.separator.is_none() {
+                refuse!(line, "{text} may be a cell (--separator), or thousands that need quotes");
+            }
+            let text = text.strip_suffix(',').filter(|_| separator == ' ').unwrap_or(text);
+            let hint = if line == rows[0].line { HINT } else { "" };
+            numbers.push(text, line, format).map_err(|why| Problem(line, why.1 + hint))?;
+        }
+        if format.shape != Shape::List && len != width {
+            let first = rows[0].line;
+            refuse!(
+                line,
+                "the row has length {len}, but line {first} has {width}, and is no header"
+            );
+        }
+    }
+    let len = rows.iter().map(|row| row.cells.len()).sum();
+    let terms = match format.shape {
+        _ if len == 0 => refuse!(sheet.rows[0].line, "the list is empty"),
+        Shape::List if len > MAX_LIST => refuse!(rows[0].line, "there are over {MAX_LIST} numbers"),
+        Shape::Grid { forward: true } => rows.len() + width,
+        _ => len,
+    };
+    let (values, places) = numbers.finish(separator, terms)?;
+    Ok(Table { values, places, columns: width })
 }
 
-pub struct Body {
-    shape: Shape,
-    pub numbers: Numbers,
-    pub warnings: Vec<Problem>,
-    /// Whether the first number is just digits, as a count would be.
-    pub is_first_plain: bool,
-    pub last_line: usize,
-    rows: usize,
-    /// The first row may be a size, so the others are compared with the second.
-    first: Extent,
-    second: Extent,
-    current: Extent,
-}
-
-fn ragged(row: Extent, earlier: Extent) -> Problem {
-    Problem::new(
-        row.line,
-        format!(
-            "the row has length {}, but that on line {} has {}",
-            row.len, earlier.line, earlier.len
+/// Whether a list begins with its count.
+fn has_count(Sheet { rows, names, labels }: &Sheet<'_>, format: &Format) -> Result<bool> {
+    let (line, first, len) = (rows[0].line, rows[0].text(0), rows[0].cells.len());
+    let rest: usize = rows[1..].iter().map(|row| row.cells.len()).sum();
+    let is_right = len == 1 && first.parse() == Ok(rest as f64);
+    let is_plain = first.parse::<usize>().is_ok() && !first.starts_with('+');
+    let is_column = rest < rows.len() && names.len() + labels.len() > 0;
+    // A list that was wrapped ends with a shorter line, or R has given each line its place, such as `[12]`.
+    let is_wrapped =
+        rest == 0 || rows[rows.len() - 1].cells.len() < len || labels.first() == Some(&"[1]");
+    match format.count {
+        Some(false) => Ok(false),
+        None if len > 1 && !is_wrapped => {
+            refuse!(
+                line,
+                "the table may hold one list (--column), or be one, row after row (--no-count)"
+            )
+        }
+        None if len != 1 || is_column || format.header.is_some() || !is_plain && !is_right => {
+            Ok(false)
+        }
+        None if !is_plain => {
+            refuse!(line, "{first} may be a count (--count), or data (--no-count)")
+        }
+        _ if is_right => Ok(true),
+        _ if len != 1 => refuse!(line, "the first line is not a count"),
+        _ => refuse!(
+            line,
+            "the count is {first}, but {rest} numbers follow. It may be data (--no-count), or a name (--header)"
         ),
-    )
+    }
 }
 
-impl Body {
-    pub fn new(shape: Shape) -> Self {
-        let none = Extent::default();
-        Self {
-            shape,
-            numbers: Numbers::default(),
-            warnings: Vec::new(),
-            is_first_plain: false,
-            last_line: 0,
-            rows: 0,
-            first: none,
-            second: none,
-            current: none,
-        }
+/// Whether a grid begins with `ROWS` or `ROWS COLUMNS`.
+fn has_size(Sheet { rows, names, labels }: &Sheet<'_>, format: &Format) -> Result<bool> {
+    let ([first, second, ..], None, []) = (&rows[..], format.header, &labels[..]) else {
+        return Ok(false);
+    };
+    let size = [rows.len() - 1, second.cells.len()].map(|number| number.to_string());
+    let is_size = first.texts().eq(size.iter().take(first.cells.len().max(1)));
+    let is_rectangle = first.cells.len() == second.cells.len();
+    if is_size && is_rectangle && rows.len() > 2 && names.is_empty() {
+        refuse!(first.line, "the row may be the grid's size (--header), or data (--no-header)");
     }
-
-    #[inline]
-    pub fn push(&mut self, text: &str, notation: Notation, line: usize) -> Result<(), Problem> {
-        if self.shape == Shape::List && self.numbers.len() > MAX_LIST {
-            return Err(Self::too_long(line));
-        }
-        if self.numbers.len() == 0 {
-            self.is_first_plain = text.bytes().all(|byte| byte.is_ascii_digit());
-        }
-        self.current = Extent { line, len: self.current.len + 1 };
-        self.numbers.push(text, notation, line)
-    }
-
-    /// Takes a whole number of up to 18 digits with no leading zero. `None` for any other cell.
-    #[inline]
-    pub fn push_plain(&mut self, cell: &[u8], line: usize) -> Option<()> {
-        let (sign, digits) = cell.strip_prefix(b"-").map_or((1, cell), |digits| (-1, digits));
-        if !(1..=18).contains(&digits.len())
-            || matches!(digits, [b'0', _, ..])
-            || self.numbers.len() > MAX_LIST
-        {
-            return None;
-        }
-        let size = digits.iter().try_fold(0, |size, byte| {
-            byte.is_ascii_digit().then(|| 10 * size + i64::from(byte - b'0'))
-        })?;
-        self.is_first_plain |= self.numbers.len() == 0 && sign > 0;
-        self.current = Extent { line, len: self.current.len + 1 };
-        self.numbers.push_whole(sign * size);
-        Some(())
-    }
-
-    fn too_long(line: usize) -> Problem {
-        Problem::new(line, format!("there are more than {MAX_LIST} numbers")).made_final()
-    }
-
-    pub fn end_row(&mut self) -> Result<(), Problem> {
-        let row = std::mem::take(&mut self.current);
-        match self.rows {
-            _ if row.len == 0 => return Ok(()),
-            0 => (self.first, self.second) = (row, row),
-            1 => self.second = row,
-            _ => {}
-        }
-        (self.rows, self.last_line) = (self.rows + 1, row.line);
-        match self.shape {
-            Shape::Grid { .. } if row.len != self.second.len => Err(ragged(row, self.second)),
-            Shape::Grid { .. } if row.len != self.first.len && self.first.len > 2 => {
-                Err(ragged(row, self.first))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    /// Whether every row after the first has just one number.
-    pub fn is_one_column(&self) -> bool {
-        self.second.len == 1 && self.numbers.len() + 1 == self.first.len + self.rows
-    }
-
-    /// The first number of a list, if it has a line to itself.
-    pub fn lone_first(&self) -> Option<i64> {
-        self.numbers.whole(0).filter(|_| self.first.len == 1)
-    }
-
-    /// Whether the first row gives the count or the size of what follows it.
-    pub fn begins_with_size(&self) -> bool {
-        let is = |place, size: usize| self.numbers.whole(place) == Some(size as i64);
-        match (self.shape, self.first.len) {
-            (Shape::List, 1) => is(0, self.numbers.len() - 1),
-            (Shape::Grid { .. }, 1 | 2) => {
-                self.rows > 1
-                    && is(0, self.rows - 1)
-                    && (self.first.len == 1 || is(1, self.second.len))
-            }
-            _ => false,
-        }
-    }
-
-    pub fn is_rectangle(&self) -> bool {
-        self.first.len == self.second.len
-    }
-
-    pub fn first_line(&self) -> usize {
-        self.first.line.max(1)
-    }
-
-    pub fn finish_after_size(mut self) -> Result<Reading, Problem> {
-        self.numbers.drop_first(self.first.len);
-        self.finish()
-    }
-
-    pub fn finish_without_size(self) -> Result<Reading, Problem> {
-        if self.shape == Shape::List || self.is_rectangle() {
-            return self.finish();
-        }
-        let mut problem = ragged(self.second, self.first);
-        problem.text += &format!(
-            ". Nor is line {} a header for the {}x{} grid below it",
-            self.first.line,
-            self.rows - 1,
-            self.second.len
-        );
-        Err(Problem { reached: usize::MAX, ..problem })
-    }
-
-    fn finish(mut self) -> Result<Reading, Problem> {
-        let (first_line, len) = (self.first_line(), self.numbers.len());
-        let (columns, terms) = match self.shape {
-            _ if self.rows == 0 => return Err(Problem::new(1, "the input is empty")),
-            Shape::List if len > MAX_LIST => return Err(Self::too_long(first_line)),
-            Shape::List => (0, len),
-            Shape::Grid { forward } => {
-                (self.second.len, if forward { self.rows + self.second.len } else { len })
-            }
-        };
-        let (values, places) = self.numbers.in_common_unit(terms, &mut self.warnings);
-        Ok(Reading {
-            table: Table { values, places, columns },
-            first_line,
-            has_columns: false,
-            warnings: self.warnings,
-        })
-    }
+    Ok(is_size && !is_rectangle)
 }

@@ -1,335 +1,193 @@
-//! Telling titles, column names and row labels from data, by a table's first rows.
+//! Takes titles, column names, row labels, remarks and totals off a table, and leaves its numbers.
 
-use std::ops::Range;
-
-use super::number::MINUS_SIGNS;
+use super::cell::{counts_from, is_label, is_numeric, is_total};
+use super::number::approximate;
 use super::records::Row;
-use super::{Format, Problem, Shape, quoted};
+use super::{Format, Problem, Result, Shape, quoted, refuse};
 
-/// What pandas, R and spreadsheets write for a missing number. These are bad data, not labels.
-const MISSING: [&str; 8] = ["nan", "na", "n/a", "null", "none", "inf", "infinity", "-"];
-const INDEX_NAMES: [&str; 11] = [
-    "index",
-    "idx",
-    "id",
-    "row",
-    "position",
-    "no.",
-    "level_0",
-    "unnamed: 0",
-    "year",
-    "month",
-    "day",
-];
+/// Numbers under one of these names may only label their rows.
+const INDEX_NAMES: [&str; 9] = ["1", "index", "idx", "id", "row", "no.", "year", "month", "day"];
 
-/// Where a table's data is.
-#[derive(Default)]
-pub struct Headings {
-    /// How many of the first rows are titles and column names.
-    pub rows_above: usize,
-    pub has_header: bool,
-    /// The empty cells that begin every row.
-    pub margin: usize,
-    pub has_labels: bool,
-    /// The cells of each row that are data.
-    pub columns: Range<usize>,
-    /// Those among them that hold only text, and are skipped.
-    pub text_columns: Vec<usize>,
-    pub warnings: Vec<Problem>,
+pub struct Sheet<'a> {
+    /// At least one.
+    pub rows: Vec<Row<'a>>,
+    /// Empty if there is no header.
+    pub names: Vec<&'a str>,
+    /// Empty if the rows have none.
+    pub labels: Vec<&'a str>,
 }
 
-/// Whether the cell is meant as a number, in any notation.
-fn is_numeric(cell: &str) -> bool {
-    let unsigned = cell
-        .trim()
-        .trim_start_matches(MINUS_SIGNS)
-        .trim_start_matches(['+', '.', '(', '$', '€', '£']);
-    if !unsigned.starts_with(char::is_numeric) {
-        return MISSING
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(cell) || word.eq_ignore_ascii_case(unsigned))
-            || cell.starts_with('#');
-    }
-    let is_date = unsigned.contains(['/', ':']) || unsigned.matches('-').count() > 1;
-    !is_date
-        && !unsigned.contains(|letter: char| letter.is_alphabetic() && !matches!(letter, 'e' | 'E'))
-}
-
-pub fn is_total(label: &str) -> bool {
-    ["total", "totals", "grand total", "sum", "all"]
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(label.trim_end_matches(':')))
-}
-
-pub fn is_label(cell: &str) -> bool {
-    !cell.is_empty() && !is_numeric(cell)
-}
-
-impl Row<'_> {
-    fn margin(&self) -> usize {
-        self.cells.iter().take_while(|cell| cell.text.is_empty()).count()
-    }
-
-    fn texts(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(|cell| &*cell.text).filter(|text| !text.is_empty())
-    }
-
-    fn text(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| &cell.text)
-    }
-
-    fn is_labelled(&self) -> bool {
-        self.texts().next().is_some_and(is_label)
-    }
-
-    /// A row with a mistyped number is still data, so that the mistake is reported.
-    fn is_mostly_numeric(&self) -> bool {
-        let some = self.texts().take(64);
-        2 * some.clone().filter(|text| is_numeric(text)).count() >= some.count().max(1)
-    }
-
-    /// Whether any word is a number. pandas calls a column with no name `Unnamed: 0`.
-    fn holds_number(&self) -> bool {
-        let names = self.texts().filter(|text| !text.starts_with("Unnamed: "));
-        names.flat_map(str::split_whitespace).any(is_numeric)
-    }
-}
-
-/// The first of `cells`, if there are at least `min_len` and each is one more than the last.
-fn counts_from<'a>(cells: impl Iterator<Item = &'a str>, min_len: usize) -> Option<i64> {
-    let mut numbers =
-        cells.map(|cell| cell.trim_end_matches('.').parse::<i32>().ok().map(i64::from));
-    let first = numbers.next()??;
-    let len = numbers.try_fold(1, |len, number| (number? == first + len).then_some(len + 1))?;
-    (len >= min_len as i64).then_some(first)
-}
-
-/// Whether the rows' first cells are `0, 1, 2…` or `1, 2, 3…`.
-fn is_indexed(rows: &[Row<'_>], min_len: usize) -> bool {
-    let firsts = rows
-        .iter()
-        .map(|row| row.texts().next().unwrap_or_default())
-        .filter(|first| !is_total(first));
-    rows.iter().all(|row| row.texts().nth(1).is_some())
-        && matches!(counts_from(firsts, min_len), Some(0 | 1))
-}
-
-/// Whether a row of numbers names the columns of the rows `below`, as pandas's `,0,1,2` does.
-fn is_numeric_header(row: &Row<'_>, below: &[Row<'_>]) -> bool {
-    let Some(next) = below.first() else { return false };
-    let names = counts_from(row.texts(), 1);
-    if row.margin() == next.margin() + 1 && row.cells.len() == next.cells.len() {
-        next.is_labelled()
-            || is_indexed(below, 2)
-            || names == Some(0)
-            || counts_from(row.texts(), 2) == Some(1)
-    } else {
-        row.cells.len() + 1 == next.cells.len()
-            && matches!(names, Some(0 | 1))
-            && (next.is_labelled() || is_indexed(below, 2))
-    }
-}
-
-/// Whether the row's numbers are two or more rising years.
-fn is_years(row: &Row<'_>) -> bool {
-    let years = row
-        .texts()
-        .skip(row.is_labelled().into())
-        .map(|text| text.parse().ok().filter(|year| (1900..2100).contains(year)));
-    years
-        .collect::<Option<Vec<u32>>>()
-        .is_some_and(|years| years.len() > 1 && years.is_sorted_by(|a, b| a < b))
-}
-
-/// The place of the first row that holds numbers.
-fn first_numeric_row(rows: &[Row<'_>]) -> Option<usize> {
-    rows.iter().position(|row| !row.is_labelled() && row.is_mostly_numeric()).or_else(|| {
-        // Every row has a label. Those above the table, such as `Year,2024`, differ in length.
-        let len = rows.iter().rev().nth(usize::from(rows.len() > 2))?.cells.len();
-        rows.iter().position(|row| row.texts().any(is_numeric) && row.cells.len() >= len)
-    })
-}
-
-pub fn find(rows: &[Row<'_>], format: &Format) -> Result<Headings, Problem> {
-    let Some(mut start) = first_numeric_row(rows) else {
-        let row = &rows[0];
-        let text = row.texts().find(|text| is_label(text)).unwrap_or_default();
-        return Err(Problem::new(
-            row.line,
-            format!("{} is not a number, and no row of numbers follows", quoted(text)),
-        ));
+/// The place of the first row below the titles. A row with a mistyped number is data, so that it is reported.
+fn first_data_row(rows: &[Row<'_>], format: &Format) -> Result<usize> {
+    let Some(last) = rows.last() else { refuse!(1, "the input is empty") };
+    let numbers = |at: usize| rows[at].texts().filter(|text| is_numeric(text)).count();
+    let (len, line) = (|at: usize| rows[at].cells.len(), |at: usize| rows[at].line);
+    let is_title = |at: usize| {
+        let is_prose = || 2 * numbers(at) < len(at) || line(at + 1) > line(at) + 1;
+        numbers(at) == 0 || len(at) != last.cells.len() && is_label(rows[at].text(0)) && is_prose()
     };
-    let mut warnings = Vec::new();
-    let len = rows[start].cells.len();
-    // What comes straight after the column names is data, even if a number is missing or mistyped.
-    let is_full_header =
-        |row: &Row<'_>| row.cells.len() == len && row.is_labelled() && !row.holds_number();
-    let header =
-        rows[..start].iter().rposition(is_full_header).filter(|_| format.header != Some(true));
-    if let Some(header) =
-        header.filter(|&header| rows[header].line + start - header == rows[start].line)
-    {
-        if let Some(short) = rows[header + 1..start].iter().find(|row| row.cells.len() < len) {
-            return Err(Problem::new(
-                short.line,
-                format!("cell {} is empty", short.cells.len() + 1),
-            )
-            .made_final());
-        }
-        start = header + 1;
-    }
-    let names_columns = |row: &Row<'_>| {
-        format.header != Some(false) && (len.max(2) - 1..=len).contains(&row.cells.len())
+    let Some(start) = (0..rows.len()).find(|&at| !is_title(at)) else {
+        refuse!(line(0), "{} is not a number, and no numbers follow", quoted(rows[0].text(0)));
     };
-    for row in &rows[..start] {
-        let is_numbered =
-            counts_from(row.texts().skip(1), 2).is_some() && is_indexed(&rows[start..], 2);
-        let is_like_data = row.cells.len() == len && row.is_mostly_numeric();
-        if is_numbered || !row.holds_number() || format.header == Some(true) {
-            continue;
-        } else if is_like_data {
-            let text = format!(
-                "{} is not a number. If the row is a header, pass --header",
-                quoted(row.text(row.margin()))
-            );
-            return Err(Problem::new(row.line, text));
-        } else if row.cells.len() == len || row.is_mostly_numeric() {
-            warnings.push(Problem::new(
-                row.line,
-                "the row holds a number, and is skipped as a title or a header",
-            ));
-        }
-    }
-
-    let mut headers = Vec::from_iter(rows[..start].iter().filter(|row| names_columns(row)));
-    // In a single column, only a blank line tells a title from a header.
-    headers.retain(|row| len > 1 || row.line + 1 == rows[start].line);
-    let is_named = headers.iter().any(|row| row.cells.len() == len);
-    let is_header = match format.header {
-        Some(is_header) => is_header && !is_named,
-        None => is_numeric_header(&rows[start], &rows[start + 1..]),
-    };
-    if is_header {
-        headers = vec![&rows[start]];
-        start += 1;
-    }
-    let body = &rows[start..];
-    let first = body
-        .first()
-        .ok_or_else(|| Problem::new(rows[start - 1].line, "no row follows the header"))?;
-    let margin = first.margin().min(first.cells.len() - 1);
-    let has_labels = match format.row_labels {
-        Some(has_labels) => has_labels,
-        None => has_labels(&headers, body, format, &mut warnings)?,
-    };
-
-    let mut text_columns = Vec::new();
-    let mut columns = margin + usize::from(has_labels)..usize::MAX;
-    // A header that is one cell short has no name for the labels.
-    let header =
-        headers.iter().rfind(|row| row.cells.len() + usize::from(has_labels) >= first.cells.len());
-    let offset = header.map_or(0, |header| first.cells.len().saturating_sub(header.cells.len()));
+    // Below the column names, a row without numbers has lost them, unless it names several columns again.
     let names =
-        Vec::from_iter(header.into_iter().flat_map(|row| &row.cells).map(|cell| &*cell.text));
-    if let Some(wanted) = &format.column {
-        let place = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-        let place = place.ok_or_else(|| {
-            Problem::new(first.line, format!("no header names a column {}", quoted(wanted)))
-        })?;
-        columns = place + offset..place + offset + 1;
-    } else if let Some(header) = header {
-        if names.last().is_some_and(|name| is_total(name)) && first.cells.len() > columns.start + 1
-        {
-            columns.end = first.cells.len() - 1;
-            warnings.push(Problem::new(header.line, "the column of totals is skipped"));
-        }
-        let data = columns.start..first.cells.len().min(columns.end);
-        let is_text = |&column: &usize| {
-            body.iter().any(|row| is_label(row.text(column)))
-                && !body.iter().any(|row| is_numeric(row.text(column)))
-        };
-        text_columns.extend(data.clone().filter(is_text).filter(|_| body.len() > 1));
-        for &column in &text_columns {
-            warnings.push(Problem::new(
-                first.line,
-                format!("column {} holds text, and is skipped", column + 1),
-            ));
-        }
-        if format.shape == Shape::List && body.len() > 1 && data.len() > text_columns.len() + 1 {
-            let text = "the header names several columns. Choose one with --column, or read them all with --no-header";
-            return Err(Problem::new(header.line, text).made_final());
-        }
-    } else if format.header.is_none() && body.len() > 1 {
-        let counted = counts_from(first.texts().skip(has_labels.into()), 2);
-        if counted == Some(0)
-            || (has_labels && counted.is_some())
-            || (is_years(first) && !is_years(&body[1]))
-        {
-            let text = "the row is read as data, though it counts up like the names of columns. Pass --header to skip it, or --no-header to keep it";
-            warnings.push(Problem::new(first.line, text));
-        }
-    }
-    Ok(Headings {
-        rows_above: start,
-        has_header: header.is_some() || is_header,
-        margin,
-        has_labels,
-        columns,
-        text_columns,
-        warnings,
-    })
+        (0..start).find(|&at| len(at) == len(start) && line(at) + start - at == line(start));
+    let mut below = names.filter(|_| format.header != Some(true)).map_or(start, |at| at + 1)..start;
+    Ok(below.find(|&at| len(at) < len(start) || numbers(start) == 1).unwrap_or(start))
 }
 
-/// Whether the first column of `body` is labels or an index.
-fn has_labels(
-    headers: &[&Row<'_>],
-    body: &[Row<'_>],
-    format: &Format,
-    warnings: &mut Vec<Problem>,
-) -> Result<bool, Problem> {
-    const CHOICE: &str = "Pass --row-labels to skip it, or --no-row-labels to keep it";
-    let (first, margin) = (&body[0], body[0].margin());
-    // One word among numbers is a mistake, not a label.
-    let is_text = 2 * body.iter().filter(|row| row.is_labelled()).count() > body.len();
-    if is_text || first.cells.len() < margin + 2 {
-        return Ok(is_text && first.cells.len() >= margin + 2);
-    }
-    let whole = headers.iter().filter(|row| row.cells.len() == first.cells.len());
-    let corners = Vec::from_iter(whole.map(|row| row.text(margin).to_lowercase()));
-    if !corners.is_empty() {
-        if corners.iter().all(String::is_empty)
-            || corners.iter().any(|name| INDEX_NAMES.contains(&&**name))
-        {
-            return Ok(true);
+/// Whether the last of the cells is the sum of the others.
+fn adds_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut numbers = Vec::from_iter(cells.map(|cell| approximate(cell).unwrap_or(f64::NAN)));
+    let total = numbers.pop().unwrap_or(f64::NAN);
+    (numbers.iter().sum::<f64>() - total).abs() <= 1e-12 * total.abs()
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(mut rows: Vec<Row<'a>>, separator: char, format: &Format) -> Result<Self> {
+        let start = first_data_row(&rows, format)?;
+        let (first, width) = (&rows[start], rows[start].cells.len());
+        // In a single column, only a blank line tells a title from a name. R and pandas leave an index unnamed.
+        let column = rows[start..].iter().map(|row| row.text(0));
+        let index = counts_from(column.clone()).filter(|from| matches!(from, 0 | 1));
+        let is_quoted = first.cells[0].starts_with('"') && !first.cells[width - 1].starts_with('"');
+        let has_labels = is_quoted || index == Some(0) || column.clone().all(is_label);
+        let header = rows[..start].iter().rfind(|row| match row.cells.len() {
+            _ if width == 1 => row.line + 1 == first.line,
+            len if len > width => row.line + 1 == first.line && separator != ' ',
+            len => len == width || len + 1 == width && (has_labels || index.is_some()),
+        });
+        let header = header.filter(|_| format.header != Some(false));
+        let names = Vec::from_iter(header.into_iter().flat_map(Row::texts));
+        let mut sheet = Self { rows: rows.split_off(start), names, labels: Vec::new() };
+        // People type small numbers that count up by chance. Programs that add an index mostly write CSV.
+        let least = if separator == ' ' { 4 } else { 2 };
+        let is_named = !sheet.names.is_empty();
+        if !is_named && format.header.map_or_else(|| sheet.has_header(least), Ok)? {
+            sheet.names = sheet.rows.remove(0).texts().collect();
         }
-        return match format.shape {
-            Shape::List => Ok(is_indexed(body, 2)),
-            Shape::Grid { .. } if is_indexed(body, 3) => Err(Problem::new(
+        let Some(first) = sheet.rows.first() else { refuse!(1, "no row follows the header") };
+        let (line, width) = (first.line, first.cells.len());
+        if sheet.names.len() + 1 == width && width > 1 {
+            sheet.names.insert(0, if has_labels || !is_named { "" } else { "1" });
+        }
+        if let Some(wanted) = &format.column {
+            let named = sheet.names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+            let Some(at) = named.or((0..width).find(|at| (at + 1).to_string() == *wanted)) else {
+                refuse!(line, "there is no column {}", quoted(wanted));
+            };
+            (sheet.names, sheet.labels) = (vec![""], sheet.column(0).collect());
+            sheet.rows.iter_mut().for_each(|row| row.cells = vec![row.text(at)]);
+        } else {
+            sheet.drop_text_columns(least, format)?;
+        }
+        sheet.drop_totals(format)?;
+        Ok(sheet)
+    }
+
+    fn column(&self, at: usize) -> impl Iterator<Item = &'a str> {
+        self.rows.iter().map(move |row| row.text(at))
+    }
+
+    fn drop_column(&mut self, at: usize) {
+        let lists = self.rows.iter_mut().map(|row| &mut row.cells).chain([&mut self.names]);
+        lists.filter(|cells| at < cells.len()).for_each(|cells| _ = cells.remove(at));
+    }
+
+    /// Whether the first row, though it has numbers, names the columns, as pandas's `,0,1,2` does.
+    fn has_header(&self, least: usize) -> Result<bool> {
+        let [first, second, ..] = &self.rows[..] else { return Ok(false) };
+        let has_labels = is_label(second.text(0));
+        let has_index = has_labels || matches!(counts_from(self.column(0).skip(1)), Some(0 | 1));
+        let is_short = first.cells.len() + 1 == second.cells.len() && first.text(0) == "0";
+        if first.text(0).is_empty() && !second.text(0).is_empty() || is_short {
+            return Ok(has_index || first.text(1) == "0");
+        }
+        let [names, next] = [first, second].map(|row| row.texts().skip(has_labels.into()));
+        let is_year = |text: &str| text.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
+        let is_years = names.clone().all(is_year) && !next.clone().any(is_year);
+        let len = names.clone().count();
+        let counts = len >= least && counts_from(names).is_some_and(|from| from == 0 || has_labels);
+        if is_years && len > 1 || counts && counts_from(next).is_none() {
+            refuse!(
                 first.line,
-                format!("the first column counts up like an index. {CHOICE}"),
-            )
-            .made_final()),
-            Shape::Grid { .. } => Ok(false),
+                "the row may name the columns (--header), or be data (--no-header)"
+            );
+        }
+        Ok(false)
+    }
+
+    fn drop_text_columns(&mut self, least: usize, format: &Format) -> Result<()> {
+        while self.column(0).all(str::is_empty) && self.rows[0].cells.len() > 1 {
+            self.drop_column(0);
+        }
+        if format.row_labels.map_or_else(|| self.has_labels(least, format), Ok)? {
+            self.labels = self.column(0).collect();
+            self.drop_column(0);
+        }
+        for at in (0..self.names.len()).rev() {
+            let is_text = !self.column(at).any(is_numeric) && self.rows.len() > 1;
+            if is_text && self.column(at).any(is_label) {
+                self.drop_column(at);
+            } else if is_text && format.shape != Shape::List && format.header.is_none() {
+                let (line, name) = (self.rows[0].line, quoted(self.names[at]));
+                refuse!(line, "the column {name} is empty. If that is a title, pass --no-header");
+            }
+        }
+        Ok(())
+    }
+
+    fn has_labels(&self, least: usize, format: &Format) -> Result<bool> {
+        let (first, name) = (&self.rows[0], self.names.first().map(|name| name.to_lowercase()));
+        let is_index = matches!(counts_from(self.column(0)), Some(0 | 1));
+        let is_long = is_index && self.rows.len() > least;
+        // One word before a single row may be a mistyped number.
+        let is_label = self.rows.len() > 1 || name.is_some() || first.text(0).ends_with([':', ']']);
+        let is_doubtful = match name.as_deref() {
+            _ if first.cells.len() < 2 => false,
+            _ if is_label && !self.column(0).any(is_numeric) => return Ok(true),
+            Some("" | "unnamed: 0") => return Ok(true),
+            Some("index") if is_index => return Ok(true),
+            Some(_) if is_long && format.shape == Shape::List => return Ok(true),
+            Some(name) => is_long || INDEX_NAMES.contains(&name),
+            None => is_long && counts_from(self.column(1)).is_none(),
         };
-    }
-    // R and pandas leave the index's name out of the header, but a title may be as long by chance.
-    let (is_short, is_quoted) =
-        (!headers.is_empty(), first.cells[margin].is_quoted && !first.cells[margin + 1].is_quoted);
-    if is_short && (is_quoted || is_indexed(body, 2)) {
-        if !is_quoted && first.text(margin) != "0" {
-            warnings.push(Problem::new(
+        if is_doubtful {
+            let name = name.map_or("1".into(), |name| quoted(&name));
+            refuse!(
                 first.line,
-                format!("the first column is skipped as an index. {CHOICE}"),
-            ));
+                "column {name} may be labels (--row-labels), or data (--no-row-labels)"
+            );
         }
-        return Ok(true);
-    } else if is_indexed(body, 3) {
-        warnings.push(Problem::new(
-            first.line,
-            format!(
-                "the first column is read as data, though it counts up like an index. {CHOICE}"
-            ),
-        ));
+        Ok(false)
     }
-    Ok(false)
+
+    /// Totals are both named as such and the sums of the rest. One without the other leaves a doubt.
+    fn drop_totals(&mut self, format: &Format) -> Result<()> {
+        let (height, width) = (self.rows.len(), self.rows[0].cells.len());
+        let (line, has_text) =
+            (self.rows[height - 1].line, self.names.len() + self.labels.len() > 0);
+        let are_totals = |what, name: Option<&&str>, terms: usize, sums: usize, adds_up: bool| {
+            let is_named = terms > 1 && name.is_some_and(|name| is_total(name));
+            // A few small numbers may add up by chance.
+            let is_likely = is_named || adds_up && terms > 2 && (terms - 1) * sums > 3;
+            if format.totals.is_none() && is_likely && !(is_named && adds_up) {
+                refuse!(line, "the last {what} may hold totals (--totals), or data (--no-totals)");
+            }
+            Ok(is_likely && format.totals != Some(false))
+        };
+        let subtotal = self.labels.iter().take(height - 1).position(|label| is_total(label));
+        if let Some(at) = subtotal.filter(|_| format.totals != Some(false)) {
+            refuse!(self.rows[at].line, "totals must come last. If this is data, pass --no-totals");
+        }
+        let down = has_text && (0..width).all(|at| adds_up(self.column(at)));
+        let across = has_text && self.rows.iter().all(|row| adds_up(row.texts()));
+        if are_totals("row", self.labels.last(), height, width, down)? {
+            self.rows.pop();
+        }
+        if are_totals("column", self.names.last(), width, height, across)? {
+            self.drop_column(width - 1);
+        }
+        Ok(())
+    }
 }

@@ -1,178 +1,186 @@
 //! Once every row is read, decides whether the game has outcomes, scores or chance, and builds its graph.
 
-use perfect_play::petgraph::Direction;
 use perfect_play::petgraph::graph::NodeIndex;
 use perfect_play::{GraphEdge, GraphNode, Outcome, Players};
 
-use super::{File, Graph, OUTCOMES, Owner, Reader, another_payoff};
+use super::ends::Contents;
+use super::{File, Game, Graph, OUTCOMES, Owner, Reader, another_payoff};
 use crate::chance;
-use crate::columns::WEIGHTS;
-use crate::table::dialect::{self, Dialect, Given, Reading};
-use crate::table::number::{Mark, Numbers};
-use crate::table::{Problem, Table, quoted};
+use crate::columns::{Columns, Role};
+use crate::table::number::Numbers;
+use crate::table::{Problem, quoted, refuse};
+
+/// A number of which this many fit 64 bits fits the 53 of a float.
+const FLOAT_TERMS: usize = 1 << 10;
 
 impl Reader<'_> {
-    pub fn finish(mut self, text: &str, warnings: &mut Vec<Problem>) -> Result<File, Problem> {
+    pub fn finish(mut self, columns: &Columns) -> Result<File, Problem> {
         let Some(first_row) = self.first.row else {
-            return Err(Problem::new(
-                self.columns.header.unwrap_or(1),
-                "no row follows the header",
-            ));
+            refuse!(columns.last_skipped.max(1), "no row follows the header");
         };
-        self.doubt_first_row(first_row, warnings)?;
-        if let (Some(line), false) =
-            (self.first.weight, self.weights_count && self.format.is_cost.is_some())
-        {
-            let text = match (self.weights_count, self.columns.reward) {
-                (true, _) => {
-                    "the weights are read as rewards. Pass --cost if they are paid, or --reward if they are earned"
-                }
-                (false, None) => {
-                    "the weights are ignored. Pass --cost if they are paid, or --reward if they are earned"
-                }
-                (false, Some(_)) => "the weights are ignored, since there is a column 'reward'",
-            };
-            warnings.push(Problem::new(line, text));
+        if columns.last_skipped == 0 && self.format.table.header.is_none() {
+            self.doubt_first_row(first_row)?;
         }
-        if let Some(line) = self.first.unweighted.filter(|_| self.weights_count) {
-            if self.first.weight.is_some() {
-                warnings.push(Problem::new(line, "the edge has no weight, and counts as 0"));
-            } else if self.format.is_cost.is_some() {
-                let text = format!(
-                    "no edge has a weight. A weight's column or attribute is named one of: {}",
-                    WEIGHTS.join(", ")
-                );
-                warnings.push(Problem::new(line, text));
-            }
-        }
-        if let Some((outcome, score)) = self.first.outcome.zip(self.first.score) {
-            let text = format!(
+        self.names.refuse_near_misses(&self.graph)?;
+        self.settle_weights(first_row)?;
+        let weight = self.first.weight.or(self.first.cost);
+        if let Some((outcome, score)) = self.first.outcome.zip(self.first.score.or(weight)) {
+            refuse!(
+                outcome.max(score),
                 "a game has outcomes or scores, but line {outcome} has an outcome and line {score} a score"
             );
-            return Err(Problem::new(outcome.max(score), text));
         }
-        let goal = self.format.goal.as_ref().map(|name| {
-            self.names.find(name).ok_or_else(|| {
-                Problem::new(
-                    first_row,
-                    format!("--goal names {}, which is not in the file", quoted(name)),
-                )
-            })
-        });
-        let goal = goal.transpose()?;
-        let Reading { table: Table { values, places, .. }, warnings: about_numbers, .. } =
-            self.read_amounts(text)?;
-        warnings
-            .extend(about_numbers.into_iter().chain(std::mem::take(&mut self.names).warnings()));
+        let has = Contents {
+            scores: self.first.outcome.is_none() && !self.amounts.is_empty(),
+            chance: self.probabilities.iter().any(|(_, text)| !text.is_empty()),
+            weights: weight.is_some() || self.format.is_cost.is_some(),
+        };
+        let goal = self.goal(first_row)?;
+        let ends = self.free_ends(goal, has)?;
+        let has_costs = self.format.is_cost.unwrap_or(self.first.cost.is_some());
         let probabilities = std::mem::take(&mut self.probabilities);
-        let has_scores = self.first.outcome.is_none() && !values.is_empty();
-        let (scores, places) =
-            match (has_scores, probabilities.iter().any(|(_, text)| !text.is_empty())) {
-                (true, false) => return Ok(File::Scores(self.scored(values, goal)?, places)),
-                (false, false) => return Ok(File::Outcomes(self.with_outcomes(goal))),
-                (true, true) => (self.scored(values, goal)?, places),
-                (false, true) => (as_scores(&self.with_outcomes(goal)), 0),
-            };
-        let lines = probabilities.iter().map(|&(line, _)| line).collect();
-        Ok(File::Chance(chance::with_rolls(scores, &probabilities)?, places, lines))
-    }
-
-    fn with_outcomes(self, goal: Option<NodeIndex>) -> Graph<Outcome> {
-        // Whoever moves to the goal wins, and a single player is still the one to move there.
-        let at_goal =
-            if self.format.players == Players::One { Outcome::Win } else { Outcome::Loss };
-        self.graph.map_owned(
-            |index, node| {
-                let payoff = node.payoff.map(|place| OUTCOMES[place as usize].1);
-                GraphNode::new(node.name, payoff.or((Some(index) == goal).then_some(at_goal)))
-            },
-            |_, edge| GraphEdge::new((), edge.keeps_turn),
-        )
+        let (scores, places) = match has {
+            Contents { scores: true, .. } => {
+                self.scored(ends.into_iter().chain(goal), has, columns)?
+            }
+            Contents { chance: true, .. } => (as_scores(&self.with_outcomes(goal, ends)), 0),
+            _ => {
+                let game = Game::Outcomes(self.with_outcomes(goal, ends));
+                return Ok(File { game, places: 0, has_costs });
+            }
+        };
+        let lines = || probabilities.iter().map(|&(line, _)| line).collect();
+        let game = match has.chance {
+            true => Game::Chance(chance::with_rolls(scores, &probabilities)?, lines()),
+            false => Game::Scores(scores),
+        };
+        Ok(File { game, places, has_costs })
     }
 
     /// In a file with no known header, the first row may be some other header, a title or a size.
-    fn doubt_first_row(&self, line: usize, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
+    fn doubt_first_row(&self, line: usize) -> Result<(), Problem> {
         const CHOICE: &str = "Pass --header to skip the row, or --no-header to read it as an edge";
-        if self.columns.last_skipped > 0
-            || self.format.header.is_some()
-            || self.graph.edge_count() < 2
-        {
+        let rest =
+            self.graph.raw_edges().iter().zip(&self.probabilities).filter(|(_, row)| row.0 > line);
+        let (mut is_named, mut lines) = (vec![false; self.graph.node_count()], Vec::new());
+        for (edge, &(line, _)) in rest {
+            (is_named[edge.source().index()], is_named[edge.target().index()]) = (true, true);
+            lines.push(line);
+        }
+        lines.dedup();
+        let Some(first) = self.graph.raw_edges().first().filter(|_| !lines.is_empty()) else {
             return Ok(());
-        }
-        let (graph, first) = (&self.graph, &self.graph.raw_edges()[0]);
-        let ends = [first.source(), first.target()];
-        let degree = |node| {
-            [Direction::Outgoing, Direction::Incoming]
-                .map(|way| graph.edges_directed(node, way).count())
-                .iter()
-                .sum::<usize>()
         };
-        if ends.iter().all(|&node| degree(node) == 1) {
-            return Err(Problem::new(
-                line,
-                format!("neither name comes up again, so the row may be a header. {CHOICE}"),
-            ));
+        let ends = [first.source(), first.target()];
+        if ends.iter().all(|node| !is_named[node.index()]) {
+            refuse!(line, "neither name comes up again, so the row may be a header. {CHOICE}");
         }
-        let [states, edges] = ends.map(|node| graph[node].name.parse::<usize>().ok());
-        if edges == Some(graph.edge_count() - 1)
-            && states.is_some_and(|states| states.abs_diff(graph.node_count()) <= 2)
+        let number = |node: NodeIndex| self.graph[node].name.parse::<usize>().ok();
+        let mut others = self.graph.node_indices().filter(|node| is_named[node.index()]);
+        if let [Some(states), Some(edges)] = ends.map(number)
+            && edges == lines.len()
+            && (others.clone().count() == states
+                || others.all(|node| number(node).is_some_and(|n| n <= states)))
         {
-            warnings.push(Problem::new(line, format!("the row is read as an edge, though it could count the states and the edges. {CHOICE}")));
+            refuse!(line, "the row may count the states and the edges. {CHOICE}");
         }
         Ok(())
     }
 
-    fn read_amounts(&self, text: &str) -> Result<Reading, Problem> {
-        let read = |dialect: Dialect| {
-            let (mut numbers, mut warnings) = (Numbers::default(), Vec::new());
-            self.amounts
-                .iter()
-                .try_for_each(|(line, amount, _)| numbers.push(amount, dialect.notation, *line))?;
-            let (values, places) = numbers.in_common_unit(usize::MAX, &mut warnings);
-            let first_line = self.amounts.first().map_or(0, |amount| amount.0);
-            Ok(Reading {
-                table: Table { values, places, columns: 1 },
-                first_line,
-                warnings,
-                has_columns: true,
-            })
+    /// A weight counts only once the user has said how.
+    fn settle_weights(&mut self, first_row: usize) -> Result<(), Problem> {
+        let is_plain = |(_, text, owner): &(_, std::borrow::Cow<'_, str>, _)| {
+            matches!(owner, Owner::Move(_, Role::Weight)) && text.parse() == Ok(1.0)
         };
-        let given = Given { separator: Some(self.columns.separator), ..self.format.dialect };
-        let mut dialects = given.candidates(if self.amounts.is_empty() { "" } else { text });
-        // Where commas separate cells, nobody writes 1.5 as "1,500".
-        if self.columns.separator == b',' {
-            dialects.sort_by_key(|dialect| dialect.notation.thousands != Some(Mark::Comma));
+        match (self.first.weight, self.format.is_cost, self.first.unweighted) {
+            // This is how many programs write a graph that has no weights.
+            (Some(_), None, _)
+                if self.format.players == Players::Two && self.amounts.iter().all(is_plain) =>
+            {
+                self.amounts.clear();
+                self.first.weight = None;
+            }
+            (Some(line), None, _) => refuse!(
+                line,
+                "an edge's weight may be paid (--cost), be earned (--reward), or not matter (--ignore and its name, such as weight)"
+            ),
+            (Some(weighted), _, Some(line)) => {
+                refuse!(
+                    line,
+                    "the edge has no weight, though that on line {weighted} has. Give it one, such as 0 or 1"
+                )
+            }
+            (None, Some(_), _)
+                if !self.amounts.iter().any(|amount| matches!(amount.2, Owner::Move(..))) =>
+            {
+                refuse!(first_row, "no edge has a weight for --cost or --reward to apply to")
+            }
+            _ => {}
         }
-        dialect::choose(&dialects, &read)
+        Ok(())
     }
 
-    fn scored(mut self, values: Vec<i64>, goal: Option<NodeIndex>) -> Result<Graph<i64>, Problem> {
+    fn with_outcomes(mut self, goal: Option<NodeIndex>, draws: Vec<NodeIndex>) -> Graph<Outcome> {
+        // Whoever moves to the goal wins, and a single player is still the one to move there.
+        let at_goal =
+            if self.format.players == Players::One { Outcome::Win } else { Outcome::Loss };
+        let mut graph = std::mem::take(&mut self.graph).map_owned(
+            |_, node| {
+                GraphNode::new(node.name, node.payoff.map(|place| OUTCOMES[place as usize].1))
+            },
+            |_, edge| GraphEdge::new((), edge.keeps_turn),
+        );
+        let draws = draws.into_iter().map(|node| (node, Outcome::Draw));
+        for (node, outcome) in draws.chain(goal.map(|node| (node, at_goal))) {
+            graph[node].payoff.get_or_insert(outcome);
+        }
+        graph
+    }
+
+    /// The graph with its numbers, and their decimal places. The `ends` pay 0 unless their rows say otherwise.
+    fn scored(
+        mut self,
+        ends: impl Iterator<Item = NodeIndex>,
+        has: Contents,
+        columns: &Columns,
+    ) -> Result<(Graph<i64>, u32), Problem> {
+        let mut numbers = Numbers::default();
+        for (line, text, _) in &self.amounts {
+            numbers.push(text, *line, &self.format.table)?;
+        }
+        let terms = if has.chance { FLOAT_TERMS } else { self.graph.node_count() + 1 };
+        let (values, places) = numbers.finish(columns.separator, terms)?;
         self.graph.node_weights_mut().for_each(|node| node.payoff = None);
-        for ((line, _, owner), value) in self.amounts.into_iter().zip(values) {
+        for ((line, text, owner), value) in self.amounts.into_iter().zip(values) {
+            if has.chance && value as f64 as i128 != value.into() {
+                refuse!(
+                    line,
+                    "at {places} decimal places, {} has more digits than a game with chance holds",
+                    quoted(&text)
+                );
+            }
             match owner {
-                Owner::Reward(edge) if self.format.is_cost == Some(true) => {
-                    self.graph[edge].reward = value
-                        .checked_neg()
-                        .ok_or(Problem::new(line, "the least 64-bit number cannot be a cost"))?;
+                // A column of rewards is turned into costs only where no other column holds those.
+                Owner::Move(edge, role) => {
+                    let is_paid = match (role, self.first.weight.or(self.first.cost)) {
+                        (Role::Reward, Some(_)) => false,
+                        _ => self.format.is_cost.unwrap_or(role == Role::Cost),
+                    };
+                    let Some(reward) = value.checked_mul(if is_paid { -1 } else { 1 }) else {
+                        refuse!(line, "the least 64-bit number cannot be a cost");
+                    };
+                    self.graph[edge].reward = reward;
                 }
-                Owner::Reward(edge) => self.graph[edge].reward = value,
                 Owner::Payoff(node) if *self.graph[node].payoff.get_or_insert(value) != value => {
-                    return Err(Problem::new(line, another_payoff(&self.graph[node])));
+                    return Err(Problem(line, another_payoff(&self.graph[node])));
                 }
                 Owner::Payoff(_) | Owner::Nobody => {}
             }
         }
-        // A weighted graph has no payoffs, so without a goal play ends where no edge leads on.
-        let is_weighted =
-            self.columns.payoff.is_none() && (self.weights_count || self.format.is_cost.is_some());
-        let sinks = self
-            .graph
-            .externals(Direction::Outgoing)
-            .filter(|_| is_weighted && (goal.is_none() || self.format.players == Players::Two));
-        for node in Vec::from_iter(sinks.chain(goal)) {
+        for node in ends {
             self.graph[node].payoff.get_or_insert(0);
         }
-        Ok(self.graph)
+        Ok((self.graph, places))
     }
 }
 

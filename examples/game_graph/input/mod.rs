@@ -1,5 +1,7 @@
 //! A game as a table: a move or an end on each row.
 
+mod ends;
+mod fields;
 mod graph;
 mod rows;
 
@@ -9,46 +11,57 @@ use perfect_play::cli::{InputError, Options};
 use perfect_play::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use perfect_play::{Expected, GraphEdge, GraphNode, Outcome, Players};
 
+pub use self::fields::Cell;
+use self::fields::Fields;
 use crate::chance;
-use crate::columns::Columns;
+use crate::columns::{Columns, Role, plain};
 use crate::names::Names;
-use crate::table::dialect::Given;
-use crate::table::records::Row;
-use crate::table::{self, Problem, quoted};
+use crate::table::format::either;
+use crate::table::{self, Problem, quoted, refuse};
 
 /// Node 0 is the start.
 pub type Graph<P> = DiGraph<GraphNode<P>, GraphEdge<P>>;
 
-pub enum File {
+pub enum Game {
     Outcomes(Graph<Outcome>),
-    /// With the decimal places of the scores.
-    Scores(Graph<i64>, u32),
-    /// Also with the line of each edge.
-    Chance(Graph<Expected>, u32, Vec<usize>),
+    Scores(Graph<i64>),
+    /// With the line of each edge.
+    Chance(Graph<Expected>, Vec<usize>),
+}
+
+pub struct File {
+    pub game: Game,
+    /// The decimal places of the scores.
+    pub places: u32,
+    /// Whether the numbers of the moves are paid.
+    pub has_costs: bool,
 }
 
 /// What the options say about the file.
 pub struct Format {
     pub players: Players,
-    pub dialect: Given,
-    pub header: Option<bool>,
+    pub table: table::Format,
     /// Whether weights are costs or rewards.
-    pub is_cost: Option<bool>,
-    pub goal: Option<String>,
+    is_cost: Option<bool>,
+    is_undirected: Option<bool>,
+    goal: Option<String>,
+    /// The names of the columns and attributes that are not read.
+    pub ignored: Vec<String>,
+    /// `check` lists the states at which two players are stuck, so the reader leaves those to it.
+    is_checking: bool,
 }
 
 impl Format {
     pub fn new(options: &Options) -> Result<Self, InputError> {
-        let is_cost = match (options.flag("cost")?, options.flag("reward")?) {
-            (true, true) => return Err("--cost cannot be used with --reward".into()),
-            (cost, reward) => (cost || reward).then_some(cost),
-        };
+        let text = |name| options.has(name)?.then(|| options.get::<String>(name)).transpose();
         Ok(Self {
             players: options.choice("players", &[("1", Players::One), ("2", Players::Two)])?,
-            dialect: Given::new(options)?,
-            header: table::either(options, "header")?,
-            is_cost,
-            goal: options.has("goal")?.then(|| options.get("goal")).transpose()?,
+            table: table::Format::common(options)?,
+            is_cost: either(options, "cost", "reward")?,
+            is_undirected: either(options, "undirected", "directed")?,
+            goal: text("goal")?,
+            ignored: text("ignore")?.iter().flat_map(|names| names.split(',')).map(plain).collect(),
+            is_checking: options.is_checking(),
         })
     }
 }
@@ -56,37 +69,55 @@ impl Format {
 const OUTCOMES: [(&str, Outcome); 3] =
     [("loss", Outcome::Loss), ("draw", Outcome::Draw), ("win", Outcome::Win)];
 
-/// The game, and warnings about the file.
-pub fn read(text: &str, format: &Format) -> Result<(File, Vec<Problem>), Problem> {
-    let mut warnings = Vec::new();
-    let columns = Columns::find(text, format, &mut warnings)?;
-    // Two players with no payoffs play for a win, and then weights mean nothing.
-    let weights_count = columns.reward.is_none()
-        && (format.is_cost.is_some()
-            || (!columns.is_ours && (format.players == Players::One || columns.payoff.is_some())));
+pub fn read(text: &str, format: &Format) -> Result<File, Problem> {
+    let columns = Columns::find(text, format)?;
     let mut reader = Reader {
         format,
-        weights_count,
+        is_undirected: format.is_undirected.map_or_else(|| says_undirected(text), Ok)?,
+        has_undirected: false,
         has_float_targets: rows::has_float_targets(text, &columns),
-        columns,
         graph: Graph::new(),
         names: Names::default(),
         amounts: Vec::new(),
         probabilities: Vec::new(),
         first: FirstLines::default(),
     };
-    let (mut records, mut row) = (reader.columns.records(text), Row::default());
-    while records.read(&mut row)? {
-        if row.line > reader.columns.last_skipped {
-            reader.row(&mut row).map_err(|text| Problem::new(row.line, text))?;
-        }
+    for row in columns.rows(text) {
+        let row = row?;
+        let line = row.line;
+        Fields::new(row, &columns, format)
+            .and_then(|fields| reader.row(line, fields))
+            .map_err(|why| Problem(line, why))?;
     }
-    let file = reader.finish(text, &mut warnings)?;
-    Ok((file, warnings))
+    reader.finish(&columns)
 }
 
+/// Whether the comments at the top say that every edge goes both ways.
+fn says_undirected(text: &str) -> Result<bool, Problem> {
+    let comments = text.lines().take_while(|line| line.starts_with(['#', '%']));
+    for (line, comment) in (1..).zip(comments.map(str::to_lowercase)) {
+        match Vec::from_iter(comment.split_whitespace())[..] {
+            ["%%matrixmarket", "matrix", "coordinate", _, "general"] => return Ok(false),
+            ["%%matrixmarket", "matrix", "coordinate", _, "symmetric"] | ["%", "sym", ..] => {
+                return Ok(true);
+            }
+            ["%%matrixmarket", ..] => {
+                refuse!(line, "only a general or symmetric coordinate matrix is read")
+            }
+            _ if comment.contains("undirected") => refuse!(
+                line,
+                "the comment says 'undirected'. An edge may go both ways (--undirected), or as it is written (--directed)"
+            ),
+            _ => {}
+        }
+    }
+    Ok(false)
+}
+
+#[derive(Clone, Copy)]
 enum Owner {
-    Reward(EdgeIndex),
+    /// With the role of the number's column.
+    Move(EdgeIndex, Role),
     Payoff(NodeIndex),
     /// A reward of 0 on a row with no move.
     Nobody,
@@ -97,24 +128,26 @@ enum Owner {
 struct FirstLines {
     row: Option<usize>,
     outcome: Option<usize>,
-    /// A number that no game of outcomes could have.
+    /// A reward or a payoff that no game of outcomes could have.
     score: Option<usize>,
     weight: Option<usize>,
-    /// An edge with no weight.
+    cost: Option<usize>,
+    /// An edge with no number.
     unweighted: Option<usize>,
 }
 
 struct Reader<'a> {
     format: &'a Format,
-    columns: Columns,
-    weights_count: bool,
+    /// Whether every edge goes both ways, and whether any so far does.
+    is_undirected: bool,
+    has_undirected: bool,
     has_float_targets: bool,
     /// Until all is read, a payoff here is an outcome's place in `OUTCOMES`, or 0 for a score.
     graph: Graph<i64>,
     names: Names<'a>,
-    /// Numbers stay text until all are known, since one may decide how the others are written.
+    /// Numbers stay text until all is read, since weights may turn out not to count.
     amounts: Vec<(usize, Cow<'a, str>, Owner)>,
-    /// Empty unless the file has the column.
+    /// One for each edge.
     probabilities: chance::Cells<'a>,
     first: FirstLines,
 }
