@@ -175,6 +175,16 @@ impl Columns {
         if format.table.header != Some(false)
             && let Some((separator, header, ends)) = find_header(text, &separators)
         {
+            let above = first_rows(text, separator, true).find(|row| row.line + 1 == header.line);
+            let is_like_edge = above.is_some_and(|row| row.cells.len() == header.cells.len());
+            // Titles are made of words, and few states are named `from`.
+            let is_ours = separator == ' ' && plain(header.text(ends[0])) == "from";
+            if is_like_edge && !is_ours && format.table.header.is_none() {
+                refuse!(
+                    header.line,
+                    "the row may be a header below a title (--header), or an edge (--no-header)"
+                );
+            }
             return Self::named(separator, &header, ends, format);
         }
         let Some((separator, first)) = find_separator(text, &separators) else {

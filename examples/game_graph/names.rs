@@ -59,7 +59,9 @@ impl<'a> Names<'a> {
             Cow::Borrowed(text) => unescape(text),
             Cow::Owned(text) => unescape(text).into_owned().into(),
         };
-        if !cell.is_quoted && (name.starts_with('#') || name.contains(" # ")) {
+        let has_comment =
+            name.split_once(" #").is_some_and(|(_, rest)| !rest.starts_with(char::is_numeric));
+        if !cell.is_quoted && (name.starts_with('#') || has_comment) {
             return Err(format!(
                 "{} may be a name or hold a comment. Quote a name, and give a comment a line that begins with '# '",
                 quoted(&name)

@@ -15,6 +15,8 @@ pub type Build<'a> = &'a dyn Fn(&Options) -> Result<AnyProgram, InputError>;
 
 /// What a spreadsheet's first row may call the column, the likeliest first.
 const HEADERS: [&str; 5] = ["position", "positions", "state", "fen", "moves"];
+/// A title may stand above the header, on up to this many rows.
+const TITLE_ROWS: usize = 20;
 
 /// A game, and at least one of its positions.
 pub struct Group {
@@ -83,7 +85,9 @@ impl Positions {
             let found = Header::find(line).filter(|_| is_first && !is_remark);
             // The line is first tried as it stands, since any text may be the name of a state.
             let Err(why) = add(line.trim())? else { continue };
-            if is_remark || found.is_some() {
+            let has_header =
+                || lines.clone().take(TITLE_ROWS).any(|(_, line)| Header::find(line).is_some());
+            if is_remark || found.is_some() || is_first && has_header() {
                 header = header.or(found);
                 continue;
             }

@@ -122,6 +122,7 @@ fn a_missing_or_mistyped_number_is_never_skipped() {
         ("grid_path", "[[1, 2], [3, 4]", "never closed"),
         ("grid_path", "5 1 2\n# 9 1\n3 4 6\n", "line 2"),
         ("grid_path", "5 1 2\n# 9 1 # a wall\n3 4 6\n", "line 2"),
+        ("grid_path", "5\n#\n3\n", "line 2"),
         ("grid_path", "5 # 2\n3 # 6\n", "'#'"),
         ("grid_path", "5,1\n#,#\n3,4\n", "line 2"),
         ("grid_path", "5,1\n#N/A,#N/A\n3,4\n", "line 2"),
@@ -187,6 +188,7 @@ fn headers_labels_titles_and_comments() {
         "   0  1  2\n0  5  9  2\n1  4  7  3\n2  8  1  6\n",
         "     [,1] [,2] [,3]\n[1,]    5    9    2\n[2,]    4    7    3\n[3,]    8    1    6\n",
         "Costs for March 2024\na b c\n5 9 2\n4 7 3\n8 1 6\n",
+        "####\n# costs\n#\n5 9 2\n4 7 3\n#\n8 1 6\n",
         "Day 1,Day 2,Day 3,Remarks\n5,9,2,checked\n4,7,3,\n8,1,6,new\n",
         ",a,b,c,Total\nx,5,9,2,16\ny,4,7,3,14\nz,8,1,6,15\nTotal,17,17,11,45\n",
         "Unnamed: 0,a,b,c\n7,5,9,2\n3,4,7,3\n5,8,1,6\n",
@@ -202,6 +204,7 @@ fn headers_labels_titles_and_comments() {
     scores(CHEAPEST, &grids, 23.0);
     scores(CHEAPEST, &["1 2 3\n4 5 6\n7 8 9\n", "1,2,3\n4,5,6\n7,8,9\n"], 21.0);
     scores(CHEAPEST, &["0,1,2\n3,4,5\n6,7,8\n"], 16.0);
+    scores(CHEAPEST, &["a,b,c\n0,0,0\n0,0,0\n0,0,0\n"], 0.0);
     scores(CHEAPEST, &["1,1,1\n2,2,2\n3,3,3\n"], 8.0);
     is_ambiguous(
         CHEAPEST,
@@ -235,6 +238,7 @@ fn headers_labels_titles_and_comments() {
         "coin,value\n1,3\n2,9\n3,1\n4,2\n",
         "[1] 3 9 1\n[4] 2\n",
         "My coins\n\n4\n3\n9\n1\n2\n",
+        ",Values\nname,value\nann;,3\n2nd,9\ncy,1\ndi,2\n",
         "a,3\nb,9\nc,1\nd,2\n",
     ];
     scores("coin_line", &coins, 11.0);
@@ -300,6 +304,7 @@ fn graphs() {
     let chains = [
         "a b\nb c\n",
         "a,b\nb,c\n",
+        "a -> b;\nb -> c;\n",
         "Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,1.0\nb,c,Directed,1,,1.0\n",
         "from,to,Remarks\na,b,checked\nb,c,\n",
         "#made by hand\na b {}\nb c {'colour': '#f00', 'label': 'a, b'} # last\n",
@@ -322,6 +327,9 @@ fn graphs() {
         ("a\n", "line 1"),
         ("from,to\n1,2.0\n2,3\n", "'2.0' and '2'"),
         ("from,to\n#a,b\n", "comment"),
+        ("source a\nsource target\na target\n", "--no-header"),
+        ("source target\nsource a\na target\n", "--no-header"),
+        ("from,to\na,b #note\nb,c\n", "comment"),
         ("3 2\n1 2\n2 3\n", "--no-header"),
         ("from,to,player\na,b,max\n", "--ignore 'player'"),
         ("a b {'turn': True}\n", "--ignore 'turn'"),
@@ -436,6 +444,11 @@ fn a_state_that_is_only_a_target_is_settled() {
     refused(ALONE, &misspelt, 2, &["line 3", "'lsot'"]);
     let roll = "from,to,probability\na,won,0.3\na,lost,0.7\n";
     scores(goal, &[roll], 0.3);
+    for payoff in ["0", "loss"] {
+        let file = format!("{MOVES}a,won,,0.3,\na,lost,,0.7,\nlost,,,,{payoff}\n");
+        refused(goal, &file, 2, &["'won'", "--ignore payoff"]);
+        scores(&format!("{goal} --ignore payoff"), &[&file], 0.3);
+    }
     refused(ALONE, roll, 2, &["'won'", "--goal"]);
     refused("game_graph --goal won", roll, 2, &["'lost'"]);
     refused(goal, &format!("{MOVES}a,won,1,0.3,\na,lost,,0.7,\n"), 2, &["'lost'"]);
@@ -487,8 +500,12 @@ fn a_gaining_cycle_blocks_only_the_positions_that_reach_it() {
 #[test]
 fn a_table_of_positions_is_read_by_its_header() {
     let heaps = |input| printed("octal_game --positions -", input);
-    for input in ["state,value\n3,4\n", "value;Position\n4;3\n", "id\tstate\n4\t3\n", "state,\n3\n"]
-    {
+    for input in [
+        "state,value\n3,4\n",
+        "Heaps;\n;\nvalue;Position\n4;3\n",
+        "id\tstate\n4\t3\n",
+        "state,\n3\n",
+    ] {
         assert_eq!(heaps(input), heaps("3\n"), "{input}");
     }
     assert_eq!(heaps("state,value\n\"3,4\",win\n"), heaps("3,4\n"));

@@ -4,8 +4,7 @@ use super::number::{MINUS_SIGNS, is_number};
 
 /// A comment has words. A `#` among numbers is a cell, as is a spreadsheet's error such as `#DIV/0!`.
 pub fn comment(line: &str) -> Option<usize> {
-    let is_banner = line.chars().all(|letter| letter == '#') && !(2..10).contains(&line.len());
-    if is_banner || line.starts_with('%') || line.starts_with("//") {
+    if line.starts_with('%') || line.starts_with("//") {
         return Some(0);
     }
     let (mut at, mut hash) = (line.find('#')?, 0);

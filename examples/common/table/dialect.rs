@@ -17,14 +17,21 @@ fn misfit(text: &str, separator: char, format: &Format) -> (bool, usize, bool, b
     let cells = rows.iter().flat_map(|row| row.texts().take(64)).map(|c| c.trim_end_matches(','));
     let others = cells.filter(|cell| !is_number(cell) && !cell.contains(char::is_alphabetic));
     let runs = others.filter(|cell| cell.contains([',', ';', '\t', '|', ' '])).count();
-    rows.retain(|row| row.texts().any(is_number));
+    rows.retain(|row| row.texts().any(|cell| is_number(cell) && !cell.starts_with(',')));
     let is_mark = [format.decimal, format.thousands].contains(&Some(separator));
     let splits = !is_mark && rows.iter().any(|row| row.cells.len() > 1);
     (rows.is_empty(), runs, !splits, !splits && separator != '\n')
 }
 
 fn read_with(text: &str, separator: char, format: &Format) -> Result<Table> {
-    let rows = records(text, separator, comment).collect::<Result<_>>()?;
+    let mut rows: Vec<_> = records(text, separator, comment).collect::<Result<_>>()?;
+    // A bare `#` is an empty comment, except within a single column.
+    let (is_column, mut has_begun) = (rows.iter().all(|row| row.cells.len() == 1), false);
+    rows.retain(|row| {
+        let is_bare = row.cells.len() == 1 && row.cells[0].trim_matches('#').is_empty();
+        has_begun |= !is_bare;
+        !is_bare || is_column && has_begun
+    });
     body::read(Sheet::new(rows, separator, format)?, separator, format)
 }
 
@@ -49,12 +56,10 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         _ => return plain,
     };
     rival.digits |= is_column && !is_list;
-    let mut tables = [',', '.']
-        .into_iter()
-        .flat_map(|mark| read_with(text, other, &Format { decimal: Some(mark), ..rival.clone() }));
+    let read = |mark| read_with(text, other, &Format { decimal: Some(mark), ..rival.clone() });
     // Nobody means one number by `100,200`, nor a grid of one column by rows like it.
-    let table =
-        tables.find(|table| if is_list { table.values.len() > 1 } else { table.columns > 1 });
+    let len = |table: &Table| if is_list { table.values.len() } else { table.columns };
+    let table = [',', '.'].into_iter().flat_map(read).find(|table| len(table) > 1);
     match (plain, table) {
         (Ok(plain), Some(table)) if plain.values != table.values => {
             refuse!(

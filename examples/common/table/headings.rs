@@ -30,10 +30,10 @@ fn first_data_row(rows: &[Row<'_>], format: &Format) -> Result<usize> {
         refuse!(line(0), "{} is not a number, and no numbers follow", quoted(rows[0].text(0)));
     };
     // Below the column names, a row without numbers has lost them, unless it names several columns again.
-    let names =
-        (0..start).find(|&at| len(at) == len(start) && line(at) + start - at == line(start));
-    let mut below = names.filter(|_| format.header != Some(true)).map_or(start, |at| at + 1)..start;
-    Ok(below.find(|&at| len(at) < len(start) || numbers(start) == 1).unwrap_or(start))
+    let is_names = |&at: &usize| len(at) == len(start) && line(at) + start - at == line(start);
+    let names = (0..start).find(is_names).filter(|_| format.header != Some(true)).unwrap_or(start);
+    let is_single = numbers(start) == 1 && !rows[names].text(0).is_empty();
+    Ok((names + 1..start).find(|&at| len(at) < len(start) || is_single).unwrap_or(start))
 }
 
 /// Whether the last of the cells is the sum of the others.
@@ -59,7 +59,8 @@ impl<'a> Sheet<'a> {
         });
         let header = header.filter(|_| format.header != Some(false));
         let names = Vec::from_iter(header.into_iter().flat_map(Row::texts));
-        let mut sheet = Self { rows: rows.split_off(start), names, labels: Vec::new() };
+        rows.drain(..start);
+        let mut sheet = Self { rows, names, labels: Vec::new() };
         // People type small numbers that count up by chance. Programs that add an index mostly write CSV.
         let least = if separator == ' ' { 4 } else { 2 };
         let is_named = !sheet.names.is_empty();
@@ -141,11 +142,12 @@ impl<'a> Sheet<'a> {
         let (first, name) = (&self.rows[0], self.names.first().map(|name| name.to_lowercase()));
         let is_index = matches!(counts_from(self.column(0)), Some(0 | 1));
         let is_long = is_index && self.rows.len() > least;
-        // One word before a single row may be a mistyped number.
-        let is_label = self.rows.len() > 1 || name.is_some() || first.text(0).ends_with([':', ']']);
+        // A word among numbers, or before a single row, may be a mistyped number.
+        let words = self.column(0).filter(|text| is_label(text)).count();
+        let is_clear = words > 1 || name.is_some() || first.text(0).ends_with([':', ']']);
         let is_doubtful = match name.as_deref() {
             _ if first.cells.len() < 2 => false,
-            _ if is_label && !self.column(0).any(is_numeric) => return Ok(true),
+            _ if is_clear && 2 * words > self.rows.len() => return Ok(true),
             Some("" | "unnamed: 0") => return Ok(true),
             Some("index") if is_index => return Ok(true),
             Some(_) if is_long && format.shape == Shape::List => return Ok(true),
@@ -165,8 +167,9 @@ impl<'a> Sheet<'a> {
     /// Totals are both named as such and the sums of the rest. One without the other leaves a doubt.
     fn drop_totals(&mut self, format: &Format) -> Result<()> {
         let (height, width) = (self.rows.len(), self.rows[0].cells.len());
-        let (line, has_text) =
-            (self.rows[height - 1].line, self.names.len() + self.labels.len() > 0);
+        let line = self.rows[height - 1].line;
+        let is_zero = self.rows[height - 1].texts().all(|text| text == "0");
+        let has_text = self.names.len() + self.labels.len() > 0 && !is_zero;
         let are_totals = |what, name: Option<&&str>, terms: usize, sums: usize, adds_up: bool| {
             let is_named = terms > 1 && name.is_some_and(|name| is_total(name));
             // A few small numbers may add up by chance.

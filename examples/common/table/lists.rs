@@ -44,7 +44,9 @@ fn innermost<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Ro
             let ends_row = match mark {
                 "[" | "(" | "{" => !open.push_mut((line, is_name && mark == "(")).1,
                 "]" | ")" | "}" if open.is_empty() => refuse!(line, "'{mark}' closes no bracket"),
-                "]" | ")" | "}" => open.pop().is_some_and(|(_, is_call)| !is_call),
+                "]" | ")" | "}" => {
+                    open.pop().is_some_and(|(_, is_call)| !is_call) || open.is_empty()
+                }
                 _ => mark == ";",
             };
             if open.len() > 8 || open.iter().filter(|(_, is_call)| !is_call).count() > 2 {

@@ -14,8 +14,6 @@ mod lists;
 pub mod number;
 pub mod records;
 
-use std::fmt;
-
 pub use self::format::Format;
 
 /// Whole numbers, row by row, in units of `10^-places`.
@@ -42,8 +40,8 @@ pub struct Problem(pub usize, pub String);
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "line {}: {}", self.0, self.1)
     }
 }

@@ -50,10 +50,10 @@ pub fn records(
     let ends_cell = move |letter| letter == separator || (separator, letter) == (' ', '\t');
     let is_blank = move |c: char| c.is_whitespace() && (c != separator || c == ' ');
     let len = move |line| comment(line).unwrap_or(line.len());
-    let (mut at, mut line) = (0, 1);
+    let (mut at, mut line, mut width) = (0, 1, 0);
     let mut next = move || {
         let Some(first) = text.get(at..).map(first_line) else { return Ok(None) };
-        let mut row = Row { line, cells: Vec::new() };
+        let mut row = Row { line, cells: Vec::with_capacity(width) };
         let mut end = if is_decoration(first) { at } else { at + len(first) };
         while at < end {
             let start = end - text[at..end].trim_start_matches(is_blank).len();
@@ -78,8 +78,8 @@ pub fn records(
         }
         (at, line) = (end + first_line(&text[end..]).len() + 1, line + 1);
         // A lone `""` is how pandas writes a missing value in a single column.
-        let is_alone = row.cells.len() == 1;
-        while row.cells.pop_if(|cell| cell.is_empty() || *cell == "\"\"" && !is_alone).is_some() {}
+        width = row.cells.len();
+        while row.cells.pop_if(|cell| cell.is_empty() || *cell == "\"\"" && width > 1).is_some() {}
         Ok(Some(row))
     };
     std::iter::from_fn(move || next().transpose())

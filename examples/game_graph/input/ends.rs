@@ -4,7 +4,7 @@ use perfect_play::Players;
 use perfect_play::petgraph::Direction;
 use perfect_play::petgraph::graph::NodeIndex;
 
-use super::Reader;
+use super::{Owner, Reader};
 use crate::table::{Problem, quoted, refuse};
 
 /// What a file holds besides its moves.
@@ -30,9 +30,24 @@ impl Reader<'_> {
         &self,
         goal: Option<NodeIndex>,
         has: Contents,
+        first_row: usize,
     ) -> Result<Vec<NodeIndex>, Problem> {
         let (graph, is_alone) = (&self.graph, self.format.players == Players::One);
         let has_payoffs = graph.node_weights().any(|node| node.payoff.is_some());
+        // Without rewards, a goal worth 0 is worth nothing, and missing it is not a loss of 1.
+        let has_rewards = self.amounts.iter().any(|amount| matches!(amount.2, Owner::Move(..)));
+        if let Some(goal) = goal.filter(|&goal| graph[goal].payoff.is_none())
+            && is_alone
+            && has.chance
+            && has_payoffs
+            && !has_rewards
+        {
+            let name = quoted(&graph[goal].name);
+            refuse!(
+                first_row,
+                "other ends have payoffs, so give {name} a row with one too. For the probability of reaching it, pass --ignore payoff"
+            );
+        }
         let mut sinks = graph
             .externals(Direction::Outgoing)
             .filter(|&node| graph[node].payoff.is_none() && Some(node) != goal);

@@ -48,6 +48,7 @@ impl<'a> Fields<'a> {
         if !columns.are_named {
             if cells.len() > 2 && ["->", "--", "<->"].contains(&cells[1]) {
                 fields.is_undirected = cells.remove(1) != "->";
+                cells[1] = cells[1].trim_end_matches(';');
             }
             if cells.len() == 3
                 && let Some(dictionary) = cells.pop_if(|cell| cell.starts_with('{'))
@@ -57,11 +58,18 @@ impl<'a> Fields<'a> {
                 }
             }
             if cells.len() < 2 {
-                return Err("the row has one name, and an edge needs two".into());
+                return Err(
+                    "the row has one name, and an edge needs two. Pass --header if it is a size"
+                        .into(),
+                );
             }
         }
         if cells.len() > columns.roles.len() {
-            let model = if columns.are_named { "the header" } else { "an edge list at most" };
+            let model = if columns.are_named {
+                "the header has"
+            } else {
+                "without the columns 'from' and 'to' it may have"
+            };
             return Err(format!(
                 "the row has {} fields, and {model} {}. Quote a name or a number that holds a separator",
                 cells.len(),

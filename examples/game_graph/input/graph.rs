@@ -21,6 +21,16 @@ impl Reader<'_> {
         if columns.last_skipped == 0 && self.format.table.header.is_none() {
             self.doubt_first_row(first_row)?;
         }
+        let source = columns.place(Role::From).map(|at| &*columns.roles[at].0);
+        if let Some(name) = source.filter(|&name| name != "from" && self.names.find(name).is_some())
+            && self.format.table.header.is_none()
+        {
+            let name = quoted(name);
+            refuse!(
+                columns.last_skipped,
+                "{name} also names a state, so the row may be a header (--header), or an edge (--no-header)"
+            );
+        }
         self.names.refuse_near_misses(&self.graph)?;
         self.settle_weights(first_row)?;
         let weight = self.first.weight.or(self.first.cost);
@@ -36,7 +46,7 @@ impl Reader<'_> {
             weights: weight.is_some() || self.format.is_cost.is_some(),
         };
         let goal = self.goal(first_row)?;
-        let ends = self.free_ends(goal, has)?;
+        let ends = self.free_ends(goal, has, first_row)?;
         let has_costs = self.format.is_cost.unwrap_or(self.first.cost.is_some());
         let probabilities = std::mem::take(&mut self.probabilities);
         let (scores, places) = match has {

@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         }
         let to = self.names.target(&fields.to, line, &mut self.graph)?;
         let first = match &fields.amount {
-            Some((_, text)) if !text.contains(char::is_numeric) => {
+            Some((Role::Weight, text)) if !text.contains(char::is_numeric) => {
                 return Err(format!(
                     "{} is not a number. If the row is a header, pass --header",
                     quoted(text)
