@@ -39,6 +39,10 @@ pub fn limit(py: Python<'_>, name: &str, reason: String, states: u64) -> PyErr {
     raise(py, "LimitError", format!("{reason}, after {states} states"), &evidence)
 }
 
+pub fn out_of_memory(py: Python<'_>, states: u64) -> PyErr {
+    limit(py, "max_memory", "the system gave no more memory".into(), states)
+}
+
 pub fn stopped(py: Python<'_>, reason: Stop, states: u64) -> PyErr {
     let name = match reason {
         Stop::States(_) => "max_states",

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use perfect_play::{__memory as memory, Cancel, Game, Need, Progress, Request, Stop};
 use pyo3::prelude::*;
 
-use crate::errors;
+use crate::{errors, room};
 
 /// Nodes and edges are numbered in 32 bits. The margin covers what is added between two checks.
 const MAX_COUNT: u64 = (1 << 32) - (1 << 16);
@@ -109,6 +109,9 @@ impl Watch {
         py: Python<'_>,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> PyResult<T> {
+        if !room::has_headroom() {
+            return Err(errors::out_of_memory(py, self.states));
+        }
         let (sender, mut receiver) = mpsc::channel();
         std::thread::Builder::new().spawn(move || sender.send(work()).is_ok())?;
         loop {

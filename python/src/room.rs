@@ -3,6 +3,17 @@
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
+/// Threads and the library's small allocations cannot fail gently, so they get this much before they start. It is above
+/// the 32 MB up to which freeing a block would change how glibc serves later ones.
+const HEADROOM: usize = 40 << 20;
+
+pub fn has_headroom() -> bool {
+    let mut probe = Vec::<u8>::new();
+    let is_granted = probe.try_reserve_exact(HEADROOM).is_ok();
+    std::hint::black_box(&probe);
+    is_granted
+}
+
 #[cold]
 pub fn refused<E>(_: E) -> PyErr {
     PyMemoryError::new_err(())

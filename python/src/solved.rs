@@ -79,12 +79,7 @@ impl Solved {
             // Even the message needs memory, so free the graph first.
             let states = explorer.objects.states.objects.len() as u64;
             drop(explorer);
-            return Err(errors::limit(
-                py,
-                "max_memory",
-                "the system gave no more memory".into(),
-                states,
-            ));
+            return Err(errors::out_of_memory(py, states));
         }
         let (is_scored, has_chance) = explorer.kind()?;
         let Explorer { mut graph, objects, .. } = explorer;

@@ -39,12 +39,14 @@ print(os.wait()[1])
 
 @only_linux
 @pytest.mark.parametrize("spare", [4, 7])
-@pytest.mark.parametrize("step", ["to", "pp.Step(to, 0.5, True)", "at + to + 1"])
-def test_a_limit_on_address_space_is_an_error(step, spare):
+@pytest.mark.parametrize(
+    ("moves", "step"), [(20_000, "to"), (20_000, "pp.Step(to, 0.5, True)"), (20_000, "at + to + 1"), (300, "to")]
+)
+def test_a_limit_on_address_space_is_an_error(moves, step, spare):
     program = f"""
 import resource
 game = Endless()
-game.moves, game.play = lambda at: range(20_000), lambda at, to: {step}
+game.moves, game.play = lambda at: range({moves}), lambda at, to: {step}
 pages = int(open("/proc/self/statm").read().split()[0])
 resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + ({spare} << 20), resource.RLIM_INFINITY))
 try:
