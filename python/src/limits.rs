@@ -93,7 +93,9 @@ impl Watch {
     /// It has no time limit of its own, since that would also bind the questions that a solution is asked later.
     pub fn request<G: Game>(&self) -> Request<G> {
         let latest = Arc::clone(&self.latest);
+        // The graph's index is ours, and the rules have had their own check.
         Request::new(Need::Table)
+            .trust_facts(true)
             .threads(self.options.threads.unwrap_or(0))
             .max_memory(self.options.max_memory.unwrap_or(u64::MAX))
             .cancelled_by(&self.cancel)

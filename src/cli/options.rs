@@ -1,17 +1,17 @@
 //! The values of a game's own options.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::{Arg, ArgMatches};
 
 use super::arguments::{Arguments, Command};
-use super::failure::InputError;
+use super::failure::{self, InputError};
 use super::input;
 use super::values::choose;
 
@@ -27,6 +27,7 @@ pub struct Options {
     position: Option<String>,
     /// Whether [`position`](Self::position) has been called.
     depends_on_position: Arc<AtomicBool>,
+    warnings: Arc<Mutex<HashSet<String>>>,
     is_checking: bool,
 }
 
@@ -43,6 +44,7 @@ impl Options {
             kept_input: (matches!(arguments.command, Command::Sweep(_))).then(Arc::default),
             position: arguments.position.clone(),
             depends_on_position: Arc::default(),
+            warnings: Arc::default(),
             is_checking: matches!(arguments.command, Command::Check { .. }),
         }
     }
@@ -146,6 +148,14 @@ impl Options {
     pub fn position(&self) -> Option<&str> {
         self.depends_on_position.store(true, Relaxed);
         self.position.as_deref()
+    }
+
+    /// Prints a warning about the input on standard error, once however often the game is made.
+    pub fn warn(&self, warning: impl Display) {
+        if self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_string())
+        {
+            failure::say(format_args!("warning: {warning}"));
+        }
     }
 
     /// Whether the command is `check`. A reader can then pass on the faults that `check` itself reports.
