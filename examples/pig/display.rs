@@ -38,9 +38,13 @@ impl Notation for Pig {
     }
 }
 
-/// The first player's score and the second's.
-fn banked(history: &History<'_, Pig>) -> [u16; 2] {
-    history.side.in_order([history.state.mine, history.state.theirs])
+impl Pig {
+    /// The first player's score and the second's. The turn that wins counts without a hold.
+    fn banked(&self, history: &History<'_, Self>) -> [u16; 2] {
+        let Scores { mine, theirs, turn, .. } = *history.state;
+        let winning = if self.payoff(history.state).is_some() { turn } else { 0 };
+        history.side.in_order([mine + winning, theirs])
+    }
 }
 
 impl Described for Pig {
@@ -59,8 +63,11 @@ impl Described for Pig {
     }
 
     fn diagram_after(&self, history: &History<'_, Self>) -> Option<String> {
-        let turn = format!(" and {} in this turn", history.state.turn);
-        let ([first, second], [a, b]) = (banked(history), history.side.in_order([&*turn, ""]));
+        let turn = match self.payoff(history.state) {
+            Some(_) => format!(", of which {} in the winning turn", history.state.turn),
+            None => format!(" and {} in this turn", history.state.turn),
+        };
+        let ([first, second], [a, b]) = (self.banked(history), history.side.in_order([&*turn, ""]));
         Some(format!(
             "first player   {first:>3}{a}\nsecond player  {second:>3}{b}\ngoal           {:>3}",
             self.goal
@@ -71,7 +78,7 @@ impl Described for Pig {
     fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
         let scores = history.state;
         let score = |side: Side| {
-            Tile::text(banked(history)[side as usize])
+            Tile::text(self.banked(history)[side as usize])
                 .disc(side.disc())
                 .caption(format!("of {}", self.goal))
         };
@@ -79,12 +86,14 @@ impl Described for Pig {
             Some(&(.., &Move::Face(face))) => Tile::die(face as u8),
             _ => Tile::text('?').caption("die"),
         };
-        let can_roll = !scores.is_rolling && self.payoff(scores).is_none();
+        let is_over = self.payoff(scores).is_some();
+        let can_roll = !scores.is_rolling && !is_over;
+        let turn = if is_over { "winning turn" } else { "this turn" };
         let tiles = [
             [score(Side::First).bare(true), die.bare(true), score(Side::Second).bare(true)],
             [
                 Tile::text("Roll").faded(!can_roll),
-                Tile::text(scores.turn).caption("this turn").disc(history.side.disc()).bare(true),
+                Tile::text(scores.turn).caption(turn).disc(history.side.disc()).bare(true),
                 Tile::text("Hold").faded(!can_roll || scores.turn == 0),
             ],
         ];
