@@ -46,7 +46,7 @@ impl FromStr for Ending {
 }
 
 /// The fields of a FEN or an EPD record. A URL has underscores for the spaces.
-fn fields(fen: &str) -> impl Iterator<Item = &str> + Clone {
+pub fn fields(fen: &str) -> impl Iterator<Item = &str> + Clone {
     fen.split(|letter: char| letter.is_whitespace() || letter == '_')
         .filter(|field| !field.is_empty())
 }
@@ -70,7 +70,7 @@ impl Ending {
                 placement.chars().filter(|man| is_theirs(man) && !matches!(man, 'K' | 'k')),
             )
         };
-        // If no ending has these men, reading the position will say what is wrong with it.
+        // If these are no men at all, reading the position will say what is wrong with it.
         match format!("K{}vK{}", men(char::is_ascii_uppercase), men(char::is_ascii_lowercase))
             .parse()
         {
@@ -107,6 +107,14 @@ impl Ending {
         if ranks.len() != 8 || ranks.iter().any(|rank| rank.chars().count() != 8) {
             return Err("a FEN begins with 8 ranks of 8 squares, separated by /".into());
         }
+        // These come first, since no choice of ending would mend them.
+        expanded
+            .chars()
+            .filter(|mark| !"./".contains(*mark))
+            .try_for_each(|mark| piece(mark).map(drop))?;
+        if ['K', 'k'].iter().any(|&king| expanded.matches(king).count() != 1) {
+            return Err("each side needs just one king".into());
+        }
         for (square, mark) in ranks
             .iter()
             .rev()
@@ -128,11 +136,7 @@ impl Ending {
             })?;
             position = position.placing(man, Some(Square::index(square)));
         }
-        if position.present() & 3 == 3 {
-            Ok(self.sort_identical(position))
-        } else {
-            Err("each side needs a king".into())
-        }
+        Ok(self.sort_identical(position))
     }
 
     /// The move in standard algebraic notation, without `+` or `#`.
@@ -162,7 +166,7 @@ impl Notation for Ending {
         format!("{placement} {} - - 0 1", self.display_colour(position.turn()))
     }
 
-    /// The fields after the side to move are optional. Move counters and EPD operations are ignored.
+    /// The fields after the side to move are optional. `clock.rs` reads the counters.
     fn parse_state(&self, text: &str) -> Result<Position, String> {
         let mut fields = fields(text);
         let position = self.place_men(fields.next().unwrap_or_default())?;

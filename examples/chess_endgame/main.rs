@@ -3,11 +3,14 @@
 //!     cargo run --release --example chess_endgame -- --ending KRvK --line
 
 mod board;
+mod clock;
+mod conversion;
 mod display;
 mod facts;
 mod moves;
 mod rules;
 
+use clock::FiftyMoveRule;
 use perfect_play::cli::{App, Program};
 use rules::Ending;
 
@@ -21,8 +24,16 @@ fn main() -> std::process::ExitCode {
                 Some(fen) => ending.matching_fen(fen, !is_given)?,
                 None => ending,
             };
-            Ok(Program::new(ending).distances(|plies| {
-                format!("mate in {} ({plies} {})", plies.div_ceil(2), if plies == 1 { "ply" } else { "plies" })
-            }))
+            let rule = FiftyMoveRule::default();
+            Ok(Program::new(ending)
+                .distances(mate_in)
+                .positions(clock::fen)
+                .draw_rule("the fifty-move rule", move |ending, history, to_mate| {
+                    rule.outcome(ending, history, to_mate)
+                }))
         })
+}
+
+fn mate_in(plies: u64) -> String {
+    format!("mate in {} ({plies} {})", plies.div_ceil(2), if plies == 1 { "ply" } else { "plies" })
 }

@@ -1,5 +1,5 @@
 //! Chess endings without pawns, of up to five men. Distance is plies to mate, through captures.
-//! There is no castling and no fifty-move rule.
+//! There is no castling. A position has no clock: `clock.rs` applies the fifty-move rule to an answer.
 //!
 //! * Recurrence: a position is won if some move leaves a lost one, lost if every move leaves a won
 //!   one, and otherwise drawn.

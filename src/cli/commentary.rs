@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use super::amount::Amount;
+use super::draw_rule::Verdict;
 use super::played_line::PlayedLine;
-use super::program::AnyProgram;
+use super::program::{AnyProgram, Changes};
 use super::style::Style;
-use crate::erased::Ply;
+use crate::erased::{Name, Ply};
 use crate::escape::printable;
 use crate::game::{AnyRules, Scoring, Side};
 use crate::text::{capitalised, counted};
@@ -17,6 +18,7 @@ pub struct Commentary<'a> {
     pub game: AnyRules<'a>,
     pub style: Style,
     pub line: &'a PlayedLine,
+    pub(super) changes: &'a Changes,
     /// Whether it speaks of a typed position, and nothing tells which side is to move in that.
     is_anonymous: bool,
 }
@@ -24,14 +26,28 @@ pub struct Commentary<'a> {
 impl<'a> Commentary<'a> {
     pub fn new(program: &'a AnyProgram, line: &'a PlayedLine) -> Self {
         let (game, style) = (program.rules(), program.style());
-        let is_typed = !line.from_start && line.played.is_empty();
+        let is_typed = line.typed.is_some() && line.played.is_empty();
         let is_told = game.side_names().is_some() || game.side_to_move(line.state()).is_some();
-        Self { game, style, line, is_anonymous: is_typed && !is_told && !style.is_single_player }
+        Self {
+            game,
+            style,
+            line,
+            changes: &program.changes,
+            is_anonymous: is_typed && !is_told && !style.is_single_player,
+        }
     }
 
     /// Of a longer line, with the players called as they are here.
     pub fn continued(self, line: &'a PlayedLine) -> Self {
         Self { line, ..self }
+    }
+
+    /// The name of the position. See [`Program::positions`](super::Program::positions).
+    pub fn position(self) -> Name {
+        match &self.changes.position_name {
+            Some(name) => Name(name(self.game.game, &self.line.history())),
+            None => self.game.name_of(self.line.state()),
+        }
     }
 
     pub fn is_over(self) -> bool {
@@ -61,7 +77,7 @@ impl<'a> Commentary<'a> {
     pub fn turn(self) -> Option<String> {
         let is_plain = self.style.is_single_player
             || self.is_anonymous
-            || (self.line.from_start
+            || (self.line.typed.is_none()
                 && self.line.played.is_empty()
                 && self.game.side_names().is_none());
         let verb = if self.game.chance_moves(self.line.state()) { "roll" } else { "move" };
@@ -129,8 +145,8 @@ impl<'a> Commentary<'a> {
         counted(self.line.played.len() as u64, "move")
     }
 
-    /// How the whole game ends with best play, the moves already made included. `entry` is that of the position.
-    pub fn result(self, entry: AnyEntry) -> String {
+    /// How the whole game ends with best play, the moves already made included.
+    pub fn result(self, Verdict { entry, rule, drawn_by }: Verdict) -> String {
         let result = match entry.value {
             None => "no end can be reached".into(),
             Some(value) if self.scoring() == Scoring::Moves => self.solved(value),
@@ -142,7 +158,13 @@ impl<'a> Commentary<'a> {
         };
         let why = self.is_over().then(|| self.game.end_description(self.line.state())).flatten();
         let why = why.map_or(String::new(), |why| format!(": {}", printable(&why)));
-        format!("{}{why}.", capitalised(&result))
+        capitalised(&match (drawn_by, rule) {
+            (Some(rule), _) => format!("it is a draw by {rule}. Without that rule, {result}{why}."),
+            (_, Some(rule)) => {
+                format!("{result}. The win holds under {rule}, though it may then take longer.")
+            }
+            _ => format!("{result}{why}."),
+        })
     }
 
     /// The side of which a sentence speaks, with its total: the one that is ahead, if the sides can be told apart.

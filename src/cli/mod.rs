@@ -10,6 +10,7 @@ mod app;
 mod arguments;
 mod commands;
 mod commentary;
+mod draw_rule;
 mod failure;
 mod grammar;
 #[cfg(feature = "cluster")]

@@ -1,5 +1,7 @@
 //! A position, and the moves that led to it.
 
+use std::sync::Arc;
+
 use super::amount::Amount;
 use super::program::AnyProgram;
 use crate::erased::Ply;
@@ -13,8 +15,8 @@ pub struct PlayedLine {
     /// The side that is to move at the origin.
     opener: Side,
     pub played: Vec<Ply>,
-    /// Whether the origin is the game's own start.
-    pub from_start: bool,
+    /// The origin as it was typed. `None` for the game's own start.
+    pub typed: Option<Arc<str>>,
 }
 
 impl PlayedLine {
@@ -33,7 +35,7 @@ impl PlayedLine {
         };
         program.extend_to(&origin);
         let opener = program.rules().side_to_move(&origin).unwrap_or(Side::First);
-        let mut line = Self { origin, opener, played: Vec::new(), from_start: position.is_none() };
+        let mut line = Self { origin, opener, played: Vec::new(), typed: position.map(Arc::from) };
         line.play_all(program, after).map(|()| line)
     }
 
@@ -58,7 +60,8 @@ impl PlayedLine {
 
     /// The line as it was after this many moves.
     pub fn after(&self, moves: usize) -> Self {
-        Self { origin: self.origin.clone(), played: self.played[..moves].to_vec(), ..*self }
+        let (origin, typed) = (self.origin.clone(), self.typed.clone());
+        Self { origin, played: self.played[..moves].to_vec(), typed, ..*self }
     }
 
     pub fn state(&self) -> &AnyState {
@@ -86,7 +89,7 @@ impl PlayedLine {
     pub fn history(&self) -> AnyHistory<'_> {
         let moves = self.sides().zip(self.states()).zip(&self.played);
         let moves = moves.map(|((side, state), ply)| (side, state, &*ply.mv)).collect();
-        AnyHistory { state: self.state(), side: self.side(), moves }
+        AnyHistory { state: self.state(), side: self.side(), moves, typed: self.typed.as_deref() }
     }
 
     /// The roll, if chance moves. Each move of the line has its own seed, so that taking a move back does not

@@ -9,12 +9,16 @@ use super::style::Style;
 use crate::engine::{Engine, Need};
 use crate::erased::{AnySolver, NamedEngine};
 use crate::error::Error;
-use crate::game::{AnyGame, AnyRules, AnyState, Game, Misere};
+use crate::game::{AnyGame, AnyHistory, AnyRules, AnyState, Game, History, Misere};
 use crate::solution::AnySolution;
-use crate::value::{Expected, Outcome, Units};
+use crate::value::{Distance, Expected, Outcome, Units};
 
 type Hook<T> = Option<Arc<dyn Fn(&AnyAnswer<'_>) -> T + Send + Sync>>;
 type Explain = Arc<dyn Fn(&Error) -> Option<String> + Send + Sync>;
+type PositionName = Arc<dyn Fn(&dyn Any, &AnyHistory<'_>) -> String + Send + Sync>;
+type DrawRule = Arc<
+    dyn Fn(&dyn Any, &AnyHistory<'_>, Distance) -> Result<Option<Outcome>, Error> + Send + Sync,
+>;
 type StateTest = Arc<dyn Fn(&AnyState) -> bool + Send + Sync>;
 type Extend<G> = Box<dyn Fn(&G, &<G as Game>::State) -> Option<G> + Send + Sync>;
 type AnyExtend = Arc<dyn Fn(&dyn Any, &AnyState) -> Option<Arc<dyn AnyGame>> + Send + Sync>;
@@ -24,6 +28,8 @@ type AnyExtend = Arc<dyn Fn(&dyn Any, &AnyState) -> Option<Arc<dyn AnyGame>> + S
 pub(super) struct Changes {
     units: Units,
     distance_name: Option<fn(u64) -> String>,
+    pub position_name: Option<PositionName>,
+    pub draw_rule: Option<(&'static str, DrawRule)>,
     pub need: Option<Need>,
     outcome_only: Option<StateTest>,
     win_chance: bool,
@@ -74,6 +80,17 @@ impl<G: Game> Program<G> {
     /// Puts distances in the game's own words, such as `mate in 14 (27 plies)`. JSON and exports keep the number.
     pub fn distances(mut self, name: fn(u64) -> String) -> Self {
         self.changes.distance_name = Some(name);
+        self
+    }
+
+    /// Names the position of an answer with what its state leaves out, such as the counters of a FEN. The game must
+    /// read such a name back.
+    pub fn positions(
+        mut self,
+        name: impl Fn(&G, &History<'_, G>) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.changes.position_name =
+            Some(Arc::new(move |game, history| name(own(game), &history.typed())));
         self
     }
 
@@ -145,6 +162,27 @@ impl<G: Game<Payoff = Expected>> Program<G> {
 }
 
 impl<G: Game<Payoff = Outcome>> Program<G> {
+    /// Adds a rule that the states leave out, and by which play that takes too long is a draw. `name` stands in
+    /// sentences, as `the fifty-move rule` does.
+    ///
+    /// `outcome` is asked about positions that are won or lost without the rule, in the given distance. It returns
+    /// the outcome under the rule for the player to move, or `None` if best play ends before the rule applies.
+    /// `solve`, `analyze`, `play` and `explore` then tell such a draw, and choose their moves by the rule. JSON keeps
+    /// the table's `value`, and adds `drawn_by`.
+    pub fn draw_rule(
+        mut self,
+        name: &'static str,
+        outcome: impl Fn(&G, &History<'_, G>, Distance) -> Result<Option<Outcome>, Error>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let rule: DrawRule =
+            Arc::new(move |game, history, distance| outcome(own(game), &history.typed(), distance));
+        self.changes.draw_rule = Some((name, rule));
+        self
+    }
+
     /// Turns to the game's [`Misere`] form if `on` is true. Of the changes, that keeps only
     /// [`extend`](Self::extend).
     pub fn misere(self, on: bool) -> AnyProgram {
@@ -158,6 +196,10 @@ impl<G: Game<Payoff = Outcome>> Program<G> {
         };
         Program::new(Misere(game)).extend(extend).into()
     }
+}
+
+fn own<G: Game>(game: &dyn Any) -> &G {
+    game.downcast_ref().expect("a program's game keeps its type")
 }
 
 impl<G: Game> fmt::Debug for Program<G> {
@@ -228,7 +270,7 @@ impl AnyProgram {
 impl<G: Game> From<Program<G>> for AnyProgram {
     fn from(Program { game, changes, engines, extend }: Program<G>) -> Self {
         let extend = extend.map(|extend| -> AnyExtend {
-            Arc::new(move |game, state| Some(Arc::new(extend(game.downcast_ref()?, state.get())?)))
+            Arc::new(move |game, state| Some(Arc::new(extend(own(game), state.get())?)))
         });
         Self { solver: AnySolver::new(game, engines), changes, extend }
     }

@@ -138,14 +138,21 @@ impl<'a> AnyRules<'a> {
                 first(&|_, mv| self.move_aliases(state, mv).iter().any(|alias| alias == text))
             });
         found.map(|(place, named)| self.ply(state, place, named)).ok_or_else(|| {
-            let listed = Vec::from_iter(moves().take(MAX_LISTED).map(|(name, _)| name.to_string()))
-                .join(" ");
-            match self.legal_moves(state).take(Self::MAX_MOVES).count() {
-                0 => "there is no legal move".into(),
-                1..=MAX_LISTED => format!("the legal moves are {listed}"),
-                count => format!("the legal moves are {listed} and {} more", count - MAX_LISTED),
-            }
+            let listed = self.listed_moves(state);
+            listed
+                .map_or("there is no legal move".into(), |all| format!("the legal moves are {all}"))
         })
+    }
+
+    /// The names of the first legal moves, and how many more there are.
+    pub fn listed_moves(self, state: &'a AnyState) -> Option<String> {
+        let names = self.named_moves(state).take(MAX_LISTED).map(|(name, _)| name.to_string());
+        let listed = Vec::from_iter(names).join(" ");
+        match self.legal_moves(state).take(Self::MAX_MOVES).count() {
+            0 => None,
+            1..=MAX_LISTED => Some(listed),
+            count => Some(format!("{listed} and {} more", count - MAX_LISTED)),
+        }
     }
 
     /// Reads a state. Outer blanks count only if a state has just that name. An escaped name is read too.

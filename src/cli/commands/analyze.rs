@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::question::{AnswerJson, MoveJson, Question};
 use crate::cli::commentary::Commentary;
+use crate::cli::draw_rule::Verdict;
 use crate::cli::failure::Failure;
 use crate::cli::output::columns;
 use crate::cli::session::Session;
@@ -29,40 +30,43 @@ pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fai
 
 impl Question<'_> {
     fn analyze_json(&self) -> Result<AnswerJson, Error> {
-        let moves = self.solution.ranked_moves(self.line.state())?;
+        let moves = self.commentary().ranked_moves(self.solution)?;
         let best = moves
             .first()
-            .filter(|(_, choice)| choice.entry.value.is_some() && choice.probability.is_none());
-        let best = best.map(|(name, _)| name.clone());
+            .filter(|(_, choice, _)| choice.entry.value.is_some() && choice.probability.is_none());
+        let best = best.map(|(name, ..)| name.clone());
         let moves =
-            moves.into_iter().map(|(name, AnyChoice { entry, probability, .. })| MoveJson {
-                r#move: name,
-                probability: probability.map(Probability::get),
-                value: self.session.style.json(entry.value),
-                bounds: self.session.style.bounds(entry.value),
-                distance: entry.distance.moves(),
+            moves.into_iter().map(|(name, AnyChoice { entry, probability, .. }, verdict)| {
+                MoveJson {
+                    r#move: name,
+                    probability: probability.map(Probability::get),
+                    value: self.session.style.json(entry.value),
+                    drawn_by: verdict.drawn_by,
+                    bounds: self.session.style.bounds(entry.value),
+                    distance: entry.distance.moves(),
+                }
             });
         Ok(AnswerJson { moves: Some(moves.collect()), ..self.json(best)? })
     }
 
     fn ranking(&self) -> Result<String, Error> {
-        let moves = self.solution.ranked_moves(self.line.state())?;
+        let moves = self.commentary().ranked_moves(self.solution)?;
         Ok(format!("{}\n{}", self.heading(), table(moves, self.commentary())))
     }
 }
 
 /// A row for each move: its name, its probability if it is a roll, its value, and what it does.
 pub fn table(
-    moves: Vec<(Name, AnyChoice)>,
+    moves: Vec<(Name, AnyChoice, Verdict)>,
     Commentary { game, style, line, .. }: Commentary<'_>,
 ) -> String {
-    let row = |(name, choice): (Name, AnyChoice)| {
+    let row = |(name, choice, verdict): (Name, AnyChoice, Verdict)| {
         let probability = choice.probability.map(|probability| probability.to_string());
         let description = game.move_description(line.state(), &choice.mv).unwrap_or_default();
         [
             name.to_string(),
             probability.unwrap_or_default(),
-            style.brief(choice.entry),
+            verdict.brief(style),
             printable(&description).into(),
         ]
     };

@@ -28,7 +28,8 @@ const MORE_HELP: &str = "  hint    a best move
   quit    leave the game";
 /// The most rolls and moves in a row in which the person has no say.
 const LONGEST_REPLY: usize = 100_000;
-const LISTED: usize = 40;
+/// The most letters of a mistyped move that are repeated.
+const ECHOED: usize = 40;
 const LONGEST_LINE: u64 = 1 << 16;
 
 struct Match<'a, 'b> {
@@ -99,27 +100,23 @@ impl Match<'_, '_> {
         self.cache.ask(&self.session.program, state, &CancelToken::default(), question)
     }
 
-    fn entry(&self, state: &AnyState) -> Result<AnyEntry, Error> {
-        self.session
-            .program
-            .rules()
-            .ending(state)
-            .map_or_else(|| self.ask(state, |solution| solution.entry_at(state)), Ok)
+    /// The person's total from the origin, with best play from the end of the line.
+    fn total(&self, line: &PlayedLine) -> Result<Option<Amount>, Error> {
+        let (commentary, state) = (self.commentary().continued(line), line.state());
+        let solved = || self.ask(state, |solution| solution.entry_at(state));
+        let entry = commentary.game.ending(state).map_or_else(solved, Ok)?;
+        Ok(commentary.verdict(entry)?.ruled().value.map(|value| line.total_for(self.side, value)))
     }
 
     /// A best move or, where none leads to an end, the first.
-    fn best(&self, state: &AnyState) -> Result<Option<Ply>, Error> {
-        let best = self.ask(state, |solution| solution.best_ply(state))?;
+    fn best(&self, line: &PlayedLine) -> Result<Option<Ply>, Error> {
+        let (commentary, state) = (self.commentary().continued(line), line.state());
+        let best = self.ask(state, |solution| commentary.best_ply(solution))?;
         Ok(best.map(|(ply, _)| ply).or_else(|| self.session.program.rules().plies(state).next()))
     }
 
     fn is_yours(&self, line: &PlayedLine) -> bool {
         line.side() == self.side
-    }
-
-    /// The person's total from the origin, given the entry at the end of the line.
-    fn total(&self, line: &PlayedLine, entry: AnyEntry) -> Option<Amount> {
-        entry.value.map(|value| line.total_for(self.side, value))
     }
 
     fn commentary(&self) -> Commentary<'_> {
@@ -137,16 +134,8 @@ impl Match<'_, '_> {
     fn show(&mut self) -> Result<(), Failure> {
         let mut text = self.board();
         text.extend(self.commentary().standing().map(|standing| format!("\n{standing}")));
-        let mut names: Vec<_> = self
-            .session
-            .program
-            .rules()
-            .named_moves(self.line.state())
-            .take(LISTED + 1)
-            .map(|(name, _)| name.to_string())
-            .collect();
-        names.iter_mut().skip(LISTED).for_each(|name| *name = "...".into());
-        self.say(&format!("{text}\nMoves: {}", names.join(" ")))
+        let moves = self.session.program.rules().listed_moves(self.line.state());
+        self.say(&format!("{text}\nMoves: {}", moves.unwrap_or_default()))
     }
 
     /// Makes the rolls and the solver's moves, and tells whether the game goes on.
@@ -171,7 +160,7 @@ impl Match<'_, '_> {
             } else if !seen.insert(self.session.program.rules().name_of(self.line.state())) {
                 return self.say("The solver can keep the turn for ever.\nDraw.").map(|()| false);
             }
-            let Some(ply) = self.best(self.line.state())? else { continue };
+            let Some(ply) = self.best(&self.line)? else { continue };
             self.say(&format!("The solver plays {}.", self.commentary().described(&ply)))?;
             self.line.advance(ply, &mut self.session.program);
         }
@@ -183,38 +172,39 @@ impl Match<'_, '_> {
             return Ok(Some(true));
         };
         let (state, style) = (self.line.state(), self.session.style);
-        let answer = match &*typed.to_lowercase() {
-            "" => return Ok(Some(false)),
-            "quit" | "exit" | "q" => return Ok(None),
-            "help" | "?" => Ok(format!("{HELP}\n{MORE_HELP}")),
-            "undo" | "u" => match self.your_turns().pop() {
-                Some(before) => {
-                    self.line = before;
-                    return Ok(Some(true));
-                }
-                None => Ok("You have made no move to take back.".into()),
-            },
-            "hint" | "h" => {
-                self.ask(state, |solution| solution.best_ply(state)).map(|best| match best {
-                    Some((ply, entry)) => format!(
-                        "Play {}: {}.",
-                        self.commentary().described(&ply),
-                        style.brief(entry)
-                    ),
-                    None => "No move leads to an end.".into(),
-                })
-            }
-            "values" | "v" => self
-                .ask(state, |solution| solution.ranked_moves(state))
-                .map(|moves| table(moves, self.commentary())),
-            "why" | "w" => self.mistakes().map(|text| {
-                if text.is_empty() { "You have made no mistake.".into() } else { text }
-            }),
-            _ => Ok(format!(
-                "'{}' is not a legal move: {why}.",
-                typed.replace(char::is_control, "?").chars().take(LISTED).collect::<String>()
-            )),
-        };
+        let answer =
+            match &*typed.to_lowercase() {
+                "" => return Ok(Some(false)),
+                "quit" | "exit" | "q" => return Ok(None),
+                "help" | "?" => Ok(format!("{HELP}\n{MORE_HELP}")),
+                "undo" | "u" => match self.your_turns().pop() {
+                    Some(before) => {
+                        self.line = before;
+                        return Ok(Some(true));
+                    }
+                    None => Ok("You have made no move to take back.".into()),
+                },
+                "hint" | "h" => self
+                    .ask(state, |solution| self.commentary().best_ply(solution))
+                    .map(|best| match best {
+                        Some((ply, verdict)) => format!(
+                            "Play {}: {}.",
+                            self.commentary().described(&ply),
+                            verdict.brief(style)
+                        ),
+                        None => "No move leads to an end.".into(),
+                    }),
+                "values" | "v" => self
+                    .ask(state, |solution| self.commentary().ranked_moves(solution))
+                    .map(|moves| table(moves, self.commentary())),
+                "why" | "w" => self.mistakes().map(|text| {
+                    if text.is_empty() { "You have made no mistake.".into() } else { text }
+                }),
+                _ => Ok(format!(
+                    "'{}' is not a legal move: {why}.",
+                    typed.replace(char::is_control, "?").chars().take(ECHOED).collect::<String>()
+                )),
+            };
         // A hint that fails, at a limit for instance, must not end the game.
         self.say(&answer.unwrap_or_else(|error| format!("No answer: {error}.")))
             .map(|()| Some(false))
@@ -236,10 +226,7 @@ impl Match<'_, '_> {
         for before in self.your_turns() {
             let (number, after) =
                 (before.played.len() + 1, self.line.after(before.played.len() + 1));
-            let (had, has) = (
-                self.total(&before, self.entry(before.state())?),
-                self.total(&after, self.entry(after.state())?),
-            );
+            let (had, has) = (self.total(&before)?, self.total(&after)?);
             let Some(had) = had.filter(|had| has.is_none_or(|has| had.minus(has).sign().is_gt()))
             else {
                 continue;
@@ -259,7 +246,7 @@ impl Match<'_, '_> {
                 },
             };
             let better = self
-                .best(before.state())?
+                .best(&before)?
                 .map_or(String::new(), |best| format!(" {} was right.", best.name));
             text += &format!("Move {number}, {}, {harm}.{better}\n", after.played[number - 1].name);
         }
@@ -267,12 +254,11 @@ impl Match<'_, '_> {
     }
 
     fn finish(&mut self, ending: AnyEntry) -> Result<(), Failure> {
-        let (style, total) = (self.session.style, self.total(&self.line, ending));
+        let (style, total) = (self.session.style, self.total(&self.line)?);
         self.say(&self.board())?;
-        let told = self.commentary().result(ending);
+        let told = self.commentary().result(self.commentary().verdict(ending)?);
         let (summary, result) = if style.is_single_player && !style.outcomes && !style.win_chance {
-            let start = self.line.after(self.given);
-            let best = self.total(&start, self.entry(start.state())?);
+            let best = self.total(&self.line.after(self.given))?;
             let show = |best: Amount| match (self.commentary().scoring(), best) {
                 (Scoring::Moves, Amount::Whole(best)) => {
                     counted(best.unsigned_abs() as u64, "move")

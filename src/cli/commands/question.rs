@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::cli::amount::Amount;
 use crate::cli::answer::AnyAnswer;
 use crate::cli::commentary::Commentary;
+use crate::cli::draw_rule::Verdict;
 use crate::cli::output::Json;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::session::{Session, Work};
@@ -17,6 +18,8 @@ use crate::value::AnyEntry;
 pub struct AnswerJson {
     pub position: Name,
     pub value: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawn_by: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Option<[Json; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +45,8 @@ pub struct MoveJson {
     pub probability: Option<f64>,
     pub value: Json,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawn_by: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Option<[Json; 2]>>,
     pub distance: Option<u64>,
 }
@@ -51,6 +56,7 @@ pub struct Question<'a> {
     pub solution: &'a AnySolution,
     pub line: &'a PlayedLine,
     pub entry: AnyEntry,
+    pub verdict: Verdict,
 }
 
 impl<'a> Question<'a> {
@@ -59,7 +65,9 @@ impl<'a> Question<'a> {
         solution: &'a AnySolution,
         line: &'a PlayedLine,
     ) -> Result<Self, Error> {
-        Ok(Self { session, solution, line, entry: solution.entry_at(line.state())? })
+        let entry = solution.entry_at(line.state())?;
+        let verdict = Commentary::new(&session.program, line).verdict(entry)?;
+        Ok(Self { session, solution, line, entry, verdict })
     }
 
     pub fn commentary(&self) -> Commentary<'a> {
@@ -93,8 +101,9 @@ impl<'a> Question<'a> {
 
     pub fn json(&self, best_move: Option<Name>) -> Result<AnswerJson, Error> {
         Ok(AnswerJson {
-            position: self.session.program.rules().name_of(self.line.state()),
+            position: self.commentary().position(),
             value: self.session.style.json(self.entry.value),
+            drawn_by: self.verdict.drawn_by,
             bounds: self.session.style.bounds(self.entry.value),
             exact: self.session.fraction(self.line.state()),
             distance: self.entry.distance.moves(),
@@ -118,10 +127,10 @@ impl<'a> Question<'a> {
             Some(diagram) if self.session.arguments.positions.is_none() => {
                 format!("{}\n", diagram.trim_end())
             }
-            _ => format!("Position: {}", game.name_of(state)),
+            _ => format!("Position: {}", self.commentary().position()),
         };
         let (commentary, style) = (self.commentary(), self.session.style);
-        let mut text = format!("{board}\n{}\n", commentary.result(self.entry));
+        let mut text = format!("{board}\n{}\n", commentary.result(self.verdict));
         text.extend(commentary.turn().map(|turn| turn + "\n"));
         // The result counts the moves already played, and the values of moves and in JSON do not.
         if self.line.has_rewards() && self.entry.value.is_some() && !commentary.is_over() {

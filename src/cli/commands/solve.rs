@@ -42,7 +42,7 @@ pub fn solve(
 
 impl Question<'_> {
     fn best_move(&self) -> Result<Option<Name>, Error> {
-        Ok(self.solution.best_ply(self.line.state())?.map(|(ply, _)| ply.name))
+        Ok(self.commentary().best_ply(self.solution)?.map(|(ply, _)| ply.name))
     }
 
     fn solve_json(&self, with_line: bool) -> Result<AnswerJson, Error> {
@@ -50,7 +50,7 @@ impl Question<'_> {
             return self.json(self.best_move()?);
         }
         let mut moves = Vec::new();
-        let ends = self.solution.follow_line(self.line.state(), |ply| moves.push(ply.name))?;
+        let ends = self.commentary().follow_line(self.solution, |ply| moves.push(ply.name))?;
         let mut json = self.json(moves.first().cloned())?;
         if ends && !self.session.style.outcomes {
             json.distance = Some(moves.len() as u64);
@@ -62,17 +62,14 @@ impl Question<'_> {
         if let Some(summary) = &self.session.program.changes.summary {
             return summary(&self.answer()?);
         }
-        let best = self.solution.best_ply(self.line.state())?;
+        let best = self.commentary().best_ply(self.solution)?;
         let best = best.map(|(ply, _)| format!("Best move: {}", self.commentary().described(&ply)));
         Ok(self.heading() + &best.unwrap_or_default())
     }
 
     fn one_line(&self) -> Result<String, Error> {
         let best = self.best_move()?.map_or(String::new(), |best| format!(", best move {best}"));
-        let (name, value) = (
-            self.session.program.rules().name_of(self.line.state()),
-            self.session.style.brief(self.entry),
-        );
+        let (name, value) = (self.commentary().position(), self.verdict.brief(self.session.style));
         let exact = self.session.fraction(self.line.state()).flatten();
         let exact = exact.map_or(String::new(), |fraction| format!(", exactly {fraction}"));
         Ok(format!("{name}: {value}{exact}{best}"))
@@ -82,7 +79,7 @@ impl Question<'_> {
     fn line_text(&self) -> Result<String, Error> {
         let (start @ Commentary { game, style, .. }, mut line) =
             (self.commentary(), self.line.clone());
-        let ends = self.solution.follow_line(self.line.state(), |ply| line.played.push(ply))?;
+        let ends = start.follow_line(self.solution, |ply| line.played.push(ply))?;
         let end = start.continued(&line);
         let players = [Side::First, Side::Second].map(|side| end.player(side));
         let moves = (1..).zip(line.sides().zip(line.states()).zip(&line.played));
@@ -99,14 +96,17 @@ impl Question<'_> {
                     _ if reward.starts_with('-') => reward,
                     _ => format!("+{reward}"),
                 },
-                format!("-> {}", game.name_of(&ply.step.state)),
+                match start.changes.position_name {
+                    Some(_) => format!("-> {}", start.continued(&line.after(number)).position()),
+                    None => format!("-> {}", game.name_of(&ply.step.state)),
+                },
             ]
         });
         let rows = columns(&Vec::from_iter(rows), b"><<<><");
         let ending = match game.ending(line.state()) {
             _ if rows.is_empty() => return Ok(String::new()),
             _ if game.chance_moves(line.state()) => "Then chance moves.".into(),
-            Some(ending) if ends => end.result(ending),
+            Some(ending) if ends => end.result(end.verdict(ending)?),
             _ => "That position has come up before, so play can go on for ever.".into(),
         };
         let board = game

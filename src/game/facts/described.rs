@@ -120,27 +120,30 @@ pub struct History<'a, G: Game> {
     pub side: Side,
     /// Each move so far, oldest first, with the side that made it and the state in which it was made.
     pub moves: Vec<(Side, &'a G::State, &'a G::Move)>,
+    /// The position in which play began, as it was typed. It may hold more than a state does, as a FEN's clock.
+    pub typed: Option<&'a str>,
 }
 
 impl<'a, G: Game> History<'a, G> {
     /// The history of a state in which play begins.
     pub fn new(state: &'a G::State, side: Side) -> Self {
-        Self { state, side, moves: Vec::new() }
+        Self { state, side, moves: Vec::new(), typed: None }
     }
 
     /// The same history, for a game that wraps this one or that it wraps.
     pub(in crate::game) fn of<H: Game<State = G::State, Move = G::Move>>(&self) -> History<'a, H> {
-        History { state: self.state, side: self.side, moves: self.moves.clone() }
+        History { state: self.state, side: self.side, moves: self.moves.clone(), typed: self.typed }
     }
 }
 
 impl<G: Game> fmt::Debug for History<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { state, side, moves } = self;
+        let Self { state, side, moves, typed } = self;
         f.debug_struct("History")
             .field("state", state)
             .field("side", side)
             .field("moves", moves)
+            .field("typed", typed)
             .finish()
     }
 }
@@ -150,12 +153,18 @@ pub struct AnyHistory<'a> {
     pub state: &'a AnyState,
     pub side: Side,
     pub moves: Vec<(Side, &'a AnyState, &'a AnyMove)>,
+    pub typed: Option<&'a str>,
 }
 
 impl<'a> AnyHistory<'a> {
-    pub(in crate::game) fn typed<G: Game>(&self) -> History<'a, G> {
+    pub fn typed<G: Game>(&self) -> History<'a, G> {
         let moves = self.moves.iter().map(|&(side, state, mv)| (side, state.get(), mv.get()));
-        History { state: self.state.get(), side: self.side, moves: moves.collect() }
+        History {
+            state: self.state.get(),
+            side: self.side,
+            moves: moves.collect(),
+            typed: self.typed,
+        }
     }
 }
 

@@ -44,7 +44,7 @@ pub fn value(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json,
     let state = commentary.line.state();
     let (entry, best) = (solution.entry_at(state)?, solution.best_ply(state)?);
     Ok(json!({
-        "verdict": commentary.result(entry),
+        "verdict": commentary.result(commentary.verdict(entry)?),
         "sign": sign(commentary, entry),
         "bestId": best.as_ref().map(|(ply, _)| ply.place),
 
