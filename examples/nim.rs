@@ -7,7 +7,7 @@
 //!   times the number of counters.
 
 use perfect_play::cli::{App, Program};
-use perfect_play::{Described, Facts, Game, Outcome, Step};
+use perfect_play::{Described, Disc, Facts, Game, History, Outcome, Picture, Step, Tile};
 
 struct Nim([u8; 3]);
 
@@ -37,7 +37,22 @@ impl Game for Nim {
 
 impl Described for Nim {
     fn move_description(&self, _: &[u8; 3], &(heap, take): &(usize, u8)) -> Option<String> {
-        Some(format!("take {take} from heap {}", heap + 1))
+        Some(format!("take {take} from heap {heap}"))
+    }
+    /// A row for each heap, with up to 8 of its counters. A click takes one, and those to its right.
+    fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<(usize, u8)>> {
+        let heaps = history.state;
+        let widest = usize::from(*heaps.iter().chain(&self.0).max()?);
+        let shown = heaps.map(|size| usize::from(size.min(8)));
+        let tile =
+            |heap: usize, at| Tile::default().disc((at < shown[heap]).then_some(Disc::Shared));
+        let click = |(heap, take): (usize, u8)| {
+            Some(((heap, take), [heap, shown[heap].checked_sub(take.into())?]))
+        };
+        let picture = Picture::new(3, widest.clamp(1, 8), tile)
+            .clicks(self.moves(heaps).into_iter().filter_map(click))
+            .row_labels((0..3).map(|heap| format!("heap {heap}: {}", heaps[heap])));
+        Some(picture.part_of([3, usize::from(*heaps.iter().max()?)], [0, 0]))
     }
 }
 

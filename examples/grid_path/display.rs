@@ -53,7 +53,8 @@ impl<const FORWARD: bool> Described for GridPath<FORWARD> {
         }
     }
 
-    /// Up to twelve rows and columns around the token, with its path. Arrows beside an edge lead off the board.
+    /// The board with the token's path. Of more than twelve rows or columns, eight around the token are shown. Arrows
+    /// beside an edge lead off the board.
     fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
         let Grid { rows, columns, ref squares } = self.grid;
         let path = Vec::from_iter(history.moves.iter().map(|&(_, &token, _)| token));
@@ -67,14 +68,18 @@ impl<const FORWARD: bool> Described for GridPath<FORWARD> {
             usize::from(self.end == End::OffBoard && self.directions[way as usize])
         };
         let window = |at: usize, len: usize, [back, forth]: [Direction; 2]| {
-            let first = 1 + at.saturating_sub(5).min(len.saturating_sub(12));
-            let last = len.min(first + 11);
+            let shown = if len <= 12 { len } else { 8 };
+            let first = 1 + at.saturating_sub(4).min(len - shown);
+            let last = first + shown - 1;
             first - usize::from(first == 1) * exits(back)
                 ..last + 1 + usize::from(last == len) * exits(forth)
         };
         let shown_rows = window(row, rows, [Direction::Up, Direction::Down]);
         let shown_columns = window(column, columns, [Direction::Left, Direction::Right]);
         let (top, left) = (shown_rows.start, shown_columns.start);
+        let [above, before] = [Direction::Up, Direction::Left].map(exits);
+        let size =
+            [above + rows + exits(Direction::Down), before + columns + exits(Direction::Right)];
 
         let picture = Picture::new(shown_rows.len(), shown_columns.len(), |row, column| {
             let (row, column) = (top + row, left + column);
@@ -106,6 +111,7 @@ impl<const FORWARD: bool> Described for GridPath<FORWARD> {
         Some(
             picture
                 .clicks(clicks)
+                .part_of(size, [above + top - 1, before + left - 1])
                 .row_labels(shown_rows.map(|row| label(row, rows)))
                 .column_labels(shown_columns.map(|column| label(column, columns))),
         )

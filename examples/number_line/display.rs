@@ -94,5 +94,6 @@ fn strip<M>(pos: u64, last: u64, moves: impl Iterator<Item = (M, u64)>) -> Pictu
     let clicks = moves.filter_map(|(mv, to)| {
         to.checked_sub(first).map(|at| (mv, [at as usize / 10, at as usize % 10]))
     });
-    Picture::new(count.div_ceil(10), count.min(10), tile).clicks(clicks)
+    let (size, corner) = ([(last / 10 + 1) as usize, count.min(10)], [(first / 10) as usize, 0]);
+    Picture::new(count.div_ceil(10), count.min(10), tile).clicks(clicks).part_of(size, corner)
 }

@@ -51,6 +51,7 @@ impl Notation for Plane {
         Some(
             Picture::new(rows.len(), columns.len(), tile)
                 .clicks(clicks)
+                .part_of(self.edge.map(|last| last as usize + 1), first.map(|at| at as usize))
                 .row_labels(rows)
                 .column_labels(columns),
         )

@@ -28,6 +28,33 @@ impl Yahtzee {
     fn digits(&self, set: u16) -> String {
         self.sets[usize::from(set)].faces.iter().map(u8::to_string).collect()
     }
+
+    /// The face in each of five places on the table, and whether it was kept. A die stays in its place until it is
+    /// rolled again.
+    fn table(&self, history: &History<'_, Self>) -> [Option<(u8, bool)>; 5] {
+        let first = history.moves.first().map_or(history.state, |&(_, turn, _)| turn);
+        let mut table = std::array::from_fn(|at| Some((*self.dice(first).faces.get(at)?, false)));
+        for (.., mv) in &history.moves {
+            match **mv {
+                Move::Score(_) => table = [None; 5],
+                Move::Face(face) => {
+                    let free = table.iter_mut().find(|die| die.is_none());
+                    free.into_iter().for_each(|die| *die = Some((face as u8 + 1, false)));
+                }
+                Move::Keep(set) => {
+                    let mut rest = std::mem::take(&mut table);
+                    for &face in &self.sets[usize::from(set)].faces {
+                        // Of equal dice, one that was kept before is kept again.
+                        let place =
+                            |was_kept| rest.iter().position(|&die| die == Some((face, was_kept)));
+                        let Some(at) = place(true).or(place(false)) else { continue };
+                        (table[at], rest[at]) = (Some((face, true)), None);
+                    }
+                }
+            }
+        }
+        table
+    }
 }
 
 /// A position is the open boxes, the upper total, the dice and the rerolls left: `56HYC/48/11346/2`. The lower
@@ -115,26 +142,41 @@ impl Described for Yahtzee {
         match *mv {
             Move::Face(_) => None,
             Move::Keep(set) => Some(format!("roll {} again", 5 - self.digits(set).len())),
-            Move::Score(at) => Some(format!("score {}", self.score(turn, at).1)),
+            Move::Score(at) => {
+                let [points, upper, extra] = self.score(turn, at).1;
+                let bonus = |points, name| match points {
+                    0 => String::new(),
+                    _ => format!(", and {points} as {name} bonus"),
+                };
+                Some(format!(
+                    "score {points}{}{}",
+                    bonus(upper, "the upper"),
+                    bonus(extra, "a Yahtzee")
+                ))
+            }
         }
     }
 
     /// The dice, and under them the card. An open box shows what the dice would score in it, and a filled one
-    /// what it earned, bonuses included.
+    /// what they scored. The bonuses have places of their own.
     fn picture_after(&self, history: &History<'_, Self>) -> Option<Picture<Move>> {
         const ROLL: [usize; 2] = [0, 5];
         let (turn, is_over) = (history.state, self.payoff(history.state).is_some());
-        let (faces, moves) = (&self.dice(turn).faces, Vec::from_iter(self.moves(turn)));
+        let (table, moves) = (self.table(history), Vec::from_iter(self.moves(turn)));
         let earned = |at: u16| {
             let filled =
                 |&&(.., mv): &&(_, _, &Move)| matches!(*mv, Move::Score(box_) if box_ == at);
             history.moves.iter().find(filled).map(|(_, turn, _)| self.score(turn, at).1)
         };
+        let total = |part: usize| (0..13).filter_map(earned).map(|all| all[part]).sum::<u16>();
+        let is_rolling = self.is_chance(turn);
+        let can_roll = !is_rolling && turn.rerolls > 0;
+        let die = |(face, is_kept)| Tile::die(face).selected(is_kept && (can_roll || is_rolling));
         let boxed = |at: u16| match (turn.card.open >> at & 1 == 1, earned(at)) {
-            (false, Some(points)) => Tile::text(points).dark(true),
+            (false, Some([points, ..])) => Tile::text(points).dark(true),
             (false, None) => Tile::text('–').dark(true),
             _ if moves.iter().any(|&mv| matches!(mv, Move::Score(box_) if box_ == at)) => {
-                Tile::text(format!("+{}", self.score(turn, at).1))
+                Tile::text(format!("+{}", self.score(turn, at).1[0]))
             }
             _ => Tile::default(),
         };
@@ -146,15 +188,19 @@ impl Described for Yahtzee {
                         [usize::from(turn.rerolls)],
                 )
                 .faded(turn.rerolls == 0),
-            (0, _) => faces.get(column).map_or(Tile::text('?'), |&face| Tile::die(face)).bare(true),
+            (0, _) => table[column].map_or(Tile::text('?'), die).bare(true),
             (1 | 2, _) | (3, 0) => {
                 let at = 6 * (row - 1) + column;
                 boxed(at as u16).caption(CAPTIONS[at])
             }
-            (_, 4) => Tile::text(turn.card.upper).caption("of 63 for a bonus").bare(true),
-            (_, 5) => {
-                Tile::text((0..13).filter_map(earned).sum::<u16>()).caption("Total").bare(true)
+            (_, 2) => Tile::text(turn.card.upper).caption("of 63 for a bonus").bare(true),
+            // A typed card may have earned it before.
+            (_, 3) if turn.card.upper == 63 && total(1) == 0 => {
+                Tile::text('–').caption("Upper bonus").bare(true)
             }
+            (_, 3) => Tile::text(total(1)).caption("Upper bonus").bare(true),
+            (_, 4) => Tile::text(total(2)).caption("Yahtzee bonus").bare(true),
+            (_, 5) => Tile::text((0..3).map(total).sum::<u16>()).caption("Total").bare(true),
             _ => Tile::default().bare(true),
         });
         let boxes = moves.iter().filter_map(|&mv| {
@@ -162,7 +208,7 @@ impl Described for Yahtzee {
             Some((mv, [1 + usize::from(at) / 6, usize::from(at) % 6]))
         });
         // Any dice but all five may be kept. Equal dice make several selections into one move.
-        let can_roll = faces.len() == 5 && turn.rerolls > 0;
+        let faces = table.map(|die| die.map_or(1, |(face, _)| face));
         let keeps = (0..if can_roll { 31 } else { 0 }).map(|bits| {
             let kept = (0..5).filter(move |die| bits >> die & 1 == 1);
             let add = |set: u16, die: usize| {

@@ -90,17 +90,21 @@ impl Yahtzee {
             .unwrap_or(0)
     }
 
-    /// The card after the dice are scored in a box, and the points that they earn.
+    /// The card after the dice are scored in a box, and what they earn: the box's points, the upper bonus and the
+    /// Yahtzee bonus.
     #[inline(always)]
-    pub fn score(&self, turn: &Turn, at: u16) -> (Card, u16) {
+    pub fn score(&self, turn: &Turn, at: u16) -> (Card, [u16; 3]) {
         let (card, extra) = (turn.card, self.extra_yahtzee(turn));
         let is_joker = extra.is_some_and(|own| card.open >> own & 1 == 0);
         let points = self.dice(turn).scores[usize::from(is_joker)][usize::from(at)];
         let upper = if at < 6 { (card.upper + points).min(63) } else { card.upper };
-        let bonus = 35 * u16::from(card.upper < 63 && upper == 63)
-            + 100 * u16::from(extra.is_some() && card.has_fifty);
+        let earned = [
+            u16::from(points),
+            35 * u16::from(card.upper < 63 && upper == 63),
+            100 * u16::from(extra.is_some() && card.has_fifty),
+        ];
         let has_fifty = card.has_fifty || (at == u16::from(YAHTZEE) && points > 0);
-        (Card { open: card.open & !(1 << at), upper, has_fifty }, u16::from(points) + bonus)
+        (Card { open: card.open & !(1 << at), upper, has_fifty }, earned)
     }
 }
 
@@ -150,8 +154,8 @@ impl Game for Yahtzee {
             }
             Move::Keep(dice) => Step::to(Turn { dice, rerolls: turn.rerolls - 1, ..*turn }),
             Move::Score(at) => {
-                let (card, points) = self.score(turn, at);
-                Step::to(Turn::new(card)).scoring(points.into())
+                let (card, [points, upper, extra]) = self.score(turn, at);
+                Step::to(Turn::new(card)).scoring((points + upper + extra).into())
             }
         }
     }

@@ -29,7 +29,7 @@ pub use facts::{
     Neighbour, Neighbours, Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
 };
 pub(crate) use facts::{AbstractionFns, AnyHistory, Encoding, LONGEST_TURN, Predecessor};
-pub(crate) use picture::Click;
+pub(crate) use picture::{Click, Part};
 pub use picture::{Disc, Picture, Tile};
 pub use plain::{Plain, expansion};
 pub(crate) use rules::Rules;

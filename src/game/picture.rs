@@ -4,7 +4,7 @@
 /// [`Notation::picture`](super::Notation::picture) and [`Described::picture_after`](super::Described::picture_after).
 ///
 /// A place is `[row, column]`, from the top left. A click outside the board is left out, so a picture
-/// may show just a part of a large game.
+/// may show just [a part](Self::part_of) of a large game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Picture<M> {
@@ -13,6 +13,14 @@ pub struct Picture<M> {
     pub(crate) clicks: Vec<Click<M>>,
     /// For the rows, and for the columns.
     pub(crate) labels: [Vec<String>; 2],
+    pub(crate) part: Option<Part>,
+}
+
+/// See [`Picture::part_of`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub size: [usize; 2],
+    pub corner: [usize; 2],
 }
 
 /// How a move is made on the board. Tiles are numbered row by row.
@@ -29,7 +37,7 @@ impl<M> Picture<M> {
     /// A board with `tile(row, column)` at each place.
     pub fn new(rows: usize, columns: usize, mut tile: impl FnMut(usize, usize) -> Tile) -> Self {
         let tiles = (0..rows * columns).map(|at| tile(at / columns, at % columns)).collect();
-        Self { columns, tiles, clicks: Vec::new(), labels: Default::default() }
+        Self { columns, tiles, clicks: Vec::new(), labels: Default::default(), part: None }
     }
 
     fn number(&self, [row, column]: [usize; 2]) -> Option<usize> {
@@ -70,9 +78,21 @@ impl<M> Picture<M> {
     }
 
     pub(crate) fn map_moves<N>(self, mut convert: impl FnMut(M) -> N) -> Picture<N> {
-        let Self { columns, tiles, clicks, labels } = self;
+        let Self { columns, tiles, clicks, labels, part } = self;
         let click = |Click { mv, selected, target }| Click { mv: convert(mv), selected, target };
-        Picture { columns, tiles, clicks: clicks.into_iter().map(click).collect(), labels }
+        Picture { columns, tiles, clicks: clicks.into_iter().map(click).collect(), labels, part }
+    }
+
+    /// Says that the whole board has `size` rows and columns, and that the picture begins at its place `corner`. If
+    /// that leaves something out, the explorer says so, and maps a single player's best line on the whole.
+    pub fn part_of(self, size: [usize; 2], corner: [usize; 2]) -> Self {
+        let is_whole = size[0].saturating_mul(size[1]) <= self.tiles.len();
+        Self { part: (!is_whole).then_some(Part { size, corner }), ..self }
+    }
+
+    pub(crate) fn place_on_whole(&self, tile: usize) -> [usize; 2] {
+        let [top, left] = self.part.map_or([0, 0], |part| part.corner);
+        [top + tile / self.columns, left + tile % self.columns]
     }
 
     /// Names the rows, from the top.
@@ -99,6 +119,7 @@ pub struct Tile {
     pub(crate) disc: Option<Disc>,
     pub(crate) dark: bool,
     pub(crate) faded: bool,
+    pub(crate) selected: bool,
     pub(crate) bare: bool,
     pub(crate) upside_down: bool,
 }
@@ -153,6 +174,11 @@ impl Tile {
     /// Greys the tile out if `faded` is true, as for what is out of play.
     pub fn faded(self, faded: bool) -> Self {
         Self { faded, ..self }
+    }
+
+    /// Has the tile [selected](Picture::selections) from the outset if `selected` is true, as for a die that was kept.
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
     }
 
     /// Leaves the square out if `bare` is true, for a gap in the board or for what lies beside it.

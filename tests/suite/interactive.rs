@@ -1,6 +1,6 @@
 //! `play`, and the explorer's server. The page is tested in `tests/browser`.
 
-use crate::program::{printed, refused};
+use crate::program::{json, printed, refused};
 
 #[track_caller]
 fn ends(line: &str, typed: &str, ending: &str) -> String {
@@ -49,13 +49,75 @@ fn the_result_is_the_whole_games_in_the_games_own_words() {
         ("tic_tac_toe --position o../.../...", "", "X is to move."),
         ("quixo --size 3 --after a1-c1", "", "1 . . x"),
         ("nim --position [1,2,3] --line", "", "The player to move loses in 6 moves."),
-        ("nim --misere --heaps 0,0,2", "", "Best move: (2,1) (take 1 from heap 3)"),
+        ("nim --misere --heaps 0,0,2", "", "Best move: (2,1) (take 1 from heap 2)"),
+        ("pig --goal 10 --position 6,3+5", "", "11, of which 5 in the winning turn"),
+        ("yahtzee --position 6+/45/66666/0", "", "score 30, and 35 as the upper bonus, and 100 as"),
         ("sliding_puzzle --size 2x2 --after 1", "", "It can be solved in 6 moves, with 5 to go."),
         ("octal_game --position 100", "", "The player to move wins.\n"),
     ] {
         let told = printed(line, input);
         assert!(told.contains(words), "{line}: {told}");
     }
+}
+
+#[test]
+fn the_clock_of_a_fen_draws_a_mate_that_comes_too_late() {
+    let ask = |options: &str| json(&format!("chess_endgame --ending KRvK {options}"), "");
+    let at = |counters| format!("--position '8/8/8/4k3/8/8/8/R3K3 w - - {counters}'");
+    let rule = serde_json::json!("the fifty-move rule");
+    // The mate takes 27 plies.
+    assert!(ask(&at("73 80"))["drawn_by"].is_null());
+    for counters in ["74 80", "100 80", "hmvc 74; fmvn 80;"] {
+        let answer = ask(&at(counters));
+        assert_eq!((&answer["drawn_by"], &answer["value"]), (&rule, &"win".into()), "{counters}");
+    }
+    let slow = ask(&format!("{} --after Ra2", at("73 80")));
+    assert_eq!(slow["drawn_by"], rule);
+    assert_eq!(slow["position"], "8/8/8/4k3/8/8/R7/4K3 b - - 74 80");
+    for mv in ask(&format!("analyze {}", at("73 80")))["moves"].as_array().unwrap() {
+        assert_eq!(mv["drawn_by"] == rule, mv["distance"].as_u64() > Some(27), "{mv}");
+    }
+    let file = "4k3/8/4K3/8/8/8/8/R7 w - - 99 1\n4k3/8/4K3/8/8/8/8/R7 w - - 100 1";
+    assert_eq!(
+        printed("chess_endgame --ending KRvK --positions -", file),
+        "4k3/8/4K3/8/8/8/8/R7 w - - 99 1: win, mate in 1 (1 ply), best move Ra8#\n\
+         4k3/8/4K3/8/8/8/8/R7 w - - 100 1: draw by the fifty-move rule; without it, win, mate in 1 (1 ply), best move Ra8#\n"
+    );
+    let line = "chess_endgame play --ending KRvK --position '4k3/8/4K3/8/8/8/8/R7 w - - 99 1'";
+    let transcript = ends(line, "Rb1 why undo Ra8#", "You win.");
+    assert!(transcript.contains("Rb1, turned a win into a draw. Ra8# was right."), "{transcript}");
+}
+
+/// A win holds just if some move keeps it, and a loss just if no move escapes it.
+#[test]
+fn a_capture_in_time_saves_a_long_mate_from_the_clock() {
+    use perfect_play::{Indexed, Notation};
+
+    let ending: crate::examples::chess_endgame::Ending = "KQvKR".parse().unwrap();
+    let mut random = fastrand::Rng::with_seed(50);
+    let fens = (0..600).filter_map(|at| {
+        let fen = ending.state_name(&ending.state(3, random.usize(..ending.size(3)))?);
+        Some(fen.replace("0 1", &format!("{} 90\n", 40 + at / 10)))
+    });
+    let answers = printed("chess_endgame analyze --json --positions -", &String::from_iter(fens));
+    let ruled = |answer: &serde_json::Value| match answer["value"].as_str() {
+        Some("win") if answer["drawn_by"].is_null() => 1,
+        Some("loss") if answer["drawn_by"].is_null() => -1,
+        _ => 0,
+    };
+    let (mut drawn, mut saved) = (0, 0);
+    for line in answers.lines() {
+        let answer: serde_json::Value = serde_json::from_str(line).unwrap();
+        let moves = answer["moves"].as_array().unwrap();
+        let Some(best) = moves.iter().map(ruled).max() else { continue };
+        assert_eq!((ruled(&answer), ruled(&moves[0])), (best, best), "{line}");
+        let clock = answer["position"].as_str().unwrap().split(' ').nth(4).unwrap();
+        let is_late =
+            clock.parse::<u64>().unwrap() + answer["distance"].as_u64().unwrap_or(0) > 100;
+        saved += usize::from(is_late && best != 0);
+        drawn += usize::from(!answer["drawn_by"].is_null());
+    }
+    assert!(drawn > 20 && saved > 20, "{drawn} drawn, {saved} saved");
 }
 
 #[test]

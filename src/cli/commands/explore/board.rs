@@ -58,7 +58,7 @@ pub fn named(game: AnyRules<'_>, state: &AnyState, ply: &Ply) -> Json {
 }
 
 fn drawn(
-    Picture { columns, tiles, clicks, labels: [rows, below] }: Picture<(Name, Option<usize>)>,
+    Picture { columns, tiles, clicks, labels: [rows, below], .. }: Picture<(Name, Option<usize>)>,
     game: AnyRules<'_>,
     line: &PlayedLine,
     units: Units,
