@@ -130,7 +130,7 @@ impl App {
         let mut sessions = sessions.collect::<Result<Vec<_>, _>>()?;
         for (group, run) in runs {
             sessions[group].run = run;
-            commands::run(&mut sessions[group], &mut out)
+            commands::run(&mut sessions[group], build, &options, &mut out)
                 .map_err(|failure| sessions[group].explain(failure))?;
         }
         out.flush()?;

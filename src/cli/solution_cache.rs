@@ -83,6 +83,12 @@ impl SolutionCache {
         }
     }
 
+    /// An empty cache with the same settings.
+    #[cfg(feature = "explore")]
+    pub fn for_another_game(&self) -> Self {
+        Self::new(self.settings.clone(), self.engine.clone(), None)
+    }
+
     fn borrow_search(&self, fits: impl Fn(&Search) -> bool) -> Option<Search> {
         let is_lent = |slot: &mut Slot| matches!(slot, Slot::Lent);
         let waited = self.returned.wait_timeout_while(lock(&self.search), PATIENCE, is_lent);

@@ -77,7 +77,7 @@ export class Explorer {
   async settled() {
     await this.page.waitForFunction(() => {
       const isStill = ["waiting", "paused", "over"].includes(document.body.dataset.phase ?? "");
-      return isStill && !document.querySelector("#game[aria-busy=true], #verdict .working, #line .working");
+      return isStill && !document.querySelector("#game[aria-busy=true], #verdict .working, #line .working, #moves .working");
     });
   }
 
@@ -146,6 +146,19 @@ export class Explorer {
   /** The names of the moves so far. */
   async moves() {
     return (await this.address()).after;
+  }
+
+  /** The numbers on the board that a badge covers, or whose badge is wider than its tile. */
+  covered() {
+    return this.page.locator("#board .numbered:has(.badge)").evaluateAll((tiles) =>
+      tiles.flatMap((tile) => {
+        const [face, badge] = [".face", ".badge"].map((part) => /** @type {HTMLElement} */ (tile.querySelector(part)));
+        const [whole, number, value] = [tile, face, badge].map((element) => element.getBoundingClientRect());
+        // Digits reach about 0.4 em to either side of their middle.
+        const [middle, reach] = [(number.top + number.bottom) / 2, 0.4 * parseFloat(getComputedStyle(face).fontSize)];
+        return (value.top < middle + reach && value.bottom > middle - reach) || value.width > whole.width + 1 ? [face.textContent] : [];
+      }),
+    );
   }
 
   /** @param {string} selector */

@@ -76,6 +76,52 @@ test("a large heap that is typed is solved for its outcome, and a small one for 
   assert.equal(await game.verdict(), "good: The player to move wins in 3 moves.");
 });
 
+/** Numbers of four digits, in which the diagonal and the squares to its right are the cheapest way. */
+const LARGE_GRID = Array.from({ length: 80 }, (_, row) => Array.from({ length: 80 }, (_, column) => (column === row || column === row + 1 ? 1000 : 9999)).join(" ")).join("\n");
+
+test("a long list of moves says how long it is, and any move can be found", async (context) => {
+  const game = await open(context, "grid_path --start anywhere", { input: LARGE_GRID });
+  await game.settled();
+  assert.deepEqual([await game.text("#range"), await game.page.locator("#moves button").count()], ["1 to 100 of 6,400", 100]);
+  assert.equal(await game.page.locator("#board .badge").count(), 64);
+  await game.poke("#later");
+  await game.page.locator("#range", { hasText: "101 to 200 of 6,400" }).waitFor();
+  await game.page.fill("#find", "80,80");
+  await game.page.locator("#range", { hasText: "1 to 1 of 1" }).waitFor();
+  assert.equal(await game.text("#moves .value"), "total 1000");
+  await game.poke("#values");
+  await game.page.locator("#moves .value").waitFor({ state: "detached" });
+  await game.poke("#moves button");
+  await game.page.locator("#history", { hasText: "80,80" }).waitFor();
+  assert.ok(await game.page.isHidden("#pages"));
+});
+
+test("of over a million moves, the list says that it has only the first", async (context) => {
+  const game = await open(context, "octal_game", { hash: "position=2000000" });
+  await game.page.locator("#unlisted", { hasText: "more moves than the 1,000,000 that are listed" }).waitFor();
+  assert.deepEqual([await game.page.locator("#moves button").count(), await game.page.locator("#moves .working").count()], [100, 0]);
+});
+
+test("a large grid maps its whole path, and marks all of it that is in view", async (context) => {
+  const game = await open(context, "grid_path --start top-left --end bottom-right --minimize", { input: LARGE_GRID });
+  await game.settled();
+  assert.match(await game.text("#part"), /^Only a part of the board is shown/);
+  assert.equal(await game.page.locator("#board .ahead").count(), 15);
+  const points = (await game.page.getAttribute("#part polyline", "points"))?.split(" ");
+  assert.deepEqual([points?.length, points?.at(-1)], [159, "79.5,79.5"]);
+});
+
+test("no badge covers a number, wide or on a phone", async (context) => {
+  for (const [command, input] of [["grid_path --start anywhere", LARGE_GRID], ["coin_line", "1234 5 6 7 8 9 10 11 12 9999"], ["royal_ur --pieces 1 --after r1", ""]]) {
+    const game = await open(context, command, { input });
+    await game.settled();
+    assert.ok(await game.page.locator("#board .numbered .badge").count());
+    assert.deepEqual(await game.covered(), []);
+    await game.page.setViewportSize(PHONE);
+    assert.deepEqual(await game.covered(), []);
+  }
+});
+
 test("a best line that circles says so, however long it is", async (context) => {
   for (const length of [2, 500]) {
     const input = `from,to\n${Array.from({ length }, (_, at) => `s${at},s${(at + 1) % length}\n`).join("")}`;

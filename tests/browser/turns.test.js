@@ -33,19 +33,19 @@ test("a double click makes one move", { skip: isFirefox }, async (context) => {
   assert.match(await game.moves(), /^1 \d$/);
 });
 
-for (const delay of [0, 900]) {
-  test(`passing a side for ${delay} ms with the arrow keys leaves no move of its`, async (context) => {
-    const game = await open(context, "tic_tac_toe");
-    await game.settled();
-    await game.page.focus("#solver");
-    await game.page.keyboard.press("ArrowDown");
-    await game.page.waitForTimeout(delay);
-    await game.page.keyboard.press("ArrowDown");
-    await game.page.waitForTimeout(700);
-    await game.settled();
-    assert.deepEqual([await game.address(), await game.text("#history")], [{ after: "", solver: "second" }, "start"]);
-  });
-}
+test("the solver does not move for a side that the arrow keys pass, and Tab lets it go on", async (context) => {
+  const game = await open(context, "tic_tac_toe");
+  await game.settled();
+  await game.page.press("#solver", "ArrowDown");
+  assert.equal(await game.phase(), "paused");
+  await game.page.press("#solver", "ArrowDown");
+  await game.settled();
+  assert.deepEqual([await game.address(), await game.text("#history")], [{ after: "", solver: "second" }, "start"]);
+  await game.page.press("#solver", "ArrowUp");
+  await game.page.press("#solver", "Tab");
+  await game.settled();
+  assert.equal(await game.moves(), "1");
+});
 
 test("Back undoes the move and the reply, and elsewhere the solver moves or is paused", async (context) => {
   const game = await open(context, "tic_tac_toe", { hash: "solver=second" });
@@ -67,20 +67,37 @@ test("Back undoes the move and the reply, and elsewhere the solver moves or is p
   await game.page.locator("#history [aria-current][data-moves='2']").waitFor();
 });
 
-test("a change of sides after Start or a reload takes back the solver's opening", async (context) => {
-  const game = await open(context, "tic_tac_toe", { hash: "after=1&solver=first" });
+test("a change of sides keeps the history, and each move stays with whoever made it", async (context) => {
+  const game = await open(context, "tic_tac_toe", { hash: "solver=first" });
+  const makers = () => game.page.locator("#history button[title]").evaluateAll((steps) => steps.map((step) => String(step.getAttribute("title")).split(" plays")[0]));
   await game.settled();
   await game.page.selectOption("#solver", "second");
   await game.settled();
-  assert.deepEqual([await game.moves(), await game.text("#turn")], ["", "Your move, as X."]);
+  const credits = ["X (the solver)", "O (the solver)"];
+  assert.deepEqual([await game.moves(), await makers()], ["1 5", credits]);
+  assert.equal(await game.text("#last"), "The solver, as X, played 1 (top left). The solver played 5 (centre).");
+  await game.page.reload();
+  await game.play("9");
+  assert.deepEqual(await makers(), [...credits, "X (you)", "O (the solver)"]);
+
+  await game.press("#back");
+  await game.page.selectOption("#solver", "first");
+  await game.settled();
+  assert.deepEqual([await game.phase(), await game.moves(), await makers()], ["paused", "1 5", [...credits, "X (you)", "O (the solver)"]]);
 });
 
-test("Forward never replays a move of the person's as the solver's", async (context) => {
-  const game = await open(context, "tic_tac_toe", { hash: "after=1+5+2+9" });
+test("a change of sides does not hand over the win", async (context) => {
+  const game = await open(context, "tic_tac_toe", { hash: "after=1+2+5+3+9&solver=first" });
+  const told = async () => [await game.verdict(), await game.text("#turn"), await game.text("#standing .side"), await game.text("#last")];
+  const before = await told();
+  assert.deepEqual(before.slice(0, 3), ["bad: X wins: three in a row.", "The game is over. You lose.", "X (the solver)|O (you)"]);
+  await game.page.selectOption("#solver", "second");
+  assert.deepEqual(await told(), [...before.slice(0, 3), "The solver, as X, played 9 (bottom right)."]);
+});
+
+test("an address that is refused leaves the solver its side", async (context) => {
+  const game = await open(context, "tic_tac_toe", { hash: "after=1+5&solver=second" });
   await game.settled();
-  await game.page.evaluate(() => (location.hash = "after=1+5&solver=second"));
-  await game.page.locator("#turn", { hasText: "Your move, as X." }).waitFor();
-  assert.equal(await game.text("#history button"), "start|1|5");
   await game.page.evaluate(() => (location.hash = "after=zz&solver=first"));
   await game.page.locator("#message", { hasText: "'zz'" }).waitFor();
   assert.equal(await game.page.inputValue("#solver"), "second");

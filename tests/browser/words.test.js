@@ -69,6 +69,37 @@ test("chess has White and Black, mate and stalemate", async (context) => {
   await game.page.locator("#stats", { hasText: "Longest winmate in 16" }).waitFor();
 });
 
+test("chess takes a FEN of any ending, unless --ending rules it out", async (context) => {
+  const game = await open(context, "chess_endgame --position 4k3/8/4K3/8/8/8/8/N7~w");
+  await game.settled();
+  await game.type("4k3/8/4K3/8/8/8/8/b7 w");
+  assert.deepEqual([await game.verdict(), await game.text("h1")], ["level: The game is a draw: nobody can force a win.", "Chess ending KvKB"]);
+  await game.page.locator("#stats", { hasText: "Drawn" }).waitFor();
+  await game.type("4k3/8/4K3/8/8/8/8/R7 w");
+  assert.equal(await game.verdict(), "good: White wins: mate in 1 (1 ply).");
+  await game.page.reload();
+  await game.press("#best");
+  assert.equal(await game.verdict(), "good: White wins: checkmate.");
+  for (const [fen, why] of [["4k3/8/4K3/8/8/8/P7/8 w", "pawns are not covered"], ["4k3/8/4K3/8/8/8/8/K7 w", "just one king"]]) {
+    await game.type(fen);
+    await game.page.locator("#message", { hasText: why }).waitFor();
+  }
+  await game.press("#start");
+  assert.equal(await game.text("h1"), "Chess ending KNvK");
+
+  const fixed = await open(context, "chess_endgame --ending KNvK", { hash: "position=4k3/8/4K3/8/8/8/8/R7+w" });
+  await fixed.page.locator("#message", { hasText: "a White Rook more than --ending allows" }).waitFor();
+});
+
+test("the clock of a FEN runs on, and draws a mate that comes too late", async (context) => {
+  const game = await open(context, "chess_endgame --ending KRvK", { hash: "position=4k3/8/4K3/8/8/8/8/R7+w+-+-+99+80" });
+  assert.equal(await game.verdict(), "good: White wins: mate in 1 (1 ply).");
+  assert.deepEqual((await game.texts("#moves .value")).slice(0, 2), ["win, mate in 1 (1 ply)", "draw by the fifty-move rule"]);
+  await game.play("Rb1");
+  assert.match(await game.verdict(), /^level: It is a draw by the fifty-move rule\. Without that rule, White wins: mate in/);
+  assert.equal(await game.page.inputValue("#position"), "4k3/8/4K3/8/8/8/8/1R6 b - - 100 80");
+});
+
 for (const [command, first, second] of [
   ["tic_tac_toe", "1", "9"],
   ["connect_four --width 4 --height 4", "1", "4"],
@@ -96,10 +127,13 @@ test("the grid has one total, a path, and a last move to click", async (context)
   assert.equal(await game.text("#board .disc"), "10|-5|0|7");
 });
 
-test("a move of Nim says what it does", async (context) => {
+test("Nim numbers its heaps as its moves do, and a click on a counter takes it and those after it", async (context) => {
   const game = await open(context, "nim");
   await game.settled();
-  assert.equal((await game.texts("#moves .words"))[0], "(0,2) take 2 from heap 1");
+  assert.equal((await game.texts("#moves .words"))[0], "(0,2) take 2 from heap 0");
+  await game.press(game.tile(1));
+  assert.deepEqual([await game.moves(), await game.text("#board .label")], ["(0,2)", "heap 0: 1|heap 1: 4|heap 2: 5"]);
+  assert.equal(await game.page.locator("#board .disc").count(), 10);
 });
 
 test("the board of Dobutsu shogi does not turn, and the far side's pieces face the other way", async (context) => {

@@ -5,9 +5,17 @@ use std::io::Write;
 use super::{analyze, check, export, grundy, play, plot, proof, solve, stats, verify};
 use crate::cli::arguments::Command;
 use crate::cli::failure::Failure;
+use crate::cli::options::Options;
+use crate::cli::positions::Build;
 use crate::cli::session::Session;
 
-pub fn run(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
+#[cfg_attr(not(feature = "explore"), expect(unused_variables))]
+pub fn run(
+    session: &mut Session<'_>,
+    build: Build<'_>,
+    options: &Options,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     #[cfg(feature = "cluster")]
     if let Some(cluster) = session.arguments.cluster.as_ref().filter(|cluster| !cluster.leads()) {
         return Ok(session.program.solver.solve_on(cluster, session.begin()).map(drop)?);
@@ -25,7 +33,7 @@ pub fn run(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure
         Command::Plot(ref path) => plot::plot(session, path.as_deref(), out),
         Command::Play { second, seed } => play::play(session, second, seed, out),
         #[cfg(feature = "explore")]
-        Command::Explore { port } => super::explore::explore(session, port, out),
+        Command::Explore { port } => super::explore::explore(session, build, options, port, out),
         Command::Sweep(_) => unreachable!("a sweep makes a session for each of its rows"),
     }
 }

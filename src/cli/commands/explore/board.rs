@@ -2,41 +2,41 @@
 
 use serde_json::{Value as Json, json};
 
+use super::listing::{Listing, MAX_LISTED, PAGE};
 use super::positions;
 use crate::cli::commentary::Commentary;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::style::percent;
 use crate::erased::{Name, Ply};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, Click, Disc, Picture, Side, Tile};
+use crate::game::{AnyRules, AnyState, Click, Disc, Part, Picture, Side, Tile};
 use crate::value::{AnyPayoff, Units};
 
-pub const MAX_MOVES: usize = 2000;
 const MAX_TILES: usize = 2500;
 
-pub fn board(commentary: Commentary<'_>, typed: Option<&str>, seed: u64) -> Result<Json, Error> {
+pub fn board(commentary: Commentary<'_>, title: &str, seed: u64) -> Result<Json, Error> {
     let Commentary { game, style, line, .. } = commentary;
     let (state, history) = (line.state(), line.history());
-    let plies = Vec::from_iter(game.plies(state).take(MAX_MOVES));
-    let probabilities = game.probabilities(state).unwrap_or_default();
-    let choices = plies.iter().map(|ply| {
-        let mut choice = named(game, state, ply);
-        choice["probability"] = json!(probabilities.get(ply.place).map(|p| percent(p.get(), 1)));
-        choice
-    });
+    let plies = Vec::from_iter(game.plies(state).take(PAGE));
     let played = history.moves.iter().zip(&line.played).map(|(&(side, state, _), ply)| {
         let mut turn = named(game, state, ply);
         (turn["side"], turn["isRoll"]) = (json!(side as u8), json!(game.chance_moves(state)));
         turn
     });
-    let picture = game.named_picture(&history).filter(|picture| picture.tiles.len() <= MAX_TILES);
+    let mut picture = game.named_picture(&history);
+    let is_too_large = picture.take_if(|picture| picture.tiles.len() > MAX_TILES).is_some();
+    let mut moves = game.legal_moves(state).fuse();
     let so_far = line.total(style.kind.payoff(0));
     Ok(json!({
-        "written": positions::written(game, line),
-        "spelt": typed.zip(line.states().next()).and_then(|(text, origin)| positions::spelt_moves(game, text, origin)),
+        "title": title,
+        "written": positions::written(commentary),
+        "spelt": history.typed.zip(line.states().next()).and_then(|(text, origin)| positions::spelt_moves(game, text, origin)),
         "diagram": game.diagram(&history),
         "picture": picture.map(|picture| drawn(picture, game, line, style.units)),
-        "choices": Vec::from_iter(choices),
+        "isTooLarge": is_too_large,
+        "choices": Vec::from_iter(plies.iter().cloned().map(choice(commentary))),
+        "moveCount": moves.by_ref().take(MAX_LISTED).count(),
+        "hasMoreMoves": moves.next().is_some(),
         "history": Vec::from_iter(played),
         "sides": ([Side::First, Side::Second].map(|side| commentary.side_name(side))),
         "side": line.side() as u8,
@@ -52,18 +52,36 @@ pub fn board(commentary: Commentary<'_>, typed: Option<&str>, seed: u64) -> Resu
     }))
 }
 
+pub fn choices(
+    commentary @ Commentary { game, line, .. }: Commentary<'_>,
+    listing: &Listing,
+) -> Json {
+    let plies = game.plies(line.state()).take(MAX_LISTED);
+    listing.page(plies, |ply| &ply.name, choice(commentary))
+}
+
+/// Shows a legal move, with its probability if it is a roll.
+fn choice(Commentary { game, line, .. }: Commentary<'_>) -> impl Fn(Ply) -> Json {
+    let probabilities = game.probabilities(line.state()).unwrap_or_default();
+    move |ply| {
+        let mut choice = named(game, line.state(), &ply);
+        choice["probability"] = json!(probabilities.get(ply.place).map(|p| percent(p.get(), 1)));
+        choice
+    }
+}
+
 /// A move of `state`. The page knows it by its `id`, and only shows its name.
 pub fn named(game: AnyRules<'_>, state: &AnyState, ply: &Ply) -> Json {
     json!({ "id": ply.place, "name": ply.name, "description": game.move_description(state, &ply.mv) })
 }
 
 fn drawn(
-    Picture { columns, tiles, clicks, labels: [rows, below], .. }: Picture<(Name, Option<usize>)>,
+    Picture { columns, tiles, clicks, labels: [rows, below], part }: Picture<(Name, Option<usize>)>,
     game: AnyRules<'_>,
     line: &PlayedLine,
     units: Units,
 ) -> Json {
-    let changed = changed(&tiles, game, line);
+    let changed = changed(&tiles, part, game, line);
     let tiles = tiles.into_iter().map(|tile| {
         let disc = tile.disc.map(|disc| match disc {
             Disc::First => "first",
@@ -77,6 +95,7 @@ fn drawn(
             "disc": disc,
             "dark": tile.dark,
             "faded": tile.faded,
+            "selected": tile.selected,
             "bare": tile.bare,
             "upsideDown": tile.upside_down,
         })
@@ -90,16 +109,23 @@ fn drawn(
         "tiles": Vec::from_iter(tiles),
         "clicks": Vec::from_iter(clicks),
         "changed": changed,
+        "part": part.map(|part| json!({ "size": part.size, "corner": part.corner })),
         "rowLabels": rows,
         "columnLabels": below,
     })
 }
 
 /// The tiles that the last move changed. If that is most of them, marking them would tell nothing.
-fn changed(tiles: &[Tile], game: AnyRules<'_>, line: &PlayedLine) -> Vec<usize> {
+fn changed(
+    tiles: &[Tile],
+    part: Option<Part>,
+    game: AnyRules<'_>,
+    line: &PlayedLine,
+) -> Vec<usize> {
     let before = line.played.len().checked_sub(1).map(|moves| line.after(moves));
     let before = before.and_then(|before| game.picture(&before.history()));
-    let Some(Picture { tiles: before, .. }) = before.filter(|it| it.tiles.len() == tiles.len())
+    let Some(Picture { tiles: before, .. }) =
+        before.filter(|it| it.tiles.len() == tiles.len() && it.part == part)
     else {
         return Vec::new();
     };

@@ -2,6 +2,8 @@
 
 mod board;
 mod figures;
+mod games;
+mod listing;
 mod positions;
 mod questions;
 mod released;

@@ -1,6 +1,6 @@
 //! Positions as the page reads, writes and shuffles them.
 
-use crate::cli::played_line::PlayedLine;
+use crate::cli::commentary::Commentary;
 use crate::erased::{Name, Ply};
 use crate::game::{AnyRules, AnyState, Scoring};
 
@@ -28,13 +28,13 @@ pub fn spelt_moves(game: AnyRules<'_>, text: &str, state: &AnyState) -> Option<V
 }
 
 /// The name of the line's last state. Where that is a list of moves, they stand in the order of play.
-pub fn written(game: AnyRules<'_>, line: &PlayedLine) -> Name {
+pub fn written(commentary @ Commentary { game, line, .. }: Commentary<'_>) -> Name {
     let moves = game
         .names_states_by_moves()
         .then(|| String::from_iter(line.played.iter().map(|ply| &*ply.name.0)));
     let is_read_back =
         |moves: &String| !moves.is_empty() && game.parse_state(moves).as_ref() == Ok(line.state());
-    moves.filter(is_read_back).map_or_else(|| game.name_of(line.state()), Name)
+    moves.filter(is_read_back).map_or_else(|| commentary.position(), Name)
 }
 
 pub fn can_shuffle(game: AnyRules<'_>) -> bool {

@@ -1,25 +1,26 @@
 //! What the page asks, and who answers.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::board::board;
+use super::board::{board, choices};
 use super::figures::figures;
+use super::games::{Explored, Games, Order};
+use super::listing::Listing;
 use super::{positions, values};
 use crate::cli::commentary::Commentary;
 use crate::cli::failure::InputError;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::program::AnyProgram;
 use crate::cli::session::Session;
-use crate::cli::solution_cache::{CancelToken, SolutionCache};
+use crate::cli::solution_cache::CancelToken;
 use crate::engine::{Need, Settings};
 use crate::error::{Error, Stop};
 use crate::runtime::Cancel;
 use crate::solution::AnySolution;
-use crate::text::capitalised;
 
 /// The whole game is counted unasked only within these limits.
 const QUICK_STATES: u64 = 6_000_000;
@@ -34,6 +35,8 @@ pub struct Question {
     /// Decides the rolls and the shuffle.
     #[serde(default)]
     seed: u64,
+    #[serde(default)]
+    listing: Listing,
 }
 
 #[derive(Deserialize)]
@@ -70,29 +73,30 @@ enum Topic {
     Board,
     Value,
     Moves,
+    /// A page of the moves, without their values.
+    Choices,
+    /// A page of the moves, best first.
+    Ratings,
     Line,
     Shuffle,
 }
 
 pub struct Explorer {
-    program: AnyProgram,
-    cache: SolutionCache,
+    games: Games,
     settings: Settings,
-    /// The whole table, if the options have loaded or kept it.
-    whole: Option<Arc<AnySolution>>,
     introduction: Json,
-    stats: OnceLock<Json>,
 }
 
 impl Explorer {
-    pub fn new(session: &mut Session<'_>) -> Result<Self, Error> {
+    pub fn new(session: &mut Session<'_>, orders: Option<Sender<Order>>) -> Result<Self, Error> {
         let (cache, arguments, style) =
             (session.solution_cache(false)?, session.arguments, session.style);
         let after: Vec<_> =
             arguments.after.iter().flat_map(|moves| moves.split_whitespace()).collect();
+        let own = Explored::new(session.program.fork(), cache, session.solution.clone());
         let game = session.program.rules();
         let introduction = json!({
-            "title": capitalised(&game.name()),
+            "title": own.title,
             "lone": style.is_single_player,
             "hasChance": game.has_chance(),
             "canShuffle": positions::can_shuffle(game),
@@ -100,32 +104,36 @@ impl Explorer {
             "after": after,
         });
         Ok(Self {
-            program: session.program.fork(),
-            cache,
+            games: Games::new(own, orders),
             settings: arguments.settings.clone(),
-            whole: session.solution.clone(),
             introduction,
-            stats: OnceLock::new(),
         })
     }
 
     pub fn answer(&self, question: &Question, token: &CancelToken) -> Result<Json, InputError> {
-        let mut program = self.program.fork();
+        let explored = self.games.holding(question.position.as_deref())?;
+        let mut program = explored.program.fork();
         let line = question.line(&mut program)?;
         let mut commentary = Commentary::new(&program, &line);
         commentary.style.rounds = true;
-        let ask = |answer: fn(&AnySolution, Commentary<'_>) -> Result<Json, Error>| {
-            self.cache.ask(&program, line.state(), token, |solution| answer(solution, commentary))
+        let ask = |answer: &dyn Fn(&AnySolution, Commentary<'_>) -> Result<Json, Error>| {
+            explored
+                .cache
+                .ask(&program, line.state(), token, |solution| answer(solution, commentary))
         };
         Ok(match question.about {
             Topic::Game => self.introduction.clone(),
             Topic::QuickStats | Topic::Stats => {
-                self.stats(question.about == Topic::QuickStats, token)?
+                self.stats(&explored, question.about == Topic::QuickStats, token)?
             }
-            Topic::Board => board(commentary, question.position.as_deref(), question.seed)?,
-            Topic::Value => ask(values::value)?,
-            Topic::Moves => ask(values::moves)?,
-            Topic::Line => ask(values::best_line)?,
+            Topic::Board => board(commentary, &explored.title, question.seed)?,
+            Topic::Value => ask(&values::value)?,
+            Topic::Moves => ask(&values::moves)?,
+            Topic::Choices => choices(commentary, &question.listing),
+            Topic::Ratings => {
+                ask(&|solution, it| values::ratings(solution, it, &question.listing))?
+            }
+            Topic::Line => ask(&values::best_line)?,
             Topic::Shuffle => {
                 let state =
                     positions::shuffled(program.rules(), line.state().clone(), question.seed);
@@ -135,8 +143,8 @@ impl Explorer {
     }
 
     /// If `quick`, gives `null` for a game that is too large to count at once.
-    fn stats(&self, quick: bool, token: &CancelToken) -> Result<Json, Error> {
-        if let Some(stats) = self.stats.get() {
+    fn stats(&self, game: &Explored, quick: bool, token: &CancelToken) -> Result<Json, Error> {
+        if let Some(stats) = game.stats.get() {
             return Ok(stats.clone());
         }
         let (mut settings, switch) =
@@ -147,12 +155,12 @@ impl Explorer {
                 Some(settings.limits.states.map_or(QUICK_STATES, |limit| limit.min(QUICK_STATES)));
             settings.limits.time = Some(QUICK_TIME);
         }
-        let counted = token.during(&switch, || match &self.whole {
+        let counted = token.during(&switch, || match &game.whole {
             Some(whole) if quick && whole.monitor.states() > 20 * QUICK_STATES => Ok(Json::Null),
-            Some(whole) => figures(whole, self.program.style()),
+            Some(whole) => figures(whole, game.program.style()),
             None => figures(
-                &self.program.solver.solve(Vec::new(), settings, None)?,
-                self.program.style(),
+                &game.program.solver.solve(Vec::new(), settings, None)?,
+                game.program.style(),
             ),
         });
         match counted {
@@ -162,7 +170,7 @@ impl Explorer {
                 }
                 | Error::TooLarge { .. },
             ) if quick => Ok(Json::Null),
-            Ok(stats) if !stats.is_null() => Ok(self.stats.get_or_init(|| stats).clone()),
+            Ok(stats) if !stats.is_null() => Ok(game.stats.get_or_init(|| stats).clone()),
             other => other,
         }
     }

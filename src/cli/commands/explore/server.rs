@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::net::Ipv4Addr;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -15,6 +15,8 @@ use tokio::net::TcpListener;
 
 use super::questions::{Explorer, Question};
 use crate::cli::failure::{Failure, say};
+use crate::cli::options::Options;
+use crate::cli::positions::Build;
 use crate::cli::session::Session;
 use crate::cli::solution_cache::CancelToken;
 
@@ -30,7 +32,7 @@ macro_rules! served {
     };
 }
 
-const FILES: [(&str, &str, &str); 10] = [
+const FILES: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     served!("page.css", "text/css; charset=utf-8"),
     served!("page.js", SCRIPT),
@@ -38,6 +40,8 @@ const FILES: [(&str, &str, &str); 10] = [
     served!("board.js", SCRIPT),
     served!("dom.js", SCRIPT),
     served!("figures.js", SCRIPT),
+    served!("moves.js", SCRIPT),
+    served!("narration.js", SCRIPT),
     served!("panels.js", SCRIPT),
     served!("server.js", SCRIPT),
     served!("turns.js", SCRIPT),
@@ -45,6 +49,8 @@ const FILES: [(&str, &str, &str); 10] = [
 
 pub fn explore(
     session: &mut Session<'_>,
+    build: Build<'_>,
+    options: &Options,
     port: Option<u16>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
@@ -56,7 +62,8 @@ pub fn explore(
             Failure::input(format!("cannot listen on port {port}: {error}. Choose another, or --port 0 for any that is free"))
         })?,
     };
-    let explorer = Arc::new(Explorer::new(session)?);
+    let (orders, ordered) = mpsc::channel();
+    let explorer = Explorer::new(session, options.depends_on_position().then_some(orders))?;
     session.print(out, &format!("http://{}/", listener.local_addr()?))?;
     if !session.arguments.quiet {
         say("Open that address in a browser. Ctrl-C ends the program.");
@@ -68,7 +75,13 @@ pub fn explore(
         .route("/ask", post(ask))
         .layer(DefaultBodyLimit::max(MAX_BYTES))
         .layer(middleware::from_fn(guard));
-    Ok(runtime.block_on(axum::serve(listener, router.with_state(explorer)).into_future())?)
+    let serving = axum::serve(listener, router.with_state(Arc::new(explorer))).into_future();
+    let server = std::thread::Builder::new().spawn(move || runtime.block_on(serving))?;
+    for (position, reply) in ordered {
+        // The question may have failed meanwhile.
+        let _ = reply.send(build(&options.at(&position)));
+    }
+    Ok(server.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
 }
 
 /// Checks `Host`, to prevent DNS rebinding, and adds the security headers.

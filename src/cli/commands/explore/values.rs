@@ -5,12 +5,14 @@ use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
 
-use super::board::{MAX_MOVES, named};
+use super::board::named;
+use super::listing::{Listing, PAGE};
 use super::released;
 use crate::cli::amount::Amount;
 use crate::cli::commentary::Commentary;
+use crate::cli::draw_rule::Verdict;
 use crate::cli::style::percent;
-use crate::erased::Ply;
+use crate::erased::{Name, Ply};
 use crate::error::Error;
 use crate::game::Scoring;
 use crate::solution::{AnyChoice, AnySolution};
@@ -42,9 +44,10 @@ fn sign(commentary: Commentary<'_>, entry: AnyEntry) -> Option<i8> {
 
 pub fn value(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json, Error> {
     let state = commentary.line.state();
-    let (entry, best) = (solution.entry_at(state)?, solution.best_ply(state)?);
+    let verdict = commentary.verdict(solution.entry_at(state)?)?;
+    let (entry, best) = (verdict.ruled(), commentary.best_ply(solution)?);
     Ok(json!({
-        "verdict": commentary.result(commentary.verdict(entry)?),
+        "verdict": commentary.result(verdict),
         "sign": sign(commentary, entry),
         "bestId": best.as_ref().map(|(ply, _)| ply.place),
 
@@ -53,30 +56,50 @@ pub fn value(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json,
     }))
 }
 
+/// The first page of the moves, and after it those that are made on the board.
 pub fn moves(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json, Error> {
-    let Commentary { game, style, line, .. } = commentary;
-    let moves = solution.ranked_moves(line.state())?;
-    let rated = moves.iter().take(MAX_MOVES).map(|(name, choice)| {
-        let (&AnyChoice { entry, place, probability, .. }, best) = (choice, moves[0].1.entry);
-        let is_choice = probability.is_none();
-        let is_best = is_choice && entry.value.is_some() && entry == best;
-        let [label, badge] = words(commentary, entry);
-        json!({
-            "id": place,
-            "move": name,
-            "description": game.move_description(line.state(), &choice.mv),
-            "best": is_best,
-            "label": label,
-            "badge": badge,
-            "sign": sign(commentary, entry).or((is_choice && entry.value == best.value).then_some(1)),
-            "loses": (is_choice && !is_best).then(|| loss(commentary, best, entry)),
+    let moves = commentary.ranked_moves(solution)?;
+    let picture = commentary.game.named_picture(&commentary.line.history());
+    let clicks = picture.iter().flat_map(|picture| &picture.clicks);
+    let on_board = HashSet::<_>::from_iter(clicks.map(|click| &click.mv.0));
+    let shown = (0..).zip(&moves).filter(|(at, mv)| *at < PAGE || on_board.contains(&mv.0));
+    Ok(shown.map(|(_, mv)| rating(commentary, mv, moves[0].2.ruled())).collect())
+}
 
-            "value": style.word(entry.value),
-            "distance": entry.distance.moves(),
-            "kind": released::kind(entry, best, style),
-        })
-    });
-    Ok(rated.collect())
+pub fn ratings(
+    solution: &AnySolution,
+    commentary: Commentary<'_>,
+    listing: &Listing,
+) -> Result<Json, Error> {
+    let moves = commentary.ranked_moves(solution)?;
+    Ok(listing.page(moves.iter(), |mv| &mv.0, |mv| rating(commentary, mv, moves[0].2.ruled())))
+}
+
+fn rating(
+    commentary @ Commentary { game, style, line, .. }: Commentary<'_>,
+    (name, choice, verdict): &(Name, AnyChoice, Verdict),
+    best: AnyEntry,
+) -> Json {
+    let (entry, is_choice) = (verdict.ruled(), choice.probability.is_none());
+    let loss = best.value.zip(entry.value).map(|(best, own)| Amount::from(best).minus(own.into()));
+    // Expected values that are equal may differ in their bounds, so a tie is a loss that may be 0.
+    let ties = is_choice && loss.is_some_and(|loss| loss.sign().is_le());
+    let [label, badge] = words(commentary, entry);
+    json!({
+        "id": choice.place,
+        "move": name,
+        "description": game.move_description(line.state(), &choice.mv),
+        "probability": choice.probability.map(|probability| percent(probability.get(), 1)),
+        "best": ties && (!style.outcomes || entry == best),
+        "label": verdict.drawn_by.map_or(label, |rule| format!("draw by {rule}")),
+        "badge": badge,
+        "sign": sign(commentary, entry).or(ties.then_some(1)),
+        "loses": loss.filter(|_| is_choice && !ties).and_then(|loss| given_away(commentary, loss)),
+
+        "value": style.word(entry.value),
+        "distance": entry.distance.moves(),
+        "kind": released::kind(entry, best, style),
+    })
 }
 
 /// What a move is worth, in full and short enough for a tile: `win in 3` and `W3`.
@@ -113,15 +136,9 @@ fn words(commentary: Commentary<'_>, entry: AnyEntry) -> [String; 2] {
 }
 
 /// In a game with chance, what a move gives away against the best.
-fn loss(
-    Commentary { style, .. }: Commentary<'_>,
-    best: AnyEntry,
-    entry: AnyEntry,
-) -> Option<String> {
-    let Amount::Real(loss) = Amount::from(best.value?).minus(entry.value?.into()) else {
-        return None;
-    };
-    (loss.shortest() > 0.0).then(|| match style.win_chance {
+fn given_away(Commentary { style, .. }: Commentary<'_>, loss: Amount) -> Option<String> {
+    let Amount::Real(loss) = loss else { return None };
+    Some(match style.win_chance {
         true => percent(loss.halved().shortest(), 2),
         false => style.units.rounded(Amount::Real(loss), 3).trim_start_matches('-').into(),
     })
@@ -129,25 +146,28 @@ fn loss(
 
 pub fn best_line(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json, Error> {
     let Commentary { game, line, .. } = commentary;
-    let (mut state, mut seen) = (line.state().clone(), HashSet::new());
+    let (mut ahead, mut seen) = (line.clone(), HashSet::new());
     let (mut plies, mut steps) = (Vec::new(), Vec::new());
     // Past the moves that are shown, the line is followed only to learn whether it circles.
     let limit = if solution.table.is_lazy() { LONGEST_LINE } else { LONGEST_WALK };
     let (note, ending) = loop {
+        let state = ahead.state();
         if !seen.insert(state.clone()) {
             break ("and round again, for ever", "The line circles: a position repeats, for ever.");
-        } else if game.chance_moves(&state) {
+        } else if game.chance_moves(state) {
             break ("and then chance moves", "Then chance moves.");
         }
-        let Some((ply, _)) = solution.best_ply(&state)? else { break ("", "") };
+        let Some((ply, _)) = commentary.continued(&ahead).best_ply(solution)? else {
+            break ("", "");
+        };
         if seen.len() > limit {
             break ("and so on", "");
         }
-        let before = std::mem::replace(&mut state, ply.step.state.clone());
         if plies.len() < LONGEST_LINE {
-            steps.push(named(game, &before, &ply));
-            plies.push(ply);
+            steps.push(named(game, state, &ply));
+            plies.push(ply.clone());
         }
+        ahead.played.push(ply);
     };
     let is_cut = seen.len() > LONGEST_LINE + 1 || note == "and so on";
     let (note, ending) = match is_cut {
@@ -164,17 +184,18 @@ pub fn best_line(solution: &AnySolution, commentary: Commentary<'_>) -> Result<J
     }))
 }
 
-/// The tiles that a single player's best line visits, for as long as the board under it stays the same.
-fn path(Commentary { game, style, line, .. }: Commentary<'_>, plies: &[Ply]) -> Vec<usize> {
+/// The places on the whole board that a single player's best line visits, for as long as that stays the same.
+fn path(Commentary { game, style, line, .. }: Commentary<'_>, plies: &[Ply]) -> Vec<[usize; 2]> {
     let Some(shown) = game.picture(&line.history()).filter(|_| style.is_single_player) else {
         return Vec::new();
     };
     let mut line = line.clone();
     let targets = plies.iter().map_while(|ply| {
-        let clicks =
-            game.named_picture(&line.history()).filter(|it| it.has_text_of(&shown))?.clicks;
+        let picture = game.named_picture(&line.history());
+        let picture = picture.filter(|it| it.part.is_some() || it.has_text_of(&shown))?;
         line.played.push(ply.clone());
-        Some(clicks.into_iter().find(|click| click.mv.1 == Some(ply.place))?.target)
+        let click = picture.clicks.iter().find(|click| click.mv.0 == ply.name);
+        Some(click.map(|click| picture.place_on_whole(click.target)))
     });
-    Some(Vec::from_iter(targets)).filter(|path| path.len() > 1).unwrap_or_default()
+    Some(Vec::from_iter(targets.flatten())).filter(|path| path.len() > 1).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ import { make, signClass } from "./dom.js";
  * @import {Content} from "./dom.js"
  * @import {Click, Picture, Rating, Tile} from "./server.js"
  * @import {View} from "./turns.js"
- * @typedef {{view: View, picture: Picture, ratings: Rating[], path: number[], isLocked: boolean}} Scene
+ * @typedef {{view: View, picture: Picture, ratings: Rating[], path: number[][], isLocked: boolean}} Scene
  */
 
 /** Which of nine places, in reading order, have a pip on each face of a die. */
@@ -34,6 +34,20 @@ export function drawPicture(scene) {
   const cells = tiles.flatMap((_, at) => [at % columns === 0 && label(rowLabels[at / columns]), drawTile(scene, at, digits)]);
   const below = columnLabels.length ? ["", ...columnLabels.slice(0, columns)].map(label) : [];
   return make("div", { class: "tiles", style: `--columns: ${columns}; --rows: ${tiles.length / columns}` }, ...cells, ...below);
+}
+
+/**
+ * Says that the picture is a part of the board. If there is a best path, a map shows the whole of it.
+ * @param {Picture} picture
+ * @param {number[][]} path
+ */
+export function drawPart({ part, columns, tiles }, path) {
+  if (!part) return [];
+  const [[height, width], [y, x]] = [part.size, part.corner];
+  const words = make("p", {}, "Only a part of the board is shown.", path.length > 0 && " The map has all of it, with that part and the best line.");
+  const points = path.map(([row, column]) => `${column + 0.5},${row + 0.5}`).join(" ");
+  const shapes = [make("rect", { x, y, width: columns, height: tiles.length / columns }), make("polyline", { points })];
+  return [path.length > 0 && make("svg", { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", "aria-hidden": true }, ...shapes), words];
 }
 
 /**
@@ -69,26 +83,30 @@ function drawTile(scene, at, digits) {
   const tile = picture.tiles[at];
   const [click, lifts] = [moveTo(scene, at), picture.clicks.filter(({ selected }) => selected.includes(at))];
   const isSelected = view.selected.includes(at);
+  const [top, left] = picture.part?.corner ?? [0, 0];
   const classes = classList("tile", {
+    selected: isSelected,
+    numbered: tile.pips === null && /\d/.test(tile.text),
     dark: tile.dark,
     faded: tile.faded,
     bare: tile.bare,
     captioned: tile.caption !== "",
     changed: picture.changed.includes(at),
-    ahead: path.includes(at),
+    ahead: path.some(([row, column]) => row - top === Math.floor(at / picture.columns) && column - left === at % picture.columns),
   });
   const name = spoken(scene, at);
   /** The best of these moves. @param {Click[]} clicks */
-  const bestOf = (clicks) => ratings.find(({ id }) => clicks.some((click) => click.id === id));
+  const bestOf = (clicks) => ratings.find(({ move }) => clicks.some((click) => click.move === move));
   /** What is seen, and the words that a screen reader says in its place. @type {(words: string, rating?: Rating) => Content[]} */
   const content = (words, rating) => {
     const caption = tile.caption && make("span", { class: "caption" }, tile.caption);
-    const badge = rating && make("span", { class: `badge ${signClass(rating.sign)}${rating.best ? " best" : ""}` }, rating.badge);
+    const badge = rating && make("span", { class: `badge ${signClass(rating.sign)}${rating.best ? " best" : ""}`, style: `--letters: ${letters(rating.badge) + (rating.sign === null ? 0 : 2)}` }, rating.badge);
     return [make("span", { "aria-hidden": true }, drawFace(tile, digits), caption, badge), make("span", { class: "unseen" }, words)];
   };
 
   if (click && !isSelected) {
-    const [rating, move] = [bestOf([click]), view.board.choices.find(({ id }) => id === click.id)];
+    const rating = bestOf([click]);
+    const move = rating ?? view.board.choices.find(({ id }) => id === click.id);
     const title = `Play ${click.move}${move?.description ? `, ${move.description}` : ""}${rating ? `: ${rating.label}` : ""}`;
     // Of several tiles for one move, the first shows its value and takes the keyboard's focus.
     const isFirst = picture.clicks.find(({ id }) => id === click.id)?.to === at;

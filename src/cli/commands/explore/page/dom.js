@@ -2,6 +2,8 @@
 
 /** @typedef {Node | string | null | undefined | false} Content What is not a node or a string is left out. */
 
+const SVG_TAGS = ["svg", "rect", "polyline"];
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
@@ -14,14 +16,14 @@ const nodes = (content) => content.flatMap((part) => (part ? [typeof part === "s
  * @param {...Content} content
  */
 export function make(tag, attributes, ...content) {
-  const element = document.createElement(tag);
+  const element = SVG_TAGS.includes(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) setAttribute(element, name, value);
   element.append(...nodes(content));
   return element;
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {HTMLElement | SVGElement} element
  * @param {string} name
  * @param {string | number | boolean | null | undefined} value
  */
@@ -82,6 +84,9 @@ export function sentence(text) {
   const words = text instanceof Error ? text.message : String(text);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
+
+/** @param {string} [text] */
+export const working = (text) => make("span", { class: "working" }, text);
 
 /** The class of a value that is bad, level or good. @param {number | null} sign */
 export const signClass = (sign) => (sign === null ? "" : ["bad", "level", "good"][sign + 1]);

@@ -2,9 +2,9 @@
 
 import { readAddress, SIDES } from "./address.js";
 import { byId, onButton } from "./dom.js";
-import { showFigures } from "./figures.js";
+import { listenForFigures, showFigures } from "./figures.js";
 import { draw, drawError } from "./panels.js";
-import { ask, NoAnswer, START, watch } from "./server.js";
+import { ask, NoAnswer, PAGE, START, watch } from "./server.js";
 import { Match } from "./turns.js";
 
 /** @type {Record<string, string>} */
@@ -43,6 +43,27 @@ function listenForMoves(match) {
   onList("moves", ({ move }) => match.play(Number(move)));
   onList("line", ({ steps }) => match.play(...(match.view?.line?.steps.slice(0, Number(steps)).map(({ id }) => id) ?? [])));
   onList("history", ({ moves }) => match.travel(Number(moves)));
+
+  /** @param {Partial<import("./server.js").Listing>} changes */
+  const browse = (changes) => void match.browse(changes).then(() => (byId("moves").scrollTop = 0));
+  byId("find").addEventListener("input", () => browse({ find: byId("find").value, from: 0 }));
+  onButton("earlier", () => browse({ from: (match.view?.listing.from ?? 0) - PAGE }));
+  onButton("later", () => browse({ from: (match.view?.listing.from ?? 0) + PAGE }));
+}
+
+/** Arrow keys pass through the other sides, for which the solver must not move. It waits for Enter or Tab. @param {Match} match */
+function listenForSides(match) {
+  let [isPassing, hasPassed] = [false, false];
+  const choose = () => {
+    hasPassed = isPassing;
+    match.chooseSolver(byId("solver").value ? SIDES.indexOf(byId("solver").value) : null, isPassing);
+  };
+  byId("solver").addEventListener("keydown", ({ key }) => {
+    isPassing = key !== "Enter" && key !== "Tab";
+    if (hasPassed && !isPassing) choose();
+    setTimeout(() => (isPassing = false));
+  });
+  byId("solver").addEventListener("change", choose);
 }
 
 /** @param {Match} match */
@@ -60,11 +81,10 @@ function listenForControls(match) {
     // The position's name may leave out the sides and the totals, so the game goes on unless something was typed.
     if (match.draft !== null) match.begin({ position: byId("position").value.trim() || null, after: [] });
   });
-  byId("solver").addEventListener("change", () => match.chooseSolver(byId("solver").value ? SIDES.indexOf(byId("solver").value) : null));
   byId("values").addEventListener("change", () => match.setOptions({ showsValues: byId("values").checked }));
   byId("rolls").addEventListener("change", () => match.setOptions({ picksRolls: byId("rolls").checked }));
   addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey }) => {
-    if (altKey || ctrlKey || metaKey || target === byId("position") || target === byId("solver")) return;
+    if (altKey || ctrlKey || metaKey || ["position", "solver", "find"].some((id) => target === byId(id))) return;
     if (key === "Escape") match.select([]);
     else if (KEYS[key]) byId(KEYS[key]).click();
   });
@@ -72,21 +92,24 @@ function listenForControls(match) {
 
 async function start() {
   const game = await ask("game", START);
-  document.title = byId("title").textContent = game.title;
   byId("opponent").hidden = game.lone;
   byId("pause").hidden = game.lone && !game.hasChance;
   byId("dice").hidden = !game.hasChance;
   byId("shuffle").hidden = !game.canShuffle;
 
   /** @type {Match} */
-  const match = new Match(game, () => draw(match));
+  const match = new Match(game, () => {
+    draw(match);
+    if (match.view) showFigures(match.view);
+  });
   match.draft = byId("position").value || null;
   const restore = () => void match.restore(readAddress());
   listenForMoves(match);
   listenForControls(match);
+  listenForSides(match);
   addEventListener("popstate", restore);
   restore();
-  showFigures((position) => {
+  listenForFigures((position) => {
     match.begin({ position, after: [] });
     revealBoard();
   });

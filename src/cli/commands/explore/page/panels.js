@@ -1,13 +1,14 @@
 // Draws a match: its result, whose turn it is, the board, and the lists of moves.
 
 import { SIDES } from "./address.js";
-import { drawPicture } from "./board.js";
-import { byId, fill, make, sentence, signClass } from "./dom.js";
+import { drawPart, drawPicture } from "./board.js";
+import { byId, fill, make, sentence, signClass, working } from "./dom.js";
+import { drawMoves } from "./moves.js";
+import { narration } from "./narration.js";
 import { NoAnswer } from "./server.js";
 
 /**
  * @import {Content} from "./dom.js"
- * @import {Move, Rating} from "./server.js"
  * @import {Match, View} from "./turns.js"
  */
 
@@ -21,6 +22,7 @@ export function draw(match) {
   drawControls(match);
   if (!view) return;
   const { board, value } = view;
+  fill("title", (document.title = board.title));
   Object.assign(document.body.dataset, { phase: match.phase, sides: board.sides.join(" ") });
   byId("game").setAttribute("aria-busy", String(match.isLoading));
   if (match.draft === null && byId("position").value !== board.written) byId("position").value = board.written;
@@ -29,12 +31,13 @@ export function draw(match) {
   const pending = view.work === "failed" ? make("span", {}, "This position is not solved.") : working("Working out this position…");
   fill("verdict", showsResult && (value ? make("span", { class: signClass(ownSign(match, view)) }, value.verdict) : pending));
   fill("turn", turn(match, view));
-  fill("last", lastMoves(match, view));
+  fill("last", narration(match, view));
 
   const isLocked = match.phase !== "waiting";
   const [ratings, path] = options.showsValues ? [view.moves ?? [], view.line?.path ?? []] : [[], []];
   const { picture } = board;
   fill("board", picture ? drawPicture({ view, picture, ratings, path, isLocked }) : make("pre", { tabindex: 0 }, board.diagram ?? board.written));
+  fill("part", ...(picture ? drawPart(picture, path) : [board.isTooLarge && make("p", {}, "The board is too large to draw.")]));
   drawStanding(match, view);
   drawMoves(view, options.showsValues, isLocked);
   byId("best-line").hidden = !options.showsValues;
@@ -51,12 +54,9 @@ export function drawError(error) {
   fill("message", error !== null && sentence(error));
 }
 
-/** @param {string} [text] */
-const working = (text) => make("span", { class: "working" }, text);
-
 /** The sign of the result for the person or, if they play both sides, for the first. @param {Match} match @param {View} view */
-function ownSign({ options }, { board, value }) {
-  const side = options.solver === 0 ? 1 : 0;
+function ownSign({ solver }, { board, value }) {
+  const side = solver === 0 ? 1 : 0;
   return value && value.sign !== null ? value.sign * (board.side === side ? 1 : -1) : null;
 }
 
@@ -81,7 +81,7 @@ function drawControls(match) {
 /** The phase in words. @param {Match} match @param {View} view */
 function turn(match, view) {
   const { sides, side, roll } = view.board;
-  const { solver } = match.options;
+  const { solver } = match;
   const isSolvers = side === solver;
   switch (match.phase) {
     case "over": {
@@ -99,30 +99,10 @@ function turn(match, view) {
   }
 }
 
-/** What was rolled or played last without the person. @param {Match} match @param {View} view */
-function lastMoves(match, { board: { history, sides } }) {
-  const since = history.slice(history.findLastIndex((turn) => !turn.isRoll && !match.isAutomatic(turn)) + 1);
-  /** The dice of one throw are told together. @type {(typeof history)[]} */
-  const groups = [];
-  for (const turn of since) {
-    const group = groups.at(-1);
-    if (group && turn.isRoll && group[0].isRoll && group[0].side === turn.side) group.push(turn);
-    else groups.push([turn]);
-  }
-  const { solver } = match.options;
-  const told = groups.slice(-2).map((group) => {
-    const [{ side, isRoll, description }] = group;
-    const who = side === solver ? "the solver" : solver !== null || match.game.lone ? "you" : sides[side];
-    const what = group.slice(-8).map(({ name }) => name).join(", ");
-    return `${sentence(who)} ${isRoll ? "rolled" : "played"} ${what}${description && group.length === 1 ? ` (${description})` : ""}.`;
-  });
-  return told.join(" ");
-}
-
 /** Each side with its colour and its points, or else the running total. @param {Match} match @param {View} view */
-function drawStanding({ game, options, phase }, { board }) {
+function drawStanding({ game, solver, phase }, { board }) {
   const sides = board.sides.map((name, side) => {
-    const who = options.solver === null ? "" : options.solver === side ? " (the solver)" : " (you)";
+    const who = solver === null ? "" : solver === side ? " (the solver)" : " (you)";
     const isToMove = side === board.side && phase !== "over";
     const points = board.points && make("strong", {}, ` ${board.points[side]}`);
     return make("span", { class: `side${isToMove ? " to-move" : ""}` }, marker(side), sentence(name) + who, points);
@@ -135,37 +115,11 @@ const marker = (side) => make("i", { class: `marker ${SIDES[side]}` });
 
 /**
  * @param {View} view
- * @param {boolean} showsValues
- * @param {boolean} isLocked
- */
-function drawMoves({ board, moves, work }, showsValues, isLocked) {
-  const probabilities = new Map(board.choices.map(({ id, probability }) => [id, probability]));
-  /** @type {(move: Move, ...notes: Content[]) => Node} */
-  const item = ({ id, name, description }, ...notes) => {
-    const probability = probabilities.get(id);
-    const what = [description, probability && `${probability} of rolls`].filter(Boolean).join("; ");
-    const words = make("span", { class: "words" }, make("span", { class: "name" }, name), " ", make("span", { class: "quiet" }, what));
-    return make("li", {}, make("button", { "data-move": id, "aria-disabled": isLocked }, words, ...notes));
-  };
-  /** @param {Rating} rating */
-  const rated = (rating) => {
-    const note = rating.best ? "best" : rating.loses && `loses ${rating.loses}`;
-    const label = make("span", { class: `value ${signClass(rating.sign)}` }, rating.label);
-    return item({ ...rating, name: rating.move }, " ", make("span", {}, make("span", { class: "note quiet" }, note), " ", label));
-  };
-  const isWorking = showsValues && !isLocked && work !== "failed";
-  const items = showsValues && moves ? moves.map(rated) : board.choices.map((move) => item(move, isWorking && working()));
-  fill("moves-title", board.roll === null ? "Moves" : "Rolls");
-  fill("moves", ...(items.length ? items : [make("li", { class: "quiet" }, "None: the game is over.")]));
-}
-
-/**
- * @param {View} view
  * @param {boolean} isLocked
  */
 function drawLine({ line, work }, isLocked) {
   const steps = line?.steps.map(({ name, description }, at) => make("button", { "data-steps": at + 1, "aria-disabled": isLocked, title: description }, name));
-  fill("line-ending", line && (line.ending || (line.steps.length === 0 && "None.")));
+  fill("line-ending", line && (line.ending || (line.steps.length === 0 && "None.") || (line.steps.length > 20 && `${line.steps.length} moves in all.`)));
   fill("line", ...(steps ?? [work !== "failed" && working("Working…")]));
 }
 
@@ -176,8 +130,9 @@ function drawHistory({ path, game }, { place, board }) {
     const attributes = { "data-moves": moves, "aria-current": moves === place.after.length ? "step" : null, "aria-label": label, title: label };
     return make("button", { ...attributes, class: path[moves - 1]?.isRoll ? "roll" : null }, ...content);
   };
-  const steps = path.map(({ name, description, side, isRoll }, at) => {
-    const label = `${sentence(board.sides[side])} ${isRoll ? "rolls" : "plays"} ${name}${description ? `, ${description}` : ""}`;
+  const steps = path.map(({ name, description, side, isRoll, solver }, at) => {
+    const who = solver === null ? "" : solver === side ? " (the solver)" : " (you)";
+    const label = `${sentence(board.sides[side])}${who} ${isRoll ? "rolls" : "plays"} ${name}${description ? `, ${description}` : ""}`;
     return step(at + 1, label, !game.lone && marker(side), name);
   });
   fill("history", step(0, null, place.position ?? "start"), ...steps);

@@ -6,11 +6,13 @@
 //   over
 
 import { newSeed, writeAddress } from "./address.js";
-import { ask, NoAnswer, START } from "./server.js";
+import { ask, NoAnswer, PAGE, START } from "./server.js";
 
 /**
  * @import {Options} from "./address.js"
- * @import {Board, Game, Line, Move, MoveId, Place, Rating, Turn, Value} from "./server.js"
+ * @import {Board, Game, Line, Listing, Move, MoveId, Page, Picture, Place, Rating, Turn, Value} from "./server.js"
+ *
+ * @typedef {Move & Turn & {solver: number | null}} Played A move, with the side that the solver had when it was made.
  *
  * @typedef {object} View The position that is shown, with the answers that have come so far.
  * @property {{position: string | null, after: number[]}} place
@@ -18,6 +20,8 @@ import { ask, NoAnswer, START } from "./server.js";
  * @property {Value} [value]
  * @property {Rating[]} [moves]
  * @property {Line} [line]
+ * @property {Listing} listing
+ * @property {Page & {from: number}} [page] The answer to the listing, once the person has changed that.
  * @property {number[]} selected The tiles that the person has picked up.
  * @property {boolean} isSeen Whether it has been shown for long enough that the solver may move.
  * @property {"idle" | "asking" | "failed"} work
@@ -29,12 +33,22 @@ const [MOVE_DELAY, DIE_DELAY] = [350, 90];
 /** Play pauses after this many moves and rolls in which the person had no say. */
 const LONGEST_REPLY = 200;
 
+/**
+ * The dice that were picked for a move that has been taken back, or else what the game selects.
+ * @param {Picture} picture
+ * @param {Move} [next]
+ */
+function firstSelection({ tiles, clicks }, next) {
+  const picked = clicks.find(({ id, selected }) => id === next?.id && selected.length > 0 && selected.every((at) => tiles[at].pips));
+  return picked?.selected ?? tiles.flatMap((tile, at) => (tile.selected ? [at] : []));
+}
+
 export class Match {
   /** @type {View | undefined} */
   view;
   /** @type {Options} */
   options = { solver: null, showsValues: true, picksRolls: false, seed: 0 };
-  /** The history, with the moves that were taken back. @type {(Move & Turn)[]} */
+  /** The history, with the moves that were taken back. @type {Played[]} */
   path = [];
   /** What the person has typed and the program has not accepted. @type {string | null} */
   draft = null;
@@ -46,8 +60,6 @@ export class Match {
   #loading = null;
   /** The positions since the person last acted. A roll leaves an empty name. @type {string[]} */
   #replies = [];
-  /** How many moves were made when the solver's side was chosen, unless the person has acted since. @type {number | null} */
-  #chosenAt = null;
 
   /**
    * @param {Game} game
@@ -70,6 +82,12 @@ export class Match {
     if (!board || this.error instanceof NoAnswer) return "paused";
     if (!this.#wantsBest && !this.isAutomatic({ side: board.side, isRoll: board.roll !== null })) return "waiting";
     return this.#isPaused ? "paused" : "thinking";
+  }
+
+  /** The solver's side. A game that is over stays with those who finished it. */
+  get solver() {
+    const last = this.phase === "over" && this.path[(this.view?.place.after.length ?? 0) - 1];
+    return last ? last.solver : this.options.solver;
   }
 
   get isLoading() {
@@ -115,6 +133,21 @@ export class Match {
     this.#update();
   }
 
+  /** Turns to another page of the moves. @param {Partial<Listing>} changes */
+  async browse(changes) {
+    const { view } = this;
+    if (!view) return;
+    const listing = (view.listing = { ...view.listing, ...changes });
+    this.draw();
+    try {
+      const page = await ask(this.options.showsValues && view.moves ? "ratings" : "choices", { ...view.place, listing }, view.leaving.signal);
+      if (view.listing === listing) view.page = { ...page, from: listing.from };
+      this.draw();
+    } catch (error) {
+      if (!view.leaving.signal.aborted) this.report(error);
+    }
+  }
+
   /**
    * Goes to the position after so many moves of the history. Short of its end, the solver then waits.
    * @param {number | null} moves
@@ -126,7 +159,7 @@ export class Match {
 
   /** Begins a game, with new dice. @param {Place} place */
   begin(place) {
-    void this.#visit(place, "person", { options: { seed: newSeed() } });
+    void this.#visit(place, "person", { options: { seed: newSeed() }, solverAt: () => null });
   }
 
   async shuffle() {
@@ -137,15 +170,17 @@ export class Match {
     }
   }
 
-  /** Goes to what the address says. @param {{place: Place | null, options: Options}} address */
-  async restore({ place, options }) {
+  /** Goes to what the address says. @param {{place: Place | null, options: Options, solvers: (number | null)[]}} address */
+  async restore({ place, options, solvers }) {
     options = { ...options, solver: this.game.lone ? null : options.solver };
     if (this.view) this.draft = null;
-    await this.#visit(place ?? this.game, "address", { options });
+    /** @param {number} at */
+    const solverAt = (at) => (!place || this.game.lone ? null : at < solvers.length ? solvers[at] : options.solver);
+    await this.#visit(place ?? this.game, "address", { options, solverAt });
     if (this.view || this.isLoading) return;
     // The address was refused. Its error stays, above the game's own start.
     const { error } = this;
-    await this.#visit(this.game, "address", { options });
+    await this.#visit(this.game, "address", { options, solverAt: () => null });
     this.report(error);
   }
 
@@ -157,22 +192,14 @@ export class Match {
   }
 
   /**
-   * Takes back what the solver has played under the last choice, unless the person has acted since. The arrow keys
-   * pass through the other choices, and those must leave no trace.
+   * The game goes on as it stands. Short of the history's end the solver waits, since its move would replace the rest.
    * @param {number | null} solver
+   * @param {boolean} waits Whether it waits in any case.
    */
-  chooseSolver(solver) {
+  chooseSolver(solver, waits) {
     this.#cancelReply();
-    // Where the person has made no move at all, everything so far was the solver's.
-    this.#chosenAt ??= this.previous === null ? 0 : this.#moves;
     this.options.solver = solver;
-    [this.#isPaused, this.#wantsBest] = [false, false];
-    if (this.view && this.#loading?.isReply !== false) {
-      const moves = this.#chosenAt;
-      // Forward must not replay, for the solver, a move that the person chose.
-      this.path = this.path.slice(0, moves);
-      if (moves < this.#moves) void this.#visit(this.#onPath(this.view, moves), "choice");
-    }
+    [this.#isPaused, this.#wantsBest, this.#replies] = [waits || this.#moves < this.path.length, false, []];
     this.setOptions({});
   }
 
@@ -180,6 +207,7 @@ export class Match {
   setOptions(changes) {
     Object.assign(this.options, changes);
     this.#remember(false);
+    if ("showsValues" in changes) this.#browseAgain();
     this.#update();
   }
 
@@ -189,6 +217,11 @@ export class Match {
     this.error = error;
     if (hasReturned) this.#retry();
     else this.#update();
+  }
+
+  /** A page that the person has turned to gains or loses its values. */
+  #browseAgain() {
+    if (this.view?.page || this.view?.listing.find || this.view?.listing.from) void this.browse({});
   }
 
   #retry() {
@@ -221,32 +254,31 @@ export class Match {
   /** @param {boolean} isNewEntry */
   #remember(isNewEntry) {
     if (!this.view) return;
-    const { place, board } = this.view;
-    const names = board.history.map(({ name }) => name);
-    writeAddress({ position: place.position, names, options: this.options, hasChance: this.game.hasChance }, isNewEntry);
+    const { position, after } = this.view.place;
+    writeAddress({ position, moves: this.path.slice(0, after.length), options: this.options, hasChance: this.game.hasChance }, isNewEntry);
   }
 
   /**
    * Turns to a position. Until its board arrives nobody can move, and if it is refused nothing has changed.
    * @param {Place} place
-   * @param {"person" | "reply" | "choice" | "address"} cause
-   * @param {{moves?: number, pauses?: boolean, options?: Partial<Options>}} how
+   * @param {"person" | "reply" | "address"} cause
+   * @param {{moves?: number, pauses?: boolean, options?: Partial<Options>, solverAt?: (at: number) => number | null}} how
    */
-  async #visit(place, cause, { moves, pauses = false, options = {} } = {}) {
+  async #visit(place, cause, { moves, pauses = false, options = {}, solverAt } = {}) {
     this.#loading?.stop.abort();
-    const [stop, { draft }] = [new AbortController(), this];
+    const [stop, { draft }, { solver }] = [new AbortController(), this, this.options];
+    const made = this.path.slice(0, moves ?? this.view?.place.after.length);
     this.#loading = { stop, isReply: cause === "reply", moves };
     this.draw();
     try {
       const { position, board } = await this.#load(place, options.seed ?? this.options.seed, stop.signal);
       const before = this.options;
       this.options = { ...before, ...options };
-      // Forward must not replay, for the solver or the dice, what they did not choose.
-      if (this.options.solver !== before.solver || (this.game.hasChance && this.options.seed !== before.seed)) this.path = [];
-      this.#show(position, board);
+      // Forward must not replay the rolls of other dice.
+      if (this.game.hasChance && this.options.seed !== before.seed) this.path = [];
+      this.#show(position, board, solverAt ?? ((at) => (at < made.length ? made[at].solver : solver)));
       [this.#isPaused, this.#wantsBest] = [pauses, false];
-      if (cause !== "reply") this.#replies = [];
-      if (cause === "person" || cause === "address") [this.#chosenAt, this.error] = [null, null];
+      if (cause !== "reply") [this.#replies, this.error] = [[], null];
       if (cause === "person" && this.draft === draft) this.draft = null;
       this.#remember(cause === "person");
     } catch (error) {
@@ -273,14 +305,17 @@ export class Match {
   /**
    * @param {string | null} position
    * @param {Board} board
+   * @param {(at: number) => number | null} solverAt The solver's side when each move was made.
    */
-  #show(position, board) {
+  #show(position, board, solverAt) {
     const after = board.history.map(({ id }) => id);
     const isOnPath = this.view?.place.position === position && after.every((id, at) => this.path[at]?.id === id);
-    if (!isOnPath) this.path = board.history;
+    this.path = [...board.history.map((turn, at) => ({ ...turn, solver: solverAt(at) })), ...(isOnPath ? this.path.slice(after.length) : [])];
     this.view?.leaving.abort();
+    const selected = board.picture ? firstSelection(board.picture, this.path[after.length]) : [];
+    const listing = { find: "", from: 0 };
     /** @type {View} */
-    const view = (this.view = { place: { position, after }, board, selected: [], isSeen: false, work: "idle", leaving: new AbortController() });
+    const view = (this.view = { place: { position, after }, board, listing, selected, isSeen: false, work: "idle", leaving: new AbortController() });
     const last = board.history.at(-1);
     const isSameThrow = board.roll !== null && (!last || last.side === board.side);
     setTimeout(() => {
@@ -317,15 +352,18 @@ export class Match {
     }
   }
 
-  /** Asks for the next answer that is missing. The solver's own move needs only the value. @param {View} view */
+  /** Asks for the next answer that is missing. The solver's own move needs only the value, and many moves come last. @param {View} view */
   async #analyse(view) {
-    /** @type {("value" | "moves" | "line")[]} */
-    const topics = this.phase === "thinking" ? ["value"] : ["value", "moves", "line"];
+    const { moveCount, hasMoreMoves } = view.board;
+    /** @type {("moves" | "line")[]} */
+    const lists = hasMoreMoves ? ["line"] : moveCount > PAGE ? ["line", "moves"] : ["moves", "line"];
+    const topics = /** @type {const} */ (["value", ...(this.phase === "thinking" ? [] : lists)]);
     const topic = topics.find((topic) => !view[topic]);
     if (!topic) return;
     view.work = "asking";
     try {
       Object.assign(view, { [topic]: await ask(topic, view.place, view.leaving.signal), work: "idle" });
+      if (topic === "moves") this.#browseAgain();
     } catch (error) {
       if (view.leaving.signal.aborted) return;
       [view.work, this.error] = ["failed", error];
