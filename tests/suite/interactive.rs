@@ -151,8 +151,6 @@ mod server {
     use std::net::TcpStream;
     use std::process::{Child, Command, Stdio};
 
-    use serde_json::Value;
-
     use crate::program::{binary, refused, root};
 
     struct Server(Child, String);
@@ -209,32 +207,6 @@ mod server {
         let (example, arguments) = line.split_once(" -- ").unwrap();
         let server = Server::with(example, arguments);
         assert!(server.ask(&server.1, JSON, r#"{"about":"board"}"#).starts_with("HTTP/1.1 200"));
-    }
-
-    /// The answers are those of version 0.1.0, but for the sentence of the verdict. More fields may have been added.
-    #[test]
-    fn the_released_answers_stay() {
-        fn holds(answer: &Value, released: &Value) -> bool {
-            match (answer, released) {
-                (Value::Object(ours), Value::Object(theirs)) => theirs
-                    .iter()
-                    .all(|(key, theirs)| ours.get(key).is_some_and(|ours| holds(ours, theirs))),
-                (Value::Array(ours), Value::Array(theirs)) => {
-                    ours.len() == theirs.len()
-                        && ours.iter().zip(theirs).all(|(ours, theirs)| holds(ours, theirs))
-                }
-                _ => answer == released,
-            }
-        }
-        for line in include_str!("../fixtures/explorer/0.1.0.jsonl").lines() {
-            let (command, question, released): (String, Value, Value) =
-                serde_json::from_str(line).unwrap();
-            let (example, arguments) = command.split_once(' ').unwrap();
-            let server = Server::with(example, arguments);
-            let response = server.ask(&server.1, JSON, &question.to_string());
-            let answer = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-            assert!(holds(&answer, &released), "{line}\n{answer}");
-        }
     }
 
     #[test]

@@ -17,7 +17,6 @@ const MAX_TILES: usize = 2500;
 pub fn board(commentary: Commentary<'_>, title: &str, seed: u64) -> Result<Json, Error> {
     let Commentary { game, style, line, .. } = commentary;
     let (state, history) = (line.state(), line.history());
-    let plies = Vec::from_iter(game.plies(state).take(PAGE));
     let played = history.moves.iter().zip(&line.played).map(|(&(side, state, _), ply)| {
         let mut turn = named(game, state, ply);
         (turn["side"], turn["isRoll"]) = (json!(side as u8), json!(game.chance_moves(state)));
@@ -26,7 +25,6 @@ pub fn board(commentary: Commentary<'_>, title: &str, seed: u64) -> Result<Json,
     let mut picture = game.named_picture(&history);
     let is_too_large = picture.take_if(|picture| picture.tiles.len() > MAX_TILES).is_some();
     let mut moves = game.legal_moves(state).fuse();
-    let so_far = line.total(style.kind.payoff(0));
     Ok(json!({
         "title": title,
         "written": positions::written(commentary),
@@ -34,7 +32,7 @@ pub fn board(commentary: Commentary<'_>, title: &str, seed: u64) -> Result<Json,
         "diagram": game.diagram(&history),
         "picture": picture.map(|picture| drawn(picture, game, line, style.units)),
         "isTooLarge": is_too_large,
-        "choices": Vec::from_iter(plies.iter().cloned().map(choice(commentary))),
+        "choices": Vec::from_iter(game.plies(state).take(PAGE).map(choice(commentary))),
         "moveCount": moves.by_ref().take(MAX_LISTED).count(),
         "hasMoreMoves": moves.next().is_some(),
         "history": Vec::from_iter(played),
@@ -43,12 +41,6 @@ pub fn board(commentary: Commentary<'_>, title: &str, seed: u64) -> Result<Json,
         "points": commentary.points(),
         "standing": commentary.standing(),
         "roll": line.roll(game, seed)?.map(|roll| roll.place),
-
-        // The page does not read these. See `released.rs`.
-        "name": game.name_of(state),
-        "moves": Vec::from_iter(plies.iter().map(|ply| &ply.name)),
-        "firstToMove": line.sides().next() == Some(line.side()),
-        "soFar": line.has_rewards().then(|| style.units.show(so_far)),
     }))
 }
 
@@ -102,7 +94,7 @@ fn drawn(
     });
     let clicks = clicks.into_iter().map(|Click { mv: (name, place), selected, target }| {
         let id = place.map_or_else(|| json!(name), |place| json!(place));
-        json!({ "id": id, "move": name, "selected": selected, "from": selected.first(), "to": target })
+        json!({ "id": id, "move": name, "selected": selected, "to": target })
     });
     json!({
         "columns": columns,

@@ -2,7 +2,6 @@
 
 use serde_json::{Value as Json, json};
 
-use super::released;
 use crate::cli::commands::stats;
 use crate::cli::style::Style;
 use crate::error::Error;
@@ -14,8 +13,7 @@ use crate::value::AnyPayoff;
 pub fn figures(solution: &AnySolution, style: Style) -> Result<Json, Error> {
     let stats = solution.stats()?;
     let reduced = if solution.rules().symmetry { ", up to symmetry" } else { "" };
-    let states = [format!("States{reduced}"), Count(stats.states).to_string()];
-    let mut figures = vec![states.clone()];
+    let mut figures = vec![[format!("States{reduced}"), Count(stats.states).to_string()]];
     figures.extend(stats::values(&stats).filter_map(|(value, count)| {
         let label = match value.map(AnyPayoff::points) {
             None => "With no way to an end",
@@ -31,7 +29,6 @@ pub fn figures(solution: &AnySolution, style: Style) -> Result<Json, Error> {
         let label = if style.outcomes { "Longest win" } else { "Longest best line" };
         Some([label.into(), style.named_distance(entry).unwrap_or(moves)])
     }));
-    let rows = [vec![states], released::rows(&stats, style)].concat();
     let hardest = stats.hardest.map_or(Ok(Vec::new()), |entry| solution.names_with(entry, 3))?;
-    Ok(json!({ "figures": figures, "hardest": hardest, "rows": rows }))
+    Ok(json!({ "figures": figures, "hardest": hardest }))
 }

@@ -6,7 +6,6 @@ mod games;
 mod listing;
 mod positions;
 mod questions;
-mod released;
 mod server;
 mod values;
 

@@ -7,7 +7,6 @@ use serde_json::{Value as Json, json};
 
 use super::board::named;
 use super::listing::{Listing, PAGE};
-use super::released;
 use crate::cli::amount::Amount;
 use crate::cli::commentary::Commentary;
 use crate::cli::draw_rule::Verdict;
@@ -49,10 +48,7 @@ pub fn value(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json,
     Ok(json!({
         "verdict": commentary.result(verdict),
         "sign": sign(commentary, entry),
-        "bestId": best.as_ref().map(|(ply, _)| ply.place),
-
-        "kind": released::kind(entry, entry, commentary.style),
-        "best": best.map(|(ply, _)| ply.name),
+        "bestId": best.map(|(ply, _)| ply.place),
     }))
 }
 
@@ -95,10 +91,6 @@ fn rating(
         "badge": badge,
         "sign": sign(commentary, entry).or(ties.then_some(1)),
         "loses": loss.filter(|_| is_choice && !ties).and_then(|loss| given_away(commentary, loss)),
-
-        "value": style.word(entry.value),
-        "distance": entry.distance.moves(),
-        "kind": released::kind(entry, best, style),
     })
 }
 
@@ -146,42 +138,31 @@ fn given_away(Commentary { style, .. }: Commentary<'_>, loss: Amount) -> Option<
 
 pub fn best_line(solution: &AnySolution, commentary: Commentary<'_>) -> Result<Json, Error> {
     let Commentary { game, line, .. } = commentary;
-    let (mut ahead, mut seen) = (line.clone(), HashSet::new());
-    let (mut plies, mut steps) = (Vec::new(), Vec::new());
+    let (mut ahead, mut seen, mut steps) = (line.clone(), HashSet::new(), Vec::new());
     // Past the moves that are shown, the line is followed only to learn whether it circles.
     let limit = if solution.table.is_lazy() { LONGEST_LINE } else { LONGEST_WALK };
-    let (note, ending) = loop {
+    let ending = loop {
         let state = ahead.state();
         if !seen.insert(state.clone()) {
-            break ("and round again, for ever", "The line circles: a position repeats, for ever.");
+            break "The line circles: a position repeats, for ever.";
         } else if game.chance_moves(state) {
-            break ("and then chance moves", "Then chance moves.");
+            break "Then chance moves.";
         }
-        let Some((ply, _)) = commentary.continued(&ahead).best_ply(solution)? else {
-            break ("", "");
-        };
-        if seen.len() > limit {
-            break ("and so on", "");
-        }
-        if plies.len() < LONGEST_LINE {
+        let Some((ply, _)) = commentary.continued(&ahead).best_ply(solution)? else { break "" };
+        if steps.len() < LONGEST_LINE {
             steps.push(named(game, state, &ply));
-            plies.push(ply.clone());
         }
         ahead.played.push(ply);
+        if seen.len() > limit {
+            break "";
+        }
     };
-    let is_cut = seen.len() > LONGEST_LINE + 1 || note == "and so on";
-    let (note, ending) = match is_cut {
-        true => ("and so on", format!("These are the first {LONGEST_LINE} moves. {ending}")),
-        false => (note, ending.into()),
+    let plies = &ahead.played[line.played.len()..];
+    let ending = match plies.len() > LONGEST_LINE {
+        true => format!("These are the first {LONGEST_LINE} moves. {ending}"),
+        false => ending.into(),
     };
-    Ok(json!({
-        "steps": steps,
-        "ending": ending,
-        "path": path(commentary, &plies),
-
-        "moves": Vec::from_iter(plies.iter().map(|ply| &ply.name)),
-        "note": note,
-    }))
+    Ok(json!({ "steps": steps, "ending": ending, "path": path(commentary, &plies[..steps.len()]) }))
 }
 
 /// The places on the whole board that a single player's best line visits, for as long as that stays the same.
