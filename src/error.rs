@@ -5,12 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use crate::state::NamedState;
 use crate::text::{Bytes, Count, counted};
 use crate::value::{AnyPayoff, Bounds, Expected};
 
 /// Why a game was not solved, or a question not answered.
 ///
-/// States are named in the game's [`Notation`](crate::Notation), or else by `Debug`.
+/// It holds the states that it speaks of, each as a [`NamedState`].
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -19,7 +20,7 @@ pub enum Error {
     #[non_exhaustive]
     Cycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<String>,
+        cycle: Vec<NamedState>,
     },
 
     /// Moves on a cycle earn rewards, so endless play has no score.
@@ -31,7 +32,7 @@ pub enum Error {
     #[non_exhaustive]
     RewardsWithCycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<String>,
+        cycle: Vec<NamedState>,
     },
 
     /// A single player can gain without limit and still finish.
@@ -39,7 +40,7 @@ pub enum Error {
     #[non_exhaustive]
     GainingCycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<String>,
+        cycle: Vec<NamedState>,
     },
 
     /// A state of a scored game for two has neither a move nor a payoff.
@@ -47,7 +48,7 @@ pub enum Error {
     #[non_exhaustive]
     Stuck {
         /// The state.
-        state: String,
+        state: NamedState,
     },
 
     /// A score left the range of its type.
@@ -55,7 +56,7 @@ pub enum Error {
     #[non_exhaustive]
     Overflow {
         /// Where it happened.
-        state: String,
+        state: NamedState,
         /// The greatest score that the payoff type holds.
         max: i64,
     },
@@ -97,7 +98,7 @@ pub enum Error {
     #[non_exhaustive]
     TooManyMoves {
         /// The state.
-        state: String,
+        state: NamedState,
         /// The most that can be listed.
         limit: u64,
     },
@@ -111,7 +112,7 @@ pub enum Error {
     #[non_exhaustive]
     Imprecise {
         /// The state.
-        state: String,
+        state: NamedState,
         /// What is known of its value.
         value: Expected,
         /// What was asked for.
@@ -143,7 +144,7 @@ pub enum Error {
         /// The trait whose contract is broken.
         fact: &'static str,
         /// Where.
-        state: String,
+        state: NamedState,
         /// How.
         problem: String,
     },
@@ -157,7 +158,7 @@ pub enum Error {
     #[non_exhaustive]
     Unreachable {
         /// The state.
-        state: String,
+        state: NamedState,
     },
 
     /// [Verification](crate::Solution::verify) found an entry that the rules do not bear out.
@@ -165,7 +166,7 @@ pub enum Error {
     #[non_exhaustive]
     Wrong {
         /// The first such state.
-        state: String,
+        state: NamedState,
         /// What the table says, and what the rules do.
         problem: String,
     },
@@ -175,7 +176,7 @@ pub enum Error {
     #[non_exhaustive]
     FalseProof {
         /// The first such state.
-        state: String,
+        state: NamedState,
         /// What goes wrong there.
         problem: String,
     },
@@ -397,7 +398,7 @@ impl Display for TooLarge<'_> {
 }
 
 /// Prints a cycle, with the middle of a long one left out.
-struct Loop<'a>(&'a [String]);
+struct Loop<'a>(&'a [NamedState]);
 
 impl Display for Loop<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -408,6 +409,6 @@ impl Display for Loop<'_> {
         if self.0.len() > SHOWN {
             write!(f, "({} more) -> ", Count((self.0.len() - SHOWN) as u64))?;
         }
-        f.write_str(self.0.first().map_or("", String::as_str))
+        f.write_str(self.0.first().map_or("", |first| first))
     }
 }

@@ -86,8 +86,15 @@ pub fn csv_cell(text: &str) -> Cow<'_, str> {
     if is_formula(&cell) {
         cell.to_mut().insert(0, '\'');
     }
-    if cell.contains([',', '"', '\n']) || cell.starts_with('#') || cell.trim().len() < cell.len() {
-        cell = format!("\"{}\"", cell.replace('"', "\"\"")).into();
+    let writer =
+        csv_core::WriterBuilder::new().terminator(csv_core::Terminator::Any(b'\n')).build();
+    if writer.should_quote(cell.as_bytes())
+        || cell.starts_with('#')
+        || cell.trim().len() < cell.len()
+    {
+        let mut quoted = vec![0; 2 * cell.len()];
+        let (_, _, len) = csv_core::quote(cell.as_bytes(), &mut quoted, b'"', b'"', true);
+        cell = format!("\"{}\"", String::from_utf8_lossy(&quoted[..len])).into();
     }
     cell
 }

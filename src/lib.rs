@@ -4,6 +4,7 @@
 
 // Each module imports only from those above it. `docs/architecture.md` is the map.
 mod escape;
+mod state;
 mod text;
 mod value;
 
@@ -59,24 +60,24 @@ pub use escape::unescape;
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{
-    Abstracted, Axes, Bounded, Described, Disc, Encoded, Facts, Game, GraphEdge, GraphGame,
-    GraphNode, Heaps, History, Impartial, Indexed, Layered, Mapped, Misere, Neighbour, Neighbours,
-    Notation, Ordered, Picture, Plain, Players, Removal, Scoring, Side, Step, Sum, Symmetric, Tile,
-    Unmoves,
+    Abstracted, Axes, Bounded, Described, Disc, DynGame, Dynamic, Encoded, Facts, Game, GraphEdge,
+    GraphGame, GraphNode, Heaps, History, Impartial, Indexed, Layered, Mapped, Misere, Neighbour,
+    Neighbours, Notation, Ordered, Picture, Plain, Players, Removal, Scoring, Side, Step, Sum,
+    Symmetric, Tile, Unmoves,
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;
 pub use request::{Grundy, Request, solve, solve_all};
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
+pub use state::{AnyState, NamedState};
 pub use table::{Table, Visitor};
 #[cfg(feature = "store")]
 pub use tablebase::load;
 pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 
-/// For the Python package, which keeps to the same limit on memory while it calls a game's rules.
-#[doc(hidden)]
-pub mod __memory {
+/// The measures by which solves keep to their limit on memory, for work of your own that should keep to the same.
+pub mod memory {
     pub use crate::runtime::memory::{affordable, used};
 }
 

@@ -149,7 +149,6 @@ impl Symmetries {
     }
 
     /// All of them, the identity first. In an image, each cell holds what the listed cell held.
-    #[doc(hidden)]
     pub fn permutations(&self) -> impl ExactSizeIterator<Item = &[usize]> {
         self.permutations.iter().map(Vec::as_slice)
     }

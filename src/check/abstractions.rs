@@ -1,7 +1,9 @@
 //! The contract of `Abstracted`: the sums of the pattern databases are consistent bounds.
 
 use super::contracts::{Violation, attempt, guarded};
-use crate::engine::heuristic::{AnyDatabases, Builder, databases_of, inconsistency};
+use crate::engine::search::heuristic::databases_of;
+use crate::engine::search::heuristic::inconsistency;
+use crate::engine::search::heuristic::{AnyDatabases, Builder};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Monitor, Workers};

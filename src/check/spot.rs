@@ -12,7 +12,7 @@ use super::sample::{Sample, Size, Suspect};
 use super::{index, values};
 use crate::engine::grundy::AnyGrundy;
 use crate::engine::{AnyJob, Need};
-use crate::error::Error;
+use crate::error::{Error, NamedState};
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Limits, Monitor};
 use crate::solution::AnySolution;
@@ -175,7 +175,7 @@ impl<'a> SpotCheck<'a> {
             let checked = self.contracts.iter().try_for_each(|contract| contract(&tested));
             checked
                 .and_then(|()| entries.iter().try_for_each(of_values))
-                .map_err(|broken| error(broken, sample.name(number)))?;
+                .map_err(|broken| error(broken, rules.named(&node.state)))?;
             self.monitor.poll()?;
         }
         Ok(())
@@ -189,8 +189,9 @@ impl<'a> SpotCheck<'a> {
         let states = whole.map_or(SAMPLE / 8, Sample::distinct);
         index::cells(self.rules, whole.is_some(), states, random).into_iter().try_for_each(
             |(layer, cell)| {
-                index::cell(self.rules, layer, cell, whole)
-                    .map_err(|broken| error(broken, format!("index {cell} of layer {layer}")))
+                index::cell(self.rules, layer, cell, whole).map_err(|broken| {
+                    error(broken, NamedState::new(format!("index {cell} of layer {layer}"), None))
+                })
             },
         )
     }
@@ -212,12 +213,12 @@ impl<'a> SpotCheck<'a> {
         solution.position().follow_line(&mut |state, _| last = Some(state.clone()))?;
         sample.breadth_first(&mut last.into_iter(), size(SAMPLE))?;
         let lines = values::entries(rules, &sample, &self.monitor, true)?;
-        for (number, (node, line)) in sample.nodes.iter().zip(lines).enumerate() {
+        for (node, line) in sample.nodes.iter().zip(lines) {
             let has_moves = node.children.as_ref().is_some_and(|children| !children.is_empty());
             let checked = line
                 .filter(|_| has_moves)
                 .map_or(Ok(()), |line| values::line_is_within_bounds(rules, &node.state, line));
-            checked.map_err(|broken| error(broken, sample.name(number)))?;
+            checked.map_err(|broken| error(broken, rules.named(&node.state)))?;
         }
         Ok(())
     }
@@ -227,6 +228,6 @@ fn size(moves: usize) -> Size {
     Size { states: moves, moves, deadline: Some(Instant::now() + LONGEST_SAMPLING) }
 }
 
-fn error(Violation { fact, problem, cure }: Violation, state: String) -> Error {
+fn error(Violation { fact, problem, cure }: Violation, state: NamedState) -> Error {
     Error::Contract { fact, state, problem: format!("{problem}. {cure}") }
 }

@@ -7,7 +7,10 @@
 use super::contracts::{Checked, StateUnderTest, Violation, require};
 use super::sample::Sample;
 use crate::collections::Packed;
-use crate::engine::graph::{self, Cycles, Fault, Graph, Moves};
+use crate::engine::Cycles;
+use crate::engine::moves::fault::Fault;
+use crate::engine::moves::rows::{Graph, Moves};
+use crate::engine::tabulate::graph;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep};
 use crate::runtime::Monitor;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::codec::{Encode, Reader, Writer};
 use super::header::{Header, Kind};
+use super::pieces::{Piece, Work};
 use crate::error::{Error, FileProblem};
 use crate::game::AnyRules;
 use crate::runtime::Monitor;
@@ -44,8 +45,12 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{name}.piece"))
+    pub(super) fn path(&self, piece: Piece) -> PathBuf {
+        self.folder.join(piece.file_name())
+    }
+
+    pub fn begun(&self) -> Option<Work> {
+        Work::among(|piece| self.path(piece).exists())
     }
 
     fn next_snapshot(&self) -> MutexGuard<'_, Instant> {
@@ -56,17 +61,17 @@ impl Checkpoint {
         Instant::now() >= *self.next_snapshot()
     }
 
-    pub(super) fn write(&self, name: &str, parts: &[&dyn Encode]) -> Result<(), Error> {
-        let (started, draft) = (Instant::now(), self.path("unfinished"));
+    pub(super) fn write(&self, piece: Piece, parts: &[&dyn Encode]) -> Result<(), Error> {
+        let (started, draft) = (Instant::now(), self.folder.join("unfinished.piece"));
         let written = File::create(&draft).and_then(|file| {
             let mut out = Writer::new(file, self.seed);
             out.write_all(parts)?;
             out.finish()?;
-            fs::rename(&draft, self.path(name))
+            fs::rename(&draft, self.path(piece))
         });
         *self.next_snapshot() = Instant::now() + MIN_INTERVAL.max(10 * started.elapsed());
         written.map_err(|error| {
-            self.remove("unfinished");
+            let _ = fs::remove_file(&draft);
             FileProblem::Write(error).at(&self.folder)
         })
     }
@@ -74,12 +79,12 @@ impl Checkpoint {
     /// Tells whether the file was there, and sound.
     pub(super) fn read(
         &self,
-        name: &str,
+        piece: Piece,
         monitor: &Monitor,
         parse: &mut dyn FnMut(&mut Reader<'_>) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         let mut read = || {
-            let mut from = Reader::new(File::open(self.path(name))?, self.seed, monitor)?;
+            let mut from = Reader::new(File::open(self.path(piece))?, self.seed, monitor)?;
             parse(&mut from)?;
             from.finish()
         };
@@ -88,20 +93,20 @@ impl Checkpoint {
                 ErrorKind::NotFound | ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
                     Ok(false)
                 }
-                _ => Err(FileProblem::Read(error).at(&self.path(name))),
+                _ => Err(FileProblem::Read(error).at(&self.path(piece))),
             },
             other => other.map(|()| true),
         }
     }
 
-    pub(super) fn changed(&self, name: &str) -> Error {
+    pub(super) fn changed(&self, piece: Piece) -> Error {
         FileProblem::Damaged("it changed during the solve. Run the same command again".into())
-            .at(&self.path(name))
+            .at(&self.path(piece))
     }
 
     /// A file that stays only takes room, so a failure is ignored.
-    pub(super) fn remove(&self, name: &str) {
-        let _ = fs::remove_file(self.path(name));
+    pub(super) fn remove(&self, piece: Piece) {
+        let _ = fs::remove_file(self.path(piece));
     }
 }
 

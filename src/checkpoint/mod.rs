@@ -6,10 +6,12 @@ mod codec;
 mod collections;
 mod folder;
 mod header;
+mod pieces;
 mod snapshot;
 
 pub(crate) use codec::{Decode, Encode, List, Reader, Writer};
 pub(crate) use collections::SavedKeys;
 pub(crate) use folder::Checkpoint;
 pub(crate) use header::{Header, Kind};
+pub(crate) use pieces::{Piece, Work};
 pub(crate) use snapshot::Snapshot;

@@ -8,55 +8,56 @@ use std::sync::Arc;
 
 use super::codec::{Decode, Encode};
 use super::folder::Checkpoint;
+use super::pieces::Piece;
 use crate::error::Error;
 use crate::runtime::Monitor;
 
-/// One named file of a checkpoint. The names are part of the saved format.
+/// One file of a checkpoint.
 pub struct Snapshot {
-    checkpoint: Option<Arc<Checkpoint>>,
+    place: Option<(Arc<Checkpoint>, Piece)>,
     monitor: Arc<Monitor>,
-    name: String,
 }
 
 impl Snapshot {
-    pub fn new(checkpoint: Option<Arc<Checkpoint>>, monitor: Arc<Monitor>, name: String) -> Self {
-        Self { checkpoint, monitor, name }
+    pub fn new(place: Option<(Arc<Checkpoint>, Piece)>, monitor: &Arc<Monitor>) -> Self {
+        Self { place, monitor: Arc::clone(monitor) }
+    }
+
+    /// For work that is not to be saved.
+    pub fn none(monitor: &Arc<Monitor>) -> Self {
+        Self::new(None, monitor)
     }
 
     /// `None` if there is no checkpoint, or the file is absent or damaged. The caller then recomputes it.
     pub fn load<T: Decode>(&self) -> Result<Option<T>, Error> {
-        let (Some(checkpoint), mut value) = (&self.checkpoint, None) else { return Ok(None) };
-        let is_sound = checkpoint.read(&self.name, &self.monitor, &mut |from| {
-            from.read().map(|read| value = Some(read))
-        })?;
+        let (Some((checkpoint, piece)), mut value) = (&self.place, None) else { return Ok(None) };
+        let is_sound = checkpoint
+            .read(*piece, &self.monitor, &mut |from| from.read().map(|read| value = Some(read)))?;
         Ok(value.filter(|_| is_sound))
     }
 
     /// Loads a file that this solve has already written or read.
     pub fn reload<T: Decode>(&self) -> Result<T, Error> {
-        self.load()?.ok_or_else(|| {
-            self.checkpoint
-                .as_ref()
-                .map_or(Error::NotKept, |checkpoint| checkpoint.changed(&self.name))
-        })
+        let changed = || self.place.as_ref().map(|(checkpoint, piece)| checkpoint.changed(*piece));
+        self.load()?.ok_or_else(|| changed().unwrap_or(Error::NotKept))
     }
 
     /// Writes `parts` one after another.
     pub fn save(&self, parts: &[&dyn Encode]) -> Result<(), Error> {
-        self.checkpoint.as_ref().map_or(Ok(()), |checkpoint| checkpoint.write(&self.name, parts))
+        self.place.iter().try_for_each(|(checkpoint, piece)| checkpoint.write(*piece, parts))
     }
 
     /// Whether work in progress should be saved now. Saves are spaced to take at most a tenth of the run time.
     pub fn is_due(&self) -> bool {
-        self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due())
+        self.place.iter().any(|(checkpoint, _)| checkpoint.is_due())
     }
 
     /// Whether the file is there, sound or not.
     pub fn exists(&self) -> bool {
-        self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.path(&self.name).exists())
+        self.place.iter().any(|(checkpoint, piece)| checkpoint.path(*piece).exists())
     }
 
     pub fn remove(&self) {
-        self.checkpoint.iter().for_each(|checkpoint| checkpoint.remove(&self.name));
+        self.place.iter().for_each(|(checkpoint, piece)| checkpoint.remove(*piece));
     }
 }

@@ -63,6 +63,7 @@ pub struct Arguments {
     #[cfg(feature = "cluster")]
     pub cluster: Option<crate::Cluster>,
     pub exact: bool,
+    pub explain: bool,
     pub json: bool,
     pub quiet: bool,
 }
@@ -156,6 +157,7 @@ impl Arguments {
             save: matches.get_one("save").cloned(),
             load: matches.get_one("load").cloned(),
             exact: matches.get_flag("exact"),
+            explain: matches.get_flag("explain"),
             json: matches.get_flag("json"),
             quiet: matches.get_flag("quiet"),
         };
@@ -191,6 +193,17 @@ impl Arguments {
         {
             return Err(Failure::input(
                 "--proof is checked by the rules alone, with no engine and no table",
+            ));
+        }
+        let has_plan = arguments.load.is_none()
+            && hosts.is_none()
+            && !matches!(
+                arguments.command,
+                Command::Check { .. } | Command::Grundy { .. } | Command::VerifyProof(_)
+            );
+        if arguments.explain && !has_plan {
+            return Err(Failure::input(
+                "--explain tells how an algorithm is chosen, and this command chooses none",
             ));
         }
         arguments.protect_inputs(takes_input, &matches)?;

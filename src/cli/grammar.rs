@@ -93,6 +93,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),
+            arg!(--explain "Also print the plan: the algorithm, and why each faster one was passed over"),
             arg!(--quiet "Print no progress and no timings"),
         ]),
     ];

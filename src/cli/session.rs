@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Command};
 use super::failure::{self, Failure};
 use super::played_line::PlayedLine;
 use super::positions::Group;
@@ -16,10 +16,12 @@ use super::solution_cache::SolutionCache;
 use super::style::Style;
 use super::watchdog::{Phase, Watchdog};
 use crate::checkpoint::Header;
-use crate::engine::{AStar, AlphaBeta, Need, Settings};
+use crate::engine::plan::EngineChoice;
+use crate::engine::{Explain, Need, Settings};
 use crate::error::Error;
 use crate::escape::printable_json;
 use crate::game::AnyState;
+use crate::runtime::lock;
 use crate::solution::AnySolution;
 use crate::tablebase;
 use crate::text::{Count, counted};
@@ -44,6 +46,8 @@ pub struct Session<'a> {
     pub solution: Option<Arc<AnySolution>>,
     /// What `--exact` found for each position.
     fractions: HashMap<AnyState, Option<String>>,
+    /// What `--explain` has to add to JSON.
+    plan: Arc<Mutex<Vec<String>>>,
 }
 
 /// What a JSON answer says of the work.
@@ -53,6 +57,8 @@ pub struct Work {
     algorithm: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unused_facts: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resumed_states: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +85,7 @@ impl<'a> Session<'a> {
             solve_time: Duration::ZERO,
             solution: None,
             fractions: HashMap::new(),
+            plan: Arc::default(),
         })
     }
 
@@ -95,9 +102,27 @@ impl<'a> Session<'a> {
         if let Some(bar) = self.bar.clone() {
             settings.limits.observer = Some(Arc::new(move |progress| bar.show(progress)));
         }
+        settings.explain = self.arguments.explain.then(|| self.explainer());
         settings.limits.started = Some(self.watchdog.started());
         self.watchdog.enter(Phase::Solving);
         settings
+    }
+
+    /// The plan comes before an answer, and while a long solve is still at work. It stays out of what programs read.
+    fn explainer(&self) -> Explain {
+        let Arguments { command, json, .. } = self.arguments;
+        let is_answer =
+            matches!(command, Command::Solve { .. } | Command::Analyze | Command::Stats);
+        let (plan, bar, json) = (Arc::clone(&self.plan), self.bar.clone(), *json);
+        Arc::new(move |line| {
+            bar.iter().for_each(Bar::hide);
+            match (is_answer, json) {
+                (true, true) => lock(&plan).push(line.into()),
+                // A failure to write shows when the answer is written.
+                (true, false) => drop(writeln!(io::stdout(), "{line}")),
+                (false, _) => failure::say(line),
+            }
+        })
     }
 
     /// Solves or loads, and saves if that was asked for.
@@ -112,7 +137,9 @@ impl<'a> Session<'a> {
                 .and_then(|()| tablebase::probe(path))
                 .map(|()| Need::Table)?,
             // Neither keeps a table in memory, and both answer whatever they are asked later.
-            None if matches!(self.engine.as_deref(), Some(AlphaBeta::NAME | AStar::NAME))
+            None if [EngineChoice::ALPHA_BETA, EngineChoice::A_STAR]
+                .iter()
+                .any(|search| self.engine.as_deref() == Some(search.name()))
                 || arguments.load.is_some() =>
             {
                 need
@@ -174,8 +201,9 @@ impl<'a> Session<'a> {
     pub fn work(&self) -> Work {
         let solution = self.solution.as_ref();
         Work {
-            algorithm: solution.map(|solution| solution.algorithm().into()),
-            unused_facts: solution.map(|solution| solution.unused_facts()),
+            algorithm: solution.map(|solution| solution.report.algorithm().into()),
+            unused_facts: solution.map(|solution| solution.report.unused_facts.clone()),
+            plan: self.arguments.explain.then(|| lock(&self.plan).clone()),
             resumed_states: self
                 .arguments
                 .settings
@@ -213,13 +241,14 @@ impl<'a> Session<'a> {
     pub fn finish(self) {
         self.hide_bar();
         if let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) {
-            let (engine, states) = (&solution.engine, counted(solution.monitor.states(), "state"));
+            let (engine, states) =
+                (&solution.report.engine, counted(solution.monitor.states(), "state"));
             let seconds = self.started.elapsed().as_secs_f64();
             let resumed = self.work().resumed_states.filter(|&states| states > 0);
             let resumed = resumed
                 .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
             failure::say(format_args!("({engine}: {states}{resumed} in {seconds:.2} s)"));
-            if let Some(advice) = solution.advice().filter(|_| self.solve_time >= LONG_SOLVE) {
+            if let Some(advice) = solution.report.advice.filter(|_| self.solve_time >= LONG_SOLVE) {
                 failure::say(format_args!("hint: the fact that would help most is {advice}"));
             }
         }

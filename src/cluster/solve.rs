@@ -8,13 +8,15 @@ use super::table::{self, ClusterTable};
 use crate::check::spot;
 use crate::checkpoint::Header;
 use crate::collections::Scrambler;
-use crate::engine::graph::Cycles;
-use crate::engine::sorted::driver;
-use crate::engine::sorted::kernels::Kernels;
-use crate::engine::sorted::key_map::KeyMap;
-use crate::engine::sorted::partition::Partition;
-use crate::engine::sorted::plan::Plan;
-use crate::engine::{AnyJob, Attempt, Need, Settings, dfs, if_applicable, require};
+use crate::engine::Cycles;
+use crate::engine::acyclic::dfs::{self, Budget};
+use crate::engine::discover::sorted::kernels::Kernels;
+use crate::engine::discover::sorted::key_map::KeyMap;
+use crate::engine::discover::sorted::partition::Partition;
+use crate::engine::discover::sorted::setup::Setup;
+use crate::engine::plan::{Method, SURVEY_FOR_TABLE, report};
+use crate::engine::tabulate::sorted;
+use crate::engine::{AnyJob, Attempt, Halt, Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules};
 use crate::request::Request;
@@ -57,14 +59,20 @@ pub(crate) fn solve<G: Game>(
     settings: Settings,
 ) -> Result<Option<AnySolution>, Error> {
     if const { Rules::<G>::CHANCE } {
-        let reason = "does not solve games with chance. Solve this game on one machine".into();
-        return Err(Error::Unsupported { engine: NAME.into(), reason });
+        return Err(unsupported("does not solve games with chance"));
     }
     let job = job(cluster, game, positions, settings)?;
     if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } {
-        run(cluster, &job, &job.typed::<G>(), dfs::probe::<G>)
+        run(cluster, &job, &job.typed::<G>(), dfs::survey::<G>)
     } else {
         unreachable!("`job` refuses a game that has no keys")
+    }
+}
+
+fn unsupported(reason: &str) -> Error {
+    Error::Unsupported {
+        engine: NAME.into(),
+        reason: format!("{reason}. Solve this game on one machine"),
     }
 }
 
@@ -81,11 +89,9 @@ fn job(
     }
     let job = AnyJob::new(game, positions, settings)?;
     let rules = job.rules();
-    require(
-        !rules.info.facts.indexed || rules.layers() <= MAX_LAYERS,
-        NAME,
-        "takes at most 131,072 layers. Solve this game on one machine",
-    )?;
+    if rules.info.facts.indexed && rules.layers() > MAX_LAYERS {
+        return Err(unsupported("takes at most 131,072 layers"));
+    }
     spot::before(&job)?;
     Ok(job)
 }
@@ -94,7 +100,7 @@ fn run(
     cluster: &Cluster,
     job: &AnyJob,
     kernels: &dyn Kernels,
-    probe: fn(&AnyJob) -> Attempt,
+    survey: fn(&AnyJob, Budget) -> Attempt,
 ) -> Result<Option<AnySolution>, Error> {
     let keys = KeyMap {
         scrambler: Scrambler::new(job.rules().bits()),
@@ -102,22 +108,33 @@ fn run(
     };
     let partition = Partition { me: cluster.process, processes: cluster.hosts.len(), keys };
     let mut network = Network::open(cluster, job)?;
-    let mut solve = |cycles, cycle: &[String]| {
-        let plan = Plan { job, kernels, partition, is_cluster: true, cycles, cycle };
-        if_applicable(driver::solve(plan, &mut network))
+    let mut solve = |cycles, is_cyclic| {
+        sorted::solve(
+            Setup { job, kernels, partition, is_cluster: true, cycles, is_cyclic },
+            &mut network,
+        )
     };
     // Scores have distances only in a game with cycles, so that must be known. Every process finds the same.
     let cycles = if job.rules().has_outcomes() { Cycles::Assumed } else { Cycles::Refused };
-    let solved = if_applicable(probe(job)).and_then(|_| solve(cycles, &[]));
+    let solved = match survey(job, SURVEY_FOR_TABLE) {
+        Err(failed @ Halt::Failed(_)) => Err(failed),
+        _ => solve(cycles, false),
+    };
     let solved = match solved {
-        Err(Error::Cycle { cycle }) => solve(Cycles::Assumed, &cycle),
+        Err(Halt::Failed(Error::Cycle { cycle })) => {
+            solve(Cycles::Assumed, true).map_err(|halt| halt.with_cycle(&cycle))
+        }
         solved => solved,
     };
-    let solved =
-        solved.inspect_err(|error| network.abort(error))?.expect("a cluster refuses no game");
+    let solved = solved.map_err(|halt| match halt {
+        Halt::Failed(error) => error,
+        Halt::NotApplicable(why) => unreachable!("a cluster refuses no game, but {why}"),
+    });
+    let solved = solved.inspect_err(|error| network.abort(error))?;
     if cluster.leads() {
+        let report = report(job, NAME, Method::sorted(keys.uses_index, solved.has_cycles));
         let table = ClusterTable::new(job.rules().info.kind, partition, solved, network);
-        return job.clone().into_solution(NAME, Arc::new(table)).map(Some);
+        return job.clone().into_solution(Arc::new(table), report).map(Some);
     }
     job.monitor.begin("answering process 0", None);
     table::serve(job.rules().info.kind, &solved.shards, &mut network)

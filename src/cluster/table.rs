@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashMap;
 
 use super::network::Network;
+use crate::engine::discover::sorted::partition::{Partition, STRIPE};
+use crate::engine::discover::sorted::run::bucket_of;
+use crate::engine::discover::sorted::shard::{ABSENT, Shard, Shards};
 use crate::engine::exchange::{Exchange, Message};
-use crate::engine::sorted::driver::SolvedShards;
-use crate::engine::sorted::partition::{Partition, STRIPE};
-use crate::engine::sorted::run::bucket_of;
-use crate::engine::sorted::shard::{ABSENT, Shard, Shards};
+use crate::engine::tabulate::sorted::SolvedShards;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::table::{AnyTable, AnyVisitor, Entries, encode};

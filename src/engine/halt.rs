@@ -1,18 +1,53 @@
-//! How an algorithm ends: with a table, with an error, or by leaving the game to another.
+//! How an algorithm ends: with a table, with an error, or by finding that the game does not suit it.
 
 use std::sync::Arc;
 
-use crate::error::Error;
+use crate::error::{Error, NamedState};
 use crate::table::AnyTable;
 
 pub type Solved = Result<Arc<dyn AnyTable>, Error>;
-pub type Attempt = Result<Arc<dyn AnyTable>, Halt>;
+pub type Attempt = Result<Built, Halt>;
+
+/// A table, and what its algorithm learnt of the game.
+pub struct Built {
+    pub table: Arc<dyn AnyTable>,
+    /// Whether the game's index numbered the states. This and `has_cycles` are told only by an algorithm that has a choice.
+    pub by_index: bool,
+    pub has_cycles: bool,
+}
+
+impl Built {
+    pub fn new(table: Arc<dyn AnyTable>) -> Self {
+        Self { table, by_index: false, has_cycles: false }
+    }
+}
+
+/// What an algorithm does about cycles. Scores have distances only in a game that has a cycle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cycles {
+    Refused,
+    /// Find out whether there are any. The graph must be the whole game.
+    Possible,
+    /// Solve as if there were. A game for two must have no rewards.
+    Assumed,
+}
 
 /// Why an algorithm gave up.
 pub enum Halt {
-    /// The game does not suit this algorithm, and a more general one must do the work.
-    NotApplicable,
+    NotApplicable(Unsuited),
     Failed(Error),
+}
+
+impl Halt {
+    /// An algorithm that assumes cycles finds none. So where it refuses rewards, its caller adds the `cycle` that was met.
+    pub fn with_cycle(self, cycle: &[NamedState]) -> Self {
+        match self {
+            Self::Failed(Error::RewardsWithCycle { cycle: own }) if own.is_empty() => {
+                Error::RewardsWithCycle { cycle: cycle.into() }.into()
+            }
+            halt => halt,
+        }
+    }
 }
 
 impl From<Error> for Halt {
@@ -21,18 +56,31 @@ impl From<Error> for Halt {
     }
 }
 
-/// `None` if the algorithm was not applicable.
-pub fn if_applicable<T>(attempt: Result<T, Halt>) -> Result<Option<T>, Error> {
-    match attempt {
-        Ok(done) => Ok(Some(done)),
-        Err(Halt::NotApplicable) => Ok(None),
-        Err(Halt::Failed(error)) => Err(error),
-    }
-}
-
-/// Refuses a game that the engine does not solve.
-pub fn require(condition: bool, engine: &str, reason: &str) -> Result<(), Error> {
-    condition
-        .then_some(())
-        .ok_or_else(|| Error::Unsupported { engine: engine.into(), reason: reason.into() })
+/// Why another algorithm must do the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unsuited {
+    #[error("the game is larger than its budget")]
+    OverBudget,
+    #[error("the game is very deep")]
+    Deep,
+    #[error("the game has too few states at each depth")]
+    Narrow,
+    #[error("the game has too many moves to store")]
+    Wide,
+    #[error("a move within a layer does not lower the index")]
+    MoveWithinLayer,
+    #[error("the moves do not all cost the same, or the ends do not all pay the same")]
+    UnequalRewards,
+    #[error("the puzzle has several layers")]
+    Layers,
+    #[error("the scores are too large")]
+    LargeScores,
+    #[error("a cycle may gain")]
+    MayGain,
+    #[error("a table would be quicker")]
+    TableIsQuicker,
+    #[error("the position has no win, and leads to many states")]
+    NoWin,
+    #[error("the values of the heaps show no period")]
+    NoPeriod,
 }

@@ -1,15 +1,16 @@
 //! A request, as an algorithm sees it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::halt::Solved;
-use super::settings::{Need, Settings, Tolerance};
-use crate::checkpoint::{Checkpoint, Snapshot};
+use super::question::{Need, Tolerance};
+use crate::checkpoint::{Checkpoint, Piece, Snapshot, Work};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
-use crate::runtime::{Monitor, Workers};
-use crate::solution::AnySolution;
+use crate::runtime::{Limits, Monitor, Workers};
+use crate::solution::{AnySolution, Report};
 use crate::table::{AnyTable, Numbering};
 use crate::value::{Entry, Interval};
 
@@ -17,6 +18,44 @@ use crate::value::{Entry, Interval};
 pub trait DatabaseStore: Send + Sync {
     /// The saved table of the job's game, or else the one that `solve` gives, which is then saved.
     fn load_or_solve(&self, job: &AnyJob, solve: fn(&AnyJob) -> Solved) -> Solved;
+}
+
+/// Hears each decision of the planner.
+pub type Explain = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// The part of a request that is the same for any game.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub need: Need,
+    pub symmetry: bool,
+    pub outcome_only: bool,
+    pub trusts_facts: bool,
+    pub threads: Option<usize>,
+    pub limits: Limits,
+    pub checkpoint: Option<PathBuf>,
+    pub databases: Option<Arc<dyn DatabaseStore>>,
+    pub explain: Option<Explain>,
+    /// The most bytes of stored moves, if fewer than the algorithms would choose.
+    pub move_cache: Option<u64>,
+    pub tolerance: Tolerance,
+}
+
+impl Settings {
+    pub fn new(need: Need) -> Self {
+        Self {
+            need,
+            symmetry: true,
+            outcome_only: false,
+            trusts_facts: false,
+            threads: None,
+            limits: Limits::default(),
+            checkpoint: None,
+            databases: None,
+            explain: None,
+            move_cache: None,
+            tolerance: Tolerance::DEFAULT,
+        }
+    }
 }
 
 /// A clone shares the limits and the count of states, so a lazy table may keep one.
@@ -33,7 +72,8 @@ pub struct AnyJob {
     pub monitor: Arc<Monitor>,
     pub workers: Arc<Workers>,
     pub databases: Option<Arc<dyn DatabaseStore>>,
-    checkpoint: Option<Arc<Checkpoint>>,
+    pub explain: Option<Explain>,
+    pub(super) checkpoint: Option<Arc<Checkpoint>>,
 }
 
 impl AnyJob {
@@ -63,6 +103,7 @@ impl AnyJob {
             need: if checkpoint.is_some() { Need::Table } else { settings.need },
             checkpoint: checkpoint.map(Arc::new),
             databases: settings.databases,
+            explain: settings.explain,
             outcome_only: settings.outcome_only,
             trusts_facts: settings.trusts_facts,
             move_cache: settings.move_cache,
@@ -87,21 +128,22 @@ impl AnyJob {
             monitor: Arc::clone(&solution.monitor),
             workers: Arc::clone(&solution.workers),
             databases: None,
+            explain: None,
             checkpoint: None,
         }
     }
 
     pub fn into_solution(
         self,
-        engine: &str,
         table: Arc<dyn AnyTable>,
+        report: Report,
     ) -> Result<AnySolution, Error> {
         let Self { game, positions, need, monitor, workers, .. } = self.clone();
-        let (engine, is_whole, state) = (engine.into(), need == Need::Table, positions[0].clone());
+        let (is_whole, state) = (need == Need::Table, positions[0].clone());
         let solution = AnySolution {
             game,
             table,
-            engine,
+            report,
             is_whole,
             monitor,
             workers,
@@ -122,7 +164,7 @@ impl AnyJob {
     pub fn imprecise(&self, state: &AnyState, value: Interval) -> Error {
         let value = value.expected().unwrap_or_default().with_decimals(self.tolerance.decimals);
         Error::Imprecise {
-            state: self.rules().state_name(state),
+            state: self.rules().named(state),
             value,
             tolerance: self.tolerance.width,
         }
@@ -159,21 +201,24 @@ impl AnyJob {
         self.checkpoint.is_some()
     }
 
-    pub fn snapshot(&self, name: String) -> Snapshot {
-        Snapshot::new(self.checkpoint.clone(), Arc::clone(&self.monitor), name)
+    pub fn snapshot(&self, piece: Piece) -> Snapshot {
+        Snapshot::new(self.checkpoint.clone().map(|checkpoint| (checkpoint, piece)), &self.monitor)
     }
 
-    /// Numbers states by the game's index if all of them are wanted, and otherwise as they are met.
-    /// Also gives the snapshot in which `algorithm` keeps states that are so numbered.
-    pub fn numbering<G: Game>(&self, algorithm: &str) -> Result<(Numbering<G>, Snapshot), Error> {
-        let numbering = Numbering::new(self.typed(), self.fills_index(), &self.monitor)?;
-        let snapshot = self.snapshot_of_kind(algorithm, numbering.kind());
-        Ok((numbering, snapshot))
-    }
-
-    pub fn snapshot_of_kind(&self, algorithm: &str, kind: Option<&str>) -> Snapshot {
-        let name = format!("{algorithm}-{}", kind.unwrap_or_default());
-        Snapshot::new(kind.and(self.checkpoint.clone()), Arc::clone(&self.monitor), name)
+    /// Numbers states by the game's index if that is preferred and small enough, and otherwise as they are met.
+    /// Also gives the snapshot that keeps states so numbered, which `piece` names by whether they are indexed.
+    pub fn numbering<G: Game>(
+        &self,
+        prefers_index: bool,
+        piece: fn(bool) -> Piece,
+    ) -> Result<(Numbering<G>, Snapshot), Error> {
+        let numbering = Numbering::new(self.typed(), prefers_index, &self.monitor)?;
+        let by_index = numbering.layer_starts().is_some();
+        let can_save = by_index || self.rules().info.facts.encoded;
+        Ok((
+            numbering,
+            if can_save { self.snapshot(piece(by_index)) } else { Snapshot::none(&self.monitor) },
+        ))
     }
 
     /// Whether the game has an index that holds every position that was asked about.
@@ -188,11 +233,8 @@ impl AnyJob {
         self.need == Need::Table && self.is_indexed()
     }
 
-    /// Whether the checkpoint holds work of `algorithm` over a [numbering](Self::numbering).
-    pub fn resumes(&self, algorithm: &str) -> bool {
-        ["hashed", "dense"]
-            .iter()
-            .any(|&kind| self.snapshot_of_kind(algorithm, Some(kind)).exists())
+    pub fn begun(&self) -> Option<Work> {
+        self.checkpoint.as_ref()?.begun()
     }
 
     /// How many layers, counted from 0, the question involves.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::job::{AnyJob, NeededLayers};
-use crate::checkpoint::Encode;
+use crate::checkpoint::{Encode, Piece};
 use crate::collections::BlockCache;
 use crate::error::Error;
 use crate::table::{AnyTable, DenseLayers, DenseRuns, DenseTable};
@@ -13,8 +13,8 @@ const SNAPSHOT_CELLS: usize = 1 << 22;
 
 pub(super) struct LayerStore<'a> {
     job: &'a AnyJob,
-    /// A snapshot's name is this, and its first layer.
-    prefix: &'static str,
+    /// Names a snapshot by its first layer.
+    piece: fn(usize) -> Piece,
     pub needed: NeededLayers,
     /// The layers that stay in memory.
     pub kept: DenseRuns,
@@ -28,13 +28,11 @@ impl<'a> LayerStore<'a> {
     /// Passes the layers that the checkpoint holds to `restore`, from the lowest.
     pub fn resume(
         job: &'a AnyJob,
-        prefix: &'static str,
+        piece: fn(usize) -> Piece,
         restore: &mut dyn FnMut(DenseLayers),
     ) -> Result<Self, Error> {
         let mut firsts = vec![0];
-        while let Some(DenseRuns(runs)) =
-            job.snapshot(format!("{prefix}-{}", firsts[firsts.len() - 1])).load()?
-        {
+        while let Some(DenseRuns(runs)) = job.snapshot(piece(firsts[firsts.len() - 1])).load()? {
             firsts.extend(runs.last().map(|run| run.layers.end));
             for run in runs {
                 job.monitor.restored(run.entries.present());
@@ -43,7 +41,7 @@ impl<'a> LayerStore<'a> {
         }
         Ok(Self {
             job,
-            prefix,
+            piece,
             needed: job.needed_layers(),
             kept: DenseRuns::default(),
             unsaved: Vec::new(),
@@ -62,7 +60,7 @@ impl<'a> LayerStore<'a> {
         if !self.job.has_checkpoint() {
             return Ok(());
         }
-        let snapshot = self.job.snapshot(format!("{}-{}", self.prefix, self.next_layer()));
+        let snapshot = self.job.snapshot((self.piece)(self.next_layer()));
         self.unsaved_cells += run.entries.len();
         if self.unsaved_cells < SNAPSHOT_CELLS
             && run.layers.end < self.job.layers()
@@ -85,8 +83,8 @@ impl<'a> LayerStore<'a> {
             return Arc::new(DenseTable::in_memory(self.kept));
         }
         self.firsts.pop();
-        let (job, prefix, firsts) = (self.job.clone(), self.prefix, self.firsts.clone());
-        let load = move |block: usize| job.snapshot(format!("{prefix}-{}", firsts[block])).reload();
+        let (job, piece, firsts) = (self.job.clone(), self.piece, self.firsts.clone());
+        let load = move |block: usize| job.snapshot(piece(firsts[block])).reload();
         let blocks =
             BlockCache::on_disk(self.firsts.len(), &self.job.monitor, DenseRuns::bytes, load);
         Arc::new(DenseTable { firsts: self.firsts, blocks })

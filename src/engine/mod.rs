@@ -1,35 +1,30 @@
-//! The engines, and the choice among them.
+//! The algorithms, and the planner that chooses among them.
 //!
 //! An *engine* is what a user names: minimax, retrograde, path, alpha-beta, A* or expectimax. Each has several
-//! *algorithms*, and [`select`] takes the fastest that the game's facts allow.
+//! *algorithms*. The folders are steps of the work, and each imports only from those above it.
 
-mod algorithms;
-pub(crate) mod alpha_beta;
-pub(crate) mod chance;
-mod dense;
-pub(crate) mod dfs;
 pub(crate) mod exchange;
-mod fallback;
-pub(crate) mod graph;
-pub(crate) mod grundy;
 mod halt;
-pub(crate) mod heuristic;
 mod job;
 mod layer_store;
-mod numbered;
-pub(crate) mod plugin;
-mod ranked;
-mod retrograde;
-pub(crate) mod select;
-mod settings;
-pub(crate) mod sorted;
+mod question;
 
-pub use alpha_beta::AlphaBeta;
+pub(crate) mod moves;
+
+pub(crate) mod discover;
+
+pub(crate) mod acyclic;
+mod cyclic;
+
+pub(crate) mod chance;
+pub(crate) mod grundy;
+pub(crate) mod search;
+pub(crate) mod tabulate;
+
+pub(crate) mod plan;
+
 pub use grundy::Period;
-pub(crate) use halt::{Attempt, Halt, Solved, if_applicable, require};
-pub use heuristic::AStar;
-pub(crate) use job::{AnyJob, DatabaseStore};
-pub use plugin::{Engine, Job};
-pub use select::{BestPath, Expectimax, Minimax, Retrograde};
-pub use settings::Need;
-pub(crate) use settings::Settings;
+pub(crate) use halt::{Attempt, Built, Cycles, Halt, Solved, Unsuited};
+pub(crate) use job::{AnyJob, DatabaseStore, Explain, Settings};
+pub use plan::{AStar, AlphaBeta, BestPath, Engine, Expectimax, Job, Minimax, Retrograde};
+pub use question::Need;

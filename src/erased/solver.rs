@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use crate::check::spot;
-use crate::engine::grundy::{self, AnyGrundy};
-use crate::engine::{AStar, AlphaBeta, AnyJob, Engine, Settings, Solved, chance, plugin, select};
+use crate::engine::grundy;
+use crate::engine::grundy::AnyGrundy;
+use crate::engine::plan::{self, EngineChoice, Planner};
+use crate::engine::{AnyJob, Engine, Settings, chance};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame};
 use crate::runtime::Monitor;
@@ -13,17 +15,19 @@ use crate::solution::AnySolution;
 #[derive(Clone)]
 pub struct NamedEngine {
     pub name: String,
-    solve: Arc<dyn Fn(&AnyJob) -> Solved + Send + Sync>,
+    solve: Arc<dyn Fn(AnyJob) -> Result<AnySolution, Error> + Send + Sync>,
 }
 
 impl NamedEngine {
     pub fn new<G: Game>(engine: impl Engine<G> + Send + Sync + 'static) -> Self {
-        Self { name: engine.name().into(), solve: Arc::new(move |job| plugin::run(&engine, job)) }
+        Self {
+            name: engine.name().into(),
+            solve: Arc::new(move |job| plan::solve_with(&engine, job)),
+        }
     }
 }
 
 type Exact = fn(&AnyJob) -> Result<Vec<Option<String>>, Error>;
-type BuiltIn = (&'static str, fn(&AnyJob) -> Solved);
 #[cfg(feature = "cluster")]
 type OnCluster = fn(
     &crate::Cluster,
@@ -38,34 +42,28 @@ pub struct AnySolver {
     pub game: Arc<dyn AnyGame>,
     /// The user's own come first, so that no later release can take one's name away.
     pub engines: Vec<NamedEngine>,
-    automatic: fn(AnyJob) -> Result<AnySolution, Error>,
+    planner: Planner,
     exact: Option<Exact>,
     grundy: Option<fn(SharedGame, Arc<Monitor>) -> AnyGrundy>,
     #[cfg(feature = "cluster")]
     on_cluster: OnCluster,
 }
 
-fn with_built_in(mut engines: Vec<NamedEngine>, built_in: [BuiltIn; 6]) -> Vec<NamedEngine> {
-    engines.extend(
-        built_in.map(|(name, solve)| NamedEngine { name: name.into(), solve: Arc::new(solve) }),
-    );
+fn with_built_in(mut engines: Vec<NamedEngine>, planner: Planner) -> Vec<NamedEngine> {
+    engines.extend(EngineChoice::NAMED.map(|engine| NamedEngine {
+        name: engine.name().into(),
+        solve: Arc::new(move |job| planner.solve(job, engine)),
+    }));
     engines
 }
 
 impl AnySolver {
     pub fn new<G: Game>(game: Arc<G>, own_engines: Vec<NamedEngine>) -> Self {
-        let built_in: [BuiltIn; 6] = [
-            (select::MINIMAX, select::minimax::<G>),
-            (AlphaBeta::NAME, |job| select::alpha_beta::<G>(job, AlphaBeta::new())),
-            (select::RETROGRADE, select::retrograde::<G>),
-            (select::PATH, select::best_path::<G>),
-            (select::EXPECTIMAX, select::expectimax::<G>),
-            (AStar::NAME, |job| select::heuristic_search::<G>(job, AStar::new(), None)),
-        ];
+        let planner = Planner::new::<G>();
         Self {
             game,
-            engines: with_built_in(own_engines, built_in),
-            automatic: select::automatic::<G>,
+            engines: with_built_in(own_engines, planner),
+            planner,
             exact: if const { Rules::<G>::CHANCE } {
                 Some(chance::exact::of_positions)
             } else {
@@ -89,15 +87,10 @@ impl AnySolver {
         engine: Option<&str>,
     ) -> Result<AnySolution, Error> {
         let job = AnyJob::new(Arc::clone(&self.game), positions, settings)?;
-        let Some(NamedEngine { name, solve }) =
-            self.engines.iter().find(|known| Some(&*known.name) == engine)
-        else {
-            return spot::around(job, &self.automatic);
-        };
-        spot::around(job, &|job| {
-            let table = solve(&job)?;
-            job.into_solution(name, table)
-        })
+        match self.engines.iter().find(|known| Some(&*known.name) == engine) {
+            Some(engine) => spot::around(job, &*engine.solve),
+            None => spot::around(job, &|job| self.planner.solve(job, EngineChoice::Automatic)),
+        }
     }
 
     /// The value of each position as a fraction.

@@ -6,12 +6,13 @@
 use std::any::Any;
 use std::fmt;
 
-use super::any_state::{AnyMove, AnyState, AnyStep};
+use super::any_move::{AnyMove, AnyStep};
 use super::cells::{self, Cells, Located};
 use super::facts::{AnyHistory, AnyNeighbours, Axes, Encoding, FactSet, Removal, Scoring, Side};
 use super::rules::Rules;
 use super::{Game, Picture};
 use crate::error::Error;
+use crate::state::AnyState;
 use crate::value::{AnyPayoff, Bounds, PayoffKind};
 
 /// What holds throughout a game.
@@ -120,7 +121,7 @@ impl<G: Game> AnyGame for G {
         GameInfo {
             kind: Rules::<G>::KIND,
             is_single_player: rules(self).is_single_player(),
-            facts: const { G::FACTS.stated() },
+            facts: rules(self).facts(),
         }
     }
     fn type_name(&self) -> &'static str {

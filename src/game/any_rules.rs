@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use super::Game;
 use super::any::{AnyGame, GameInfo};
-use super::any_state::{AnyMove, AnyState};
+use super::any_move::AnyMove;
 use super::facts::Encoding;
 use super::rules::Rules;
-use crate::error::Error;
+use crate::error::{Error, NamedState};
+use crate::state::AnyState;
 use crate::value::Objective;
 
 /// A game that a job or a solution keeps, with symmetry on or off.
@@ -95,13 +96,17 @@ impl<'a> AnyRules<'a> {
         self.game.payoff(state).is_none().then(|| self.game.moves(state)).into_iter().flatten()
     }
 
+    /// The state as an error holds it.
+    pub fn named(self, state: &AnyState) -> NamedState {
+        NamedState::new(self.state_name(state), Some(state.clone()))
+    }
+
     /// Refuses a state whose moves are too many to list.
     pub fn require_listable(self, state: &AnyState) -> Result<(), Error> {
         match self.legal_moves(state).nth(Self::MAX_MOVES) {
-            Some(_) => Err(Error::TooManyMoves {
-                state: self.state_name(state),
-                limit: Self::MAX_MOVES as u64,
-            }),
+            Some(_) => {
+                Err(Error::TooManyMoves { state: self.named(state), limit: Self::MAX_MOVES as u64 })
+            }
             None => Ok(()),
         }
     }

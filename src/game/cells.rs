@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{AnyRules, Game, Rules};
+use super::{Game, Rules};
 use crate::error::Error;
 use crate::runtime::cpu::tuned;
 use crate::value::Points;
@@ -29,12 +29,12 @@ pub enum Located {
 const MAX_MOVES: usize = 1 << 12;
 
 impl Cells {
-    pub fn new(rules: AnyRules<'_>) -> Self {
-        let ends = (0..rules.layers()).scan(0_usize, |end, layer| {
-            *end = end.saturating_add(rules.size(layer));
+    pub fn new(sizes: impl Iterator<Item = usize>, symmetry: bool) -> Self {
+        let ends = sizes.scan(0_usize, |end, size| {
+            *end = end.saturating_add(size);
             Some(*end)
         });
-        Self { symmetry: rules.symmetry, starts: [0].into_iter().chain(ends).collect() }
+        Self { symmetry, starts: [0].into_iter().chain(ends).collect() }
     }
 
     pub fn len(&self) -> usize {

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use super::any_move::AnyStep;
 use super::any_rules::AnyRules;
-use super::any_state::{AnyState, AnyStep};
 use super::facts::LONGEST_TURN;
 use crate::error::Error;
+use crate::state::AnyState;
 use crate::value::{Expected, Mean, Points};
 
 /// Whether a payoff or a reward is finite, and small enough that no total overflows.

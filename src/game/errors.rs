@@ -1,22 +1,22 @@
 //! The errors that name a state, and the steps of a hot loop that can give one.
 
 use super::any_rules::AnyRules;
-use super::any_state::AnyState;
 use super::rules::Rules;
 use super::{Game, Step};
-use crate::error::Error;
+use crate::error::{Error, NamedState};
+use crate::state::AnyState;
 use crate::value::{Best, PayoffKind, Points};
 
 impl AnyRules<'_> {
     pub fn stuck(self, state: &AnyState) -> Error {
-        Error::Stuck { state: self.state_name(state) }
+        Error::Stuck { state: self.named(state) }
     }
 
     pub fn overflow(self, state: &AnyState) -> Error {
-        self.overflow_at(self.state_name(state))
+        self.overflow_at(self.named(state))
     }
 
-    pub fn overflow_at(self, state: String) -> Error {
+    pub fn overflow_at(self, state: NamedState) -> Error {
         match self.info.kind {
             PayoffKind::Outcome => Error::Overflow { state, max: 1 },
             PayoffKind::Score { max } => Error::Overflow { state, max },
@@ -29,15 +29,15 @@ impl AnyRules<'_> {
     }
 
     pub fn unreachable(self, state: &AnyState) -> Error {
-        Error::Unreachable { state: self.state_name(state) }
+        Error::Unreachable { state: self.named(state) }
     }
 
     pub fn cycle(self, states: &[AnyState]) -> Error {
-        Error::Cycle { cycle: states.iter().map(|state| self.state_name(state)).collect() }
+        Error::Cycle { cycle: states.iter().map(|state| self.named(state)).collect() }
     }
 
     pub fn broken(self, fact: &'static str, state: &AnyState, problem: &str) -> Error {
-        Error::Contract { fact, state: self.state_name(state), problem: problem.into() }
+        Error::Contract { fact, state: self.named(state), problem: problem.into() }
     }
 
     pub fn leaves_index(self, state: &AnyState) -> Error {

@@ -5,8 +5,8 @@
 
 mod adapters;
 mod any;
+mod any_move;
 mod any_rules;
-mod any_state;
 mod cells;
 mod chance;
 mod definition;
@@ -17,10 +17,11 @@ mod plain;
 mod rules;
 mod step;
 
-pub use adapters::{GraphEdge, GraphGame, GraphNode, Impartial, Misere, Sum};
-pub(crate) use any::{AnyGame, Child};
+pub(crate) use crate::state::AnyState;
+pub use adapters::{DynGame, Dynamic, GraphEdge, GraphGame, GraphNode, Impartial, Misere, Sum};
+pub(crate) use any::{AnyGame, Child, GameInfo};
+pub(crate) use any_move::{AnyMove, AnyStep};
 pub(crate) use any_rules::{AnyRules, SharedGame};
-pub(crate) use any_state::{AnyMove, AnyState, AnyStep};
 pub(crate) use cells::{Cells, Located};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};

@@ -1,5 +1,6 @@
 //! A game as the engines' hot loops see it.
 
+use super::facts::FactSet;
 use super::{Game, Players, Step};
 use crate::value::{PayoffKind, Sealed};
 
@@ -27,6 +28,15 @@ impl<'a, G: Game> Rules<'a, G> {
     #[inline(always)]
     pub fn new(game: &'a G, symmetry: bool) -> Self {
         Self { game, symmetry }
+    }
+
+    /// The stated facts. For all but a [`Dynamic`](super::Dynamic) game they are constants.
+    #[inline(always)]
+    pub fn facts(self) -> FactSet {
+        match G::FACTS.narrowed {
+            Some(facts) => facts(self.game),
+            None => const { G::FACTS.stated() },
+        }
     }
 
     #[inline(always)]

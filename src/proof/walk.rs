@@ -216,6 +216,6 @@ impl<'a> Walk<'a> {
     }
 
     pub fn fails(&self, state: &AnyState, problem: String) -> Error {
-        Error::FalseProof { state: self.thesis.rules.state_name(state), problem }
+        Error::FalseProof { state: self.thesis.rules.named(state), problem }
     }
 }

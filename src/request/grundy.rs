@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::check::spot;
-use crate::engine::grundy::{AnyGrundy, Period};
+use crate::engine::grundy::AnyGrundy;
+use crate::engine::grundy::Period;
 use crate::engine::{Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyState, Game, SharedGame};

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 pub use self::grundy::Grundy;
 use crate::check::spot;
-use crate::engine::{AnyJob, Engine, Need, Settings, chance, plugin, select};
+use crate::engine::plan::{self, EngineChoice, Planner};
+use crate::engine::{AnyJob, Engine, Need, Settings, chance};
 use crate::error::Error;
 use crate::game::{AnyState, Game};
 use crate::runtime::{Cancel, Progress};
@@ -139,9 +140,14 @@ impl<G: Game> Request<G> {
         self
     }
 
-    /// Caps the memory for stored moves, so that tests can have small games solved as large ones are.
-    /// With 0, moves do not go to a file either.
-    #[doc(hidden)]
+    /// Passes `observer` each decision of the planner, as a line of text: the algorithm, and why each faster one was passed over.
+    pub fn explain(mut self, observer: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.settings.explain = Some(Arc::new(observer));
+        self
+    }
+
+    /// Keeps at most `bytes` of moves in memory between passes, and the rest in temporary files. With 0 there are no
+    /// files either, and the moves are made again in each pass. By default it is up to a third of the spare memory.
     pub fn move_cache(mut self, bytes: u64) -> Self {
         self.settings.move_cache = Some(bytes);
         self
@@ -153,7 +159,9 @@ impl<G: Game> Request<G> {
     ///
     /// Why the game has no exact answer, or which limit was reached.
     pub fn solve(self, game: G) -> Result<Solution<G>, Error> {
-        spot::around(self.into_job(game)?, &select::automatic::<G>).map(AnySolution::typed)
+        let planner = Planner::new::<G>();
+        spot::around(self.into_job(game)?, &|job| planner.solve(job, EngineChoice::Automatic))
+            .map(AnySolution::typed)
     }
 
     /// Solves with the given engine.
@@ -162,11 +170,8 @@ impl<G: Game> Request<G> {
     ///
     /// Why that engine has no exact answer, or which limit was reached.
     pub fn solve_with(self, engine: &dyn Engine<G>, game: G) -> Result<Solution<G>, Error> {
-        let solve = |job: AnyJob| {
-            let table = plugin::run(engine, &job)?;
-            job.into_solution(engine.name(), table)
-        };
-        spot::around(self.into_job(game)?, &solve).map(AnySolution::typed)
+        spot::around(self.into_job(game)?, &|job| plan::solve_with(engine, job))
+            .map(AnySolution::typed)
     }
 
     fn into_job(self, game: G) -> Result<AnyJob, Error> {

@@ -7,6 +7,6 @@ pub(crate) mod memory;
 mod monitor;
 mod workers;
 
-pub(crate) use monitor::{Algorithm, Limits, Monitor};
 pub use monitor::{Cancel, Progress};
+pub(crate) use monitor::{Limits, Monitor};
 pub(crate) use workers::{Workers, chunks, lock};

@@ -96,15 +96,6 @@ impl Heartbeat {
     }
 }
 
-/// An algorithm, as a report names it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Algorithm {
-    pub name: &'static str,
-    /// The facts that it makes use of, besides symmetry.
-    pub facts: &'static [&'static str],
-    pub solves_cycles: bool,
-}
-
 /// Counts the work of one solve, on any number of threads, and enforces its limits.
 pub struct Monitor {
     limits: Limits,
@@ -115,7 +106,6 @@ pub struct Monitor {
     resumed: AtomicU64,
     done: AtomicU64,
     stage: Mutex<Stage>,
-    algorithm: Mutex<Option<Algorithm>>,
     /// When memory is next measured, in microseconds from the start.
     next_check: AtomicU64,
 }
@@ -147,7 +137,6 @@ impl Monitor {
             resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
             stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
-            algorithm: Mutex::new(None),
             next_check: AtomicU64::new(CHECK_EVERY_MICROS),
         }
     }
@@ -166,21 +155,10 @@ impl Monitor {
     }
 
     /// Starts an algorithm, and resets the counts that an earlier one left when it gave up.
-    pub fn restart(&self, algorithm: Algorithm, name: &'static str, total: Option<u64>) {
-        self.credit(algorithm);
+    pub fn restart(&self, name: &'static str, total: Option<u64>) {
         self.states.store(0, Relaxed);
         self.resumed.store(0, Relaxed);
         self.begin(name, total);
-    }
-
-    /// Notes which algorithm does the work.
-    pub fn credit(&self, algorithm: Algorithm) {
-        *self.algorithm.lock().unwrap_or_else(PoisonError::into_inner) = Some(algorithm);
-    }
-
-    /// `None` under an engine of a user's own.
-    pub fn algorithm(&self) -> Option<Algorithm> {
-        *self.algorithm.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn states(&self) -> u64 {

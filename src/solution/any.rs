@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
-use super::chance::Turn;
 use super::progress::Progress;
+use super::report::Report;
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, SharedGame};
+use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, LONGEST_TURN, Probability, SharedGame};
 use crate::runtime::{Monitor, Workers};
 use crate::table::AnyTable;
-use crate::value::AnyEntry;
+use crate::value::{AnyEntry, Interval, Mean};
 
 pub struct AnySolution {
     pub game: SharedGame,
     pub table: Arc<dyn AnyTable>,
-    pub engine: String,
+    pub report: Report,
     /// Whether the table holds every state of the game.
     pub is_whole: bool,
     pub monitor: Arc<Monitor>,
@@ -32,6 +32,20 @@ pub struct AnyPosition<'a> {
     pub state: AnyState,
     pub entry: AnyEntry,
 }
+
+pub struct AnyChoice {
+    pub mv: AnyMove,
+    pub step: AnyStep,
+    /// For the player who makes the move, counting the move itself.
+    pub entry: AnyEntry,
+    /// The move's place among the legal moves, from 0.
+    pub place: usize,
+    /// Of a roll.
+    pub probability: Option<Probability>,
+}
+
+/// The values of the states within a turn that one question has met.
+pub type Turn = HashMap<AnyState, Interval>;
 
 impl AnySolution {
     #[inline]
@@ -59,6 +73,35 @@ impl AnySolution {
             return Ok(self.interval(canonical, &mut Turn::new(), 0)?.entry());
         }
         self.stored(canonical, state)
+    }
+
+    /// The value of a canonical state. `depth` counts the states within the turn before it.
+    pub(super) fn interval(
+        &self,
+        state: &AnyState,
+        turn: &mut Turn,
+        depth: usize,
+    ) -> Result<Interval, Error> {
+        let rules = self.rules();
+        if let Some(payoff) = rules.real_payoff(state)? {
+            return Ok(Interval::exactly(payoff));
+        } else if !rules.is_within_turn(state) {
+            return self.stored(state, state).map(Interval::of_entry);
+        } else if let Some(&value) = turn.get(state) {
+            return Ok(value);
+        } else if depth > LONGEST_TURN {
+            return Err(rules.endless_turn(state));
+        }
+        let (mut best, mut mean, mut rolls) = (Interval::NONE, Mean::default(), 0);
+        for branch in rules.branches(state)?.into_iter().filter(|branch| branch.odds > 0.0) {
+            let child = self.interval(&branch.step.state, turn, depth + 1)?;
+            let value = child.backed_up(branch.reward, branch.step.keeps_turn);
+            mean.add(branch.odds, value);
+            (best, rolls) = (best.or(value), rolls + 1);
+        }
+        let value = if rules.is_chance(state) { mean.finish(rolls) } else { best };
+        turn.insert(state.clone(), value);
+        self.monitor.poll_at(turn.len()).map(|()| value)
     }
 
     /// The table's entry for the `canonical` form of a state.

@@ -8,9 +8,9 @@ use petgraph::visit::EdgeRef;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
+use super::any::AnyChoice;
 use super::any::{AnyPosition, AnySolution};
 use super::csv::Csv;
-use super::moves::AnyChoice;
 use crate::error::Error;
 use crate::escape::printable_json;
 use crate::value::{AnyEntry, AnyPayoff, Outcome};

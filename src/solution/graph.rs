@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use petgraph::graph::DiGraph;
 
+use super::any::AnyChoice;
 use super::any::{AnyPosition, AnySolution};
-use super::moves::AnyChoice;
 use crate::error::{Error, Stop};
 
 impl AnySolution {

@@ -15,12 +15,13 @@ mod rounding;
 mod stats;
 mod typed;
 
+pub(crate) use any::AnyChoice;
 pub(crate) use any::{AnyPosition, AnySolution};
 pub(crate) use csv::Csv;
 pub use export::Format;
 pub(crate) use export::ShowScore;
-pub(crate) use moves::AnyChoice;
 pub use position::{Choice, Position};
+pub(crate) use report::Report;
 pub(crate) use rounding::Rounding;
 pub use stats::Stats;
 pub use typed::Solution;

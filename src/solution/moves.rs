@@ -4,21 +4,10 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
-use super::any::AnyPosition;
+use super::any::{AnyChoice, AnyPosition};
 use crate::error::Error;
-use crate::game::{AnyMove, AnyState, AnyStep, Probability};
+use crate::game::{AnyState, AnyStep};
 use crate::value::{AnyEntry, AnyPayoff, Bounds, Distance};
-
-pub struct AnyChoice {
-    pub mv: AnyMove,
-    pub step: AnyStep,
-    /// For the player who makes the move, counting the move itself.
-    pub entry: AnyEntry,
-    /// The move's place among the legal moves, from 0.
-    pub place: usize,
-    /// Of a roll.
-    pub probability: Option<Probability>,
-}
 
 impl AnyPosition<'_> {
     pub fn best_move(&self) -> Result<Option<AnyChoice>, Error> {

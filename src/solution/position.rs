@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::any::AnyChoice;
 use super::any::{AnyPosition, AnySolution};
-use super::moves::AnyChoice;
 use crate::error::Error;
 use crate::game::{AnyState, Game, Probability, Step};
 use crate::value::{Distance, Entry};

@@ -40,7 +40,12 @@ impl<G: Game> Solution<G> {
 
     /// The name of the engine that solved it.
     pub fn engine(&self) -> &str {
-        &self.erased.engine
+        &self.erased.report.engine
+    }
+
+    /// The name of the algorithm that did the work. For a saved table or an engine of your own, it is that of the engine.
+    pub fn algorithm(&self) -> &str {
+        self.erased.report.algorithm()
     }
 
     /// How many states the engine has worked through.

@@ -14,8 +14,10 @@ pub(crate) use dense::{DenseLayers, DenseRuns, DenseTable};
 pub(crate) use entries::encode;
 pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
 pub(crate) use finished::FinishedEntries;
-pub(crate) use numbered::{Codes, NumberedTable, Numbering, Unnumbered};
+pub(crate) use numbered::{
+    AnyNumbering, Codes, NumberedStates, NumberedTable, Numbering, Unnumbered,
+};
 pub(crate) use segment::{Segment, SegmentKeys, SegmentVisitor};
 pub(crate) use sorted::SortedTable;
+pub(crate) use typed::UsersTable;
 pub use typed::{Table, Visitor};
-pub(crate) use typed::{erase, with_type};

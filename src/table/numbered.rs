@@ -1,11 +1,12 @@
 //! A table of states that are numbered one by one.
 
 use std::io;
+use std::sync::Arc;
 
 use super::any::AnyTable;
 use super::entries::Entries;
 use super::segment::{Segment, SegmentKeys, SegmentVisitor};
-use crate::checkpoint::{Decode, Encode, Reader, Writer};
+use crate::checkpoint::{Decode, Encode, Reader, Snapshot, Writer};
 use crate::collections::{BATCH, Interner};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, Encoding, Game, Rules, SharedGame};
@@ -68,12 +69,9 @@ impl<G: Game> Numbering<G> {
         Ok(starts.map_or_else(|| Self::Hashed(Interner::new()), |starts| Self::Dense { starts }))
     }
 
-    /// The word for this numbering in the name of a snapshot, unless no snapshot can hold it.
-    pub fn kind(&self) -> Option<&'static str> {
-        match self {
-            Self::Hashed(_) => Rules::<G>::ENCODED.then_some("hashed"),
-            Self::Dense { .. } => Some("dense"),
-        }
+    /// Each layer's first number and then the total, if the game's index gives the numbers.
+    pub fn layer_starts(&self) -> Option<&[u32]> {
+        if let Self::Dense { starts } = self { Some(starts) } else { None }
     }
 
     /// The part of a snapshot that [`Codes`] reads back.
@@ -266,21 +264,77 @@ fn write_codes(
     Vec::<u64>::new().encode(out)
 }
 
-pub struct NumberedTable<G: Game> {
+/// A [`Numbering`] with its game.
+pub struct NumberedStates<G: Game> {
     pub game: SharedGame,
     pub numbering: Numbering<G>,
-    pub entries: Entries,
 }
 
-impl<G: Game> AnyTable for NumberedTable<G> {
+impl<G: Game> NumberedStates<G> {
+    pub fn boxed(game: &SharedGame, numbering: Numbering<G>) -> Box<Self> {
+        Box::new(Self { game: game.clone(), numbering })
+    }
+}
+
+/// Numbered states, as the code that is compiled only once sees them.
+pub trait AnyNumbering: Send + Sync {
+    fn len(&self) -> usize;
+    fn layer_starts(&self) -> Option<&[u32]>;
+    fn state(&self, number: usize) -> AnyState;
+    fn find(&self, state: &AnyState) -> Option<u32>;
+    /// Numbers the states that a snapshot holds.
+    fn restore(&mut self, codes: Codes, monitor: &Monitor) -> Result<(), Error>;
+    /// Saves the states, and then what is known of them.
+    fn save(&self, snapshot: &Snapshot, known: &dyn Encode) -> Result<(), Error>;
+}
+
+impl<G: Game> AnyNumbering for NumberedStates<G> {
+    fn len(&self) -> usize {
+        self.numbering.len()
+    }
+
+    fn layer_starts(&self) -> Option<&[u32]> {
+        self.numbering.layer_starts()
+    }
+
+    fn state(&self, number: usize) -> AnyState {
+        AnyState::new(self.numbering.state(self.game.typed(), number as u32))
+    }
+
+    fn find(&self, state: &AnyState) -> Option<u32> {
+        self.numbering.find(self.game.typed(), state.get())
+    }
+
+    fn restore(&mut self, codes: Codes, monitor: &Monitor) -> Result<(), Error> {
+        self.numbering.restore(self.game.typed(), codes, monitor)
+    }
+
+    fn save(&self, snapshot: &Snapshot, known: &dyn Encode) -> Result<(), Error> {
+        snapshot.save(&[&self.numbering.codes(self.game.typed()), known])
+    }
+}
+
+pub struct NumberedTable {
+    states: Box<dyn AnyNumbering>,
+    entries: Entries,
+}
+
+impl NumberedTable {
+    pub fn shared(states: Box<dyn AnyNumbering>, entries: Entries) -> Arc<dyn AnyTable> {
+        Arc::new(Self { states, entries })
+    }
+}
+
+impl AnyTable for NumberedTable {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        let number = self.numbering.find(self.game.typed(), state.get());
-        Ok(number.and_then(|number| self.entries.get(rules.info.kind, number as usize)))
+        Ok(self
+            .states
+            .find(state)
+            .and_then(|number| self.entries.get(rules.info.kind, number as usize)))
     }
 
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
-        let rules = self.game.typed();
-        let state = |number| AnyState::new(self.numbering.state(rules, number as u32));
-        visit(Segment { keys: SegmentKeys::States(&state), entries: &self.entries })
+        let keys = SegmentKeys::States(&|number| self.states.state(number));
+        visit(Segment { keys, entries: &self.entries })
     }
 }

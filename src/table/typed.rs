@@ -1,21 +1,17 @@
-//! The public table trait, and its adapters to and from the private one.
+//! The public table trait, and its adapter to the private one.
 
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use super::any::{AnyTable, AnyVisitor};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, Game, SharedGame};
+use crate::game::{AnyRules, AnyState, Game};
 use crate::value::{AnyEntry, Entry};
 
 /// What [`Table::scan`] calls for each state. An error ends the scan.
 pub type Visitor<'a, G> =
     dyn FnMut(&<G as Game>::State, Entry<<G as Game>::Payoff>) -> Result<(), Error> + 'a;
-
-/// An argument that no other crate can name, so that none can override the method that takes it.
-pub struct Internal;
 
 /// The entries that an [`Engine`](crate::Engine) found. A [`Solution`](crate::Solution) derives
 /// moves, lines, statistics and exports from them.
@@ -48,12 +44,6 @@ pub trait Table<G: Game>: Any + Send + Sync {
             reason: "cannot list its states. Implement `Table::scan` for its table".into(),
         })
     }
-
-    /// The table behind this one, if one of the library's own engines made it.
-    #[doc(hidden)]
-    fn built_in(&self, _: Internal) -> Option<BuiltIn> {
-        None
-    }
 }
 
 impl<G: Game, S> Table<G> for HashMap<G::State, Entry<G::Payoff>, S>
@@ -79,41 +69,7 @@ impl<G: Game<State: Ord>> Table<G> for BTreeMap<G::State, Entry<G::Payoff>> {
     }
 }
 
-/// One of the library's own tables.
-#[derive(Clone)]
-pub struct BuiltIn {
-    game: SharedGame,
-    table: Arc<dyn AnyTable>,
-}
-
-impl<G: Game> Table<G> for BuiltIn {
-    fn get(&self, state: &G::State) -> Result<Option<Entry<G::Payoff>>, Error> {
-        Ok(self.table.get(self.game.rules(), &AnyState::new(state.clone()))?.map(Entry::typed))
-    }
-
-    fn scan(&self, visit: &mut Visitor<'_, G>) -> Result<(), Error> {
-        self.table
-            .scan(self.game.rules(), None, &mut |state, entry| visit(state.get(), entry.typed()))
-    }
-
-    fn built_in(&self, _: Internal) -> Option<BuiltIn> {
-        Some(self.clone())
-    }
-}
-
-pub fn with_type<G: Game>(game: &SharedGame, table: Arc<dyn AnyTable>) -> Box<dyn Table<G>> {
-    Box::new(BuiltIn { game: game.clone(), table })
-}
-
-/// The inverse of [`with_type`], which also takes a user's table.
-pub fn erase<G: Game>(table: Box<dyn Table<G>>) -> Arc<dyn AnyTable> {
-    match table.built_in(Internal) {
-        Some(built_in) => built_in.table,
-        None => Arc::new(UsersTable(table)),
-    }
-}
-
-struct UsersTable<G>(Box<dyn Table<G>>);
+pub struct UsersTable<G>(pub Box<dyn Table<G>>);
 
 impl<G: Game> AnyTable for UsersTable<G> {
     fn get(&self, _: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {

@@ -12,6 +12,7 @@ use crate::engine::{AnyJob, DatabaseStore, Solved};
 use crate::error::FileProblem;
 use crate::game::Game;
 use crate::request::Request;
+use crate::solution::Report;
 
 impl<G: Game> Request<G> {
     /// Keeps the game's [pattern databases](crate::Abstracted) in `folder`. Before a search begins, it loads those
@@ -45,7 +46,7 @@ impl DatabaseStore for DatabaseFolder {
         fs::create_dir_all(&self.0).map_err(|error| FileProblem::Write(error).at(&self.0))?;
         probe(&path)?;
         let table = solve(job)?;
-        save(&job.clone().into_solution("", Arc::clone(&table))?, &path)?;
+        save(&job.clone().into_solution(Arc::clone(&table), Report::of_engine(""))?, &path)?;
         Ok(table)
     }
 }

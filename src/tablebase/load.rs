@@ -9,7 +9,7 @@ use crate::engine::{AnyJob, Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game};
 use crate::request::Request;
-use crate::solution::{AnySolution, Solution};
+use crate::solution::{AnySolution, Report, Solution};
 
 /// Opens a table that [`Solution::save`] wrote for this game.
 ///
@@ -52,5 +52,5 @@ pub(crate) fn open(
         Settings { symmetry, need: Need::Table, checkpoint: None, ..settings },
     )?;
     let table = file.into_table(job.rules(), &job.monitor)?;
-    job.into_solution("saved", table)
+    job.into_solution(table, Report::of_engine("saved"))
 }

@@ -125,7 +125,7 @@ impl<'a> Rows<'a> {
         let flow = solution.whole_table()?.scan_until(rules, None, |state, entry| {
             if rules.has_outcomes() && entry.distance == Distance::Unknown {
                 let reason = "gave no distances, which a saved table of outcomes must have".into();
-                return Err(Error::Unsupported { engine: solution.engine.clone(), reason });
+                return Err(Error::Unsupported { engine: solution.report.engine.clone(), reason });
             }
             let (at, words) = (self.words.len(), &mut self.words);
             solution.monitor.make_room(words, self.width)?;

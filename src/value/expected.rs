@@ -5,9 +5,6 @@ use std::fmt::{self, Debug, Display};
 use std::hash::{Hash, Hasher};
 use std::ops::{Neg, RangeInclusive};
 
-use super::interval::Interval;
-use super::payoff::{AnyPayoff, Payoff, PayoffKind, Points, Sealed};
-
 /// The payoff of a game with [chance](crate::Game::is_chance): a real number.
 ///
 /// The rules give exact numbers, of at most 10<sup>100</sup> in size. A solution gives expected values, each
@@ -52,12 +49,7 @@ impl Expected {
         Self { lower: lower + 0.0, upper: upper + 0.0 }
     }
 
-    #[inline(always)]
-    pub(crate) fn interval(self) -> Interval {
-        Interval([-self.lower, self.upper])
-    }
-
-    /// The [points](Points) of the lower bound, and how many floats the upper one lies above it.
+    /// The ordinal of the lower bound, and how many floats the upper one lies above it.
     pub(crate) fn to_words(self) -> (i64, u64) {
         (ordinal(self.lower), ordinal(self.upper).abs_diff(ordinal(self.lower)))
     }
@@ -117,54 +109,18 @@ impl Expected {
 
 /// Numbers the floats in order, with 0 for either zero.
 #[inline(always)]
-fn ordinal(number: f64) -> i64 {
+pub(super) fn ordinal(number: f64) -> i64 {
     let size = number.abs().to_bits() as i64;
     if number.is_sign_negative() { -size } else { size }
 }
 
 #[inline(always)]
-fn of_ordinal(ordinal: i64) -> f64 {
+pub(super) fn of_ordinal(ordinal: i64) -> f64 {
     let size = f64::from_bits(ordinal.unsigned_abs());
     if ordinal < 0 { -size } else { size }
 }
 
 /// The points of an expected value keep its sign and its order, but cannot be added.
-impl Points for Expected {
-    #[inline(always)]
-    fn points(self) -> i64 {
-        ordinal(self.get())
-    }
-
-    #[inline(always)]
-    fn from_points(points: i64) -> Self {
-        Self::new(of_ordinal(points))
-    }
-
-    #[inline(always)]
-    fn real(self) -> f64 {
-        self.get()
-    }
-}
-
-impl Sealed for Expected {
-    type Cell = i64;
-    const KIND: PayoffKind = PayoffKind::Expected;
-
-    fn from_any(payoff: AnyPayoff) -> Self {
-        payoff.expected()
-    }
-}
-
-impl Payoff for Expected {
-    type Reward = Self;
-}
-
-impl From<Expected> for AnyPayoff {
-    fn from(value: Expected) -> Self {
-        Self::Expected(value)
-    }
-}
-
 impl From<Expected> for f64 {
     fn from(value: Expected) -> Self {
         value.get()

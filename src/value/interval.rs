@@ -33,6 +33,14 @@ pub fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
+impl Expected {
+    #[inline(always)]
+    pub(crate) fn interval(self) -> Interval {
+        let (lower, upper) = self.bounds().into_inner();
+        Interval([-lower, upper])
+    }
+}
+
 impl Interval {
     /// Minus infinity: there has been no move yet, or a single player has no value.
     pub const NONE: Self = Self([f64::INFINITY, f64::NEG_INFINITY]);

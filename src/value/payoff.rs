@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 use std::ops::Neg;
 
-use super::expected::Expected;
+use super::expected::{Expected, of_ordinal, ordinal};
 
 /// How a game without scores ends, for the player to move. Ordered from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -261,3 +261,39 @@ macro_rules! score {
 
 score!(i32);
 score!(i64);
+
+impl Points for Expected {
+    #[inline(always)]
+    fn points(self) -> i64 {
+        ordinal(self.get())
+    }
+
+    #[inline(always)]
+    fn from_points(points: i64) -> Self {
+        Self::new(of_ordinal(points))
+    }
+
+    #[inline(always)]
+    fn real(self) -> f64 {
+        self.get()
+    }
+}
+
+impl Sealed for Expected {
+    type Cell = i64;
+    const KIND: PayoffKind = PayoffKind::Expected;
+
+    fn from_any(payoff: AnyPayoff) -> Self {
+        payoff.expected()
+    }
+}
+
+impl Payoff for Expected {
+    type Reward = Self;
+}
+
+impl From<Expected> for AnyPayoff {
+    fn from(value: Expected) -> Self {
+        Self::Expected(value)
+    }
+}

@@ -83,7 +83,7 @@ fn require_roots(
 }
 
 fn wrong(solution: &AnySolution, state: &AnyState, problem: String) -> Error {
-    Error::Wrong { state: solution.rules().state_name(state), problem }
+    Error::Wrong { state: solution.rules().named(state), problem }
 }
 
 /// What the table says of a canonical state.

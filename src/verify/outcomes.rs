@@ -37,7 +37,7 @@ pub fn verify(
     if !is_dense || !rules.has_outcomes() || rules.layers() > MAX_LAYERS {
         return Ok(None);
     }
-    let cells = Cells::new(rules);
+    let cells = Cells::new((0..rules.layers()).map(|layer| rules.size(layer)), rules.symmetry);
     let Some(merits) = read(solution, &cells)? else { return Ok(None) };
 
     let layers = (0..rules.layers())

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::cli::failure::{Failure, is_interruption};
 use crate::cli::session::Session;
-use crate::engine::Period;
 use crate::engine::grundy::AnyGrundy;
+use crate::engine::grundy::Period;
 use crate::error::Error;
 use crate::game::AnyState;
 use crate::solution::Csv;

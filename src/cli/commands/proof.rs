@@ -67,7 +67,7 @@ pub fn verify(session: &mut Session<'_>, path: &Path, out: &mut dyn Write) -> Re
     };
     let json = match &error {
         Error::FalseProof { state, problem } => {
-            Some(json!({ "ok": false, "state": state, "problem": problem }))
+            Some(json!({ "ok": false, "state": **state, "problem": problem }))
         }
         Error::BadProof { line, .. } => {
             Some(json!({ "ok": false, "line": line, "problem": error.to_string() }))

@@ -115,7 +115,7 @@ impl<'a> Question<'a> {
             line: None,
             moves: None,
             states: self.solution.monitor.states(),
-            engine: self.solution.engine.clone(),
+            engine: self.solution.report.engine.clone(),
             work: self.session.work(),
         })
     }

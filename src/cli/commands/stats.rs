@@ -48,7 +48,7 @@ pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failu
             value: style.json(entry.value),
             bounds: style.bounds(entry.value),
             distance: entry.distance.moves(),
-            engine: &solution.engine,
+            engine: &solution.report.engine,
             work: session.work(),
         })?
     } else {

@@ -184,7 +184,7 @@ impl Sweep<'_> {
             // The solve has checked the facts.
             let settings = Settings { trusts_facts: true, ..session.begin() };
             let mut values = session.program.solver.grundy(&[], settings)?;
-            if solution.engine == grundy::NAME {
+            if solution.report.engine == grundy::NAME {
                 values.value(session.lines()[0].state())?;
             }
             results.period = period(&mut values, self.arguments.settings.limits.states)?

@@ -21,7 +21,7 @@ pub fn verify(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fail
         (Ok(states), true) => json!({ "ok": true, "states": states }).to_string(),
         (Ok(states), false) => format!("Verified {}: {claim}.", counted(*states, "state")),
         (Err(Error::Wrong { state, problem }), true) => {
-            json!({ "ok": false, "states": solution.monitor.states(), "state": state, "problem": problem }).to_string()
+            json!({ "ok": false, "states": solution.monitor.states(), "state": **state, "problem": problem }).to_string()
         }
         (Err(_), _) => String::new(),
     };

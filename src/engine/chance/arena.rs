@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::graph::Graph;
-use crate::engine::graph::Components;
+use crate::engine::moves::components::Components;
 use crate::error::Error;
 use crate::runtime::Monitor;
 

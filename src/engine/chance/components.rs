@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::cycles::Cycles;
 use super::graph::{Fault, Graph};
 use crate::engine::AnyJob;
-use crate::engine::graph::Components;
+use crate::engine::moves::components::Components;
 use crate::error::Error;
 
 /// A component of this many nodes has all threads to itself.

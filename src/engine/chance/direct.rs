@@ -6,8 +6,8 @@
 use dashu_ratio::RBig;
 
 use super::arena::{Arena, EndComponents, Owner};
+use super::goal::Goal;
 use super::graph::Fault;
-use super::iteration::Goal;
 use super::numbers::{Budget, DoubleDouble, Number, rounded_up};
 use super::strategy::{Strategies, backup};
 use crate::value::{Interval, greater};

@@ -8,17 +8,17 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::graph::Fault;
+use super::graph::refusal;
 use super::iteration::Iteration;
 use super::join::{Joined, join};
-use super::layers::{self, Layer};
+use super::layers;
+use super::layers::Layer;
 use super::table::{Cell, ExpectedTable, States};
 use super::{components, exact};
 use crate::checkpoint::Snapshot;
-use crate::engine::algorithms::{Algorithms, HASHED_CHANCE, INDEXED_CHANCE};
-use crate::engine::{AnyJob, Need, Solved};
+use crate::engine::{AnyJob, Built, Need};
 use crate::error::Error;
-use crate::game::{AnyRules, AnyState, LONGEST_TURN};
+use crate::game::LONGEST_TURN;
 use crate::runtime::chunks;
 use crate::table::Codes;
 use crate::value::Interval;
@@ -51,11 +51,14 @@ pub fn prefers_index(job: &AnyJob) -> Result<bool, Error> {
     Ok(true)
 }
 
-pub fn solve(job: &AnyJob, mut states: Box<dyn States>, snapshot: &Snapshot) -> Solved {
-    let algorithms = if states.layer_starts().is_some() { INDEXED_CHANCE } else { HASHED_CHANCE };
-    job.monitor.restart(algorithms.acyclic, "exploring", None);
+pub fn solve(
+    job: &AnyJob,
+    mut states: Box<dyn States>,
+    snapshot: &Snapshot,
+) -> Result<Built, Error> {
+    job.monitor.restart("exploring", None);
     let (codes, mut cells): (Codes, Vec<Cell>) = snapshot.load()?.unwrap_or_default();
-    states.restore(job, codes)?;
+    states.restore(codes, &job.monitor)?;
     let (len, layers) = match states.layer_starts() {
         Some(starts) => {
             let len = starts[job.layers().min(starts.len() - 1)] as usize;
@@ -71,8 +74,8 @@ pub fn solve(job: &AnyJob, mut states: Box<dyn States>, snapshot: &Snapshot) -> 
     let restored = std::mem::replace(&mut cells, job.monitor.zeros(len)?);
     cells.iter_mut().zip(restored).for_each(|(cell, restored)| *cell = restored);
 
-    let table = ExpectedTable { states, cells };
-    let mut driver = Driver { job, table, snapshot, algorithms, counts_states: layers.is_none() };
+    let (table, by_index) = (ExpectedTable { states, cells }, layers.is_none());
+    let mut driver = Driver { job, table, snapshot, has_cycles: false, counts_states: by_index };
     driver.solve_layers(layers.as_deref(), job.tolerance.width)?;
     // Large values that cancel out need to be known more finely than their own tolerance.
     if !driver.imprecise()?.is_empty() {
@@ -83,14 +86,14 @@ pub fn solve(job: &AnyJob, mut states: Box<dyn States>, snapshot: &Snapshot) -> 
         driver.tighten_exactly()?;
     }
     driver.table.states.save(snapshot, &driver.table.cells)?;
-    Ok(Arc::new(driver.table))
+    Ok(Built { table: Arc::new(driver.table), by_index, has_cycles: driver.has_cycles })
 }
 
 struct Driver<'a> {
     job: &'a AnyJob,
     table: ExpectedTable,
     snapshot: &'a Snapshot,
-    algorithms: Algorithms,
+    has_cycles: bool,
     /// Whether the states are met for the first time as they are solved.
     counts_states: bool,
 }
@@ -133,7 +136,7 @@ impl Driver<'_> {
         let (fragments, waiting): (Vec<_>, Vec<u64>) = fragments.into_iter().unzip();
         let Joined { graph, mut values, roots } = join(job, &**states, cells, fragments)?;
         if !graph.targets.is_empty() {
-            let has_cycles = components::solve(
+            self.has_cycles |= components::solve(
                 &Iteration { job, target },
                 job,
                 &graph,
@@ -143,9 +146,6 @@ impl Driver<'_> {
                 let owner = |node: u32| roots[roots.partition_point(|root| root.1 < node)].0;
                 refusal(job.rules(), fault, &|node| Some(states.state(owner(node) as usize)))
             })?;
-            if has_cycles {
-                job.monitor.credit(self.algorithms.cyclic);
-            }
         }
         for (number, node) in roots {
             cells[number as usize] = Cell::of_value(values[node as usize]);
@@ -194,26 +194,5 @@ impl Driver<'_> {
             let value = self.table.cells[number].value().unwrap_or(Interval::NONE);
             Err(job.imprecise(&self.table.states.state(number), value))
         })
-    }
-}
-
-/// The error for a graph that was not solved. `state` gives that of a node, if it has one.
-pub fn refusal(
-    rules: AnyRules<'_>,
-    fault: Fault,
-    state: &dyn Fn(u32) -> Option<AnyState>,
-) -> Error {
-    match fault {
-        Fault::Cycle { nodes, gains } => {
-            let mut states = Vec::from_iter(nodes.into_iter().filter_map(state));
-            states.dedup();
-            if states.len() > 1 && states.first() == states.last() {
-                states.pop();
-            }
-            let cycle = states.iter().map(|state| rules.state_name(state)).collect();
-            if gains { Error::GainingCycle { cycle } } else { Error::RewardsWithCycle { cycle } }
-        }
-        Fault::OverBudget => Error::NoFraction { reason: "its fractions grow too long".into() },
-        Fault::Failed(error) => error,
     }
 }

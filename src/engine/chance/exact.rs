@@ -6,10 +6,10 @@ use dashu_ratio::RBig;
 use hashbrown::HashMap;
 
 use super::arena::Arena;
-use super::components::{self, Solver};
+use super::components;
+use super::components::Solver;
 use super::cycles::Cycles;
-use super::driver::refusal;
-use super::graph::{Fault, Graph};
+use super::graph::{Fault, Graph, refusal};
 use super::numbers::{Budget, Number, rounded_up};
 use super::strategy::Strategies;
 use crate::engine::AnyJob;

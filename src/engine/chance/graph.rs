@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Error;
+use crate::game::{AnyRules, AnyState};
 use crate::runtime::Monitor;
 use crate::value::{Interval, Mean};
 
@@ -218,5 +219,26 @@ impl Graph {
             monitor.poll_at(count)?;
         }
         Ok(part)
+    }
+}
+
+/// The error for a graph that was not solved. `state` gives that of a node, if it has one.
+pub fn refusal(
+    rules: AnyRules<'_>,
+    fault: Fault,
+    state: &dyn Fn(u32) -> Option<AnyState>,
+) -> Error {
+    match fault {
+        Fault::Cycle { nodes, gains } => {
+            let mut states = Vec::from_iter(nodes.into_iter().filter_map(state));
+            states.dedup();
+            if states.len() > 1 && states.first() == states.last() {
+                states.pop();
+            }
+            let cycle = states.iter().map(|state| rules.named(state)).collect();
+            if gains { Error::GainingCycle { cycle } } else { Error::RewardsWithCycle { cycle } }
+        }
+        Fault::OverBudget => Error::NoFraction { reason: "its fractions grow too long".into() },
+        Fault::Failed(error) => error,
     }
 }

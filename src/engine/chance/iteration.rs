@@ -7,6 +7,7 @@ use super::arena::{Arena, Owner};
 use super::components::Solver;
 use super::cycles::Cycles;
 use super::deflation::Deflation;
+use super::goal::{FIRST_REVIEW, Goal, PATIENCE};
 use super::graph::{Fault, Graph, seen};
 use super::sweep::{Update, sweep};
 use super::{direct, optimistic};
@@ -14,10 +15,6 @@ use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::value::{Interval, greater, lesser};
 
-/// Progress is judged after this many sweeps, and then each time that their number has doubled.
-pub const FIRST_REVIEW: u64 = 32;
-/// From this many sweeps on, a direct solution is tried too, for about as long as they have taken.
-pub const PATIENCE: u64 = 1024;
 /// A sweep reads about this many moves in the time of one step of a direct solution.
 const MOVES_PER_STEP: u64 = 16;
 /// The steps that a direct solution may take when there is no other way.
@@ -27,33 +24,6 @@ pub struct Iteration<'a> {
     pub job: &'a AnyJob,
     /// The width that no value should exceed, however many components follow one another.
     pub target: f64,
-}
-
-/// When a component is done.
-#[derive(Clone, Copy)]
-pub struct Goal {
-    width: f64,
-    /// The part of the width that the component may add to that of its exits.
-    share: f64,
-    unit: f64,
-}
-
-impl Goal {
-    /// A component inherits the width of its exits, and adds a share of what is left of the `target`. The shares
-    /// shrink with the square of what is left, so that they never add up to all of it.
-    fn new(exits: &[Interval], target: f64, unit: f64) -> Self {
-        let inherited =
-            exits.iter().fold(0.0, |most, exit| greater(most, exit.relative_width(unit)));
-        let left = (1.0 - inherited / target).max(0.01);
-        let share = target * left * left / 8.0;
-        Self { width: inherited + share, share, unit }
-    }
-
-    pub fn is_met(self, values: &[Interval]) -> bool {
-        values
-            .iter()
-            .all(|value| value.width() <= self.width * greater(self.unit, value.least_size()))
-    }
 }
 
 impl Solver for Iteration<'_> {

@@ -7,56 +7,29 @@ use hashbrown::{HashMap, HashSet};
 use super::driver;
 use super::fragment::{Fragment, STORED, Value};
 use super::table::{Cell, States, Successors};
-use crate::checkpoint::{Encode, Snapshot};
+use crate::checkpoint::Piece;
 use crate::collections::BATCH;
-use crate::engine::{AnyJob, Solved};
+use crate::engine::{AnyJob, Attempt};
 use crate::error::Error;
-use crate::game::{
-    AnyRules, AnyState, Game, LONGEST_TURN, Rules, SharedGame, is_amount, is_total_odds,
-};
+use crate::game::{AnyRules, AnyState, Game, LONGEST_TURN, Rules, is_amount, is_total_odds};
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
-use crate::table::{Codes, Numbering, Unnumbered};
+use crate::table::{NumberedStates, Numbering, Unnumbered};
 use crate::value::{Interval, Points};
 
 /// The limits are checked after this many moves.
 const POLL_EVERY: usize = 1 << 14;
 
-pub fn solve<G: Game>(job: &AnyJob) -> Solved {
-    let numbering = Numbering::new(job.typed::<G>(), driver::prefers_index(job)?, &job.monitor)?;
-    let snapshot = job.snapshot_of_kind(super::NAME, numbering.kind());
-    driver::solve(job, Box::new(Typed { game: job.game.clone(), numbering }), &snapshot)
+pub fn solve<G: Game>(job: &AnyJob) -> Attempt {
+    let (numbering, snapshot) =
+        job.numbering::<G>(driver::prefers_index(job)?, Piece::Expectimax)?;
+    Ok(driver::solve(job, NumberedStates::boxed(&job.game, numbering), &snapshot)?)
 }
 
-struct Typed<G: Game> {
-    game: SharedGame,
-    numbering: Numbering<G>,
-}
-
-impl<G: Game> States for Typed<G> {
-    fn len(&self) -> usize {
-        self.numbering.len()
-    }
-
-    fn layer_starts(&self) -> Option<&[u32]> {
-        if let Numbering::Dense { starts } = &self.numbering { Some(starts) } else { None }
-    }
-
-    fn state(&self, number: usize) -> AnyState {
-        AnyState::new(self.numbering.state(self.game.typed(), number as u32))
-    }
-
-    fn find(&self, state: &AnyState) -> Option<u32> {
-        self.numbering.find(self.game.typed(), state.get())
-    }
-
+impl<G: Game> States for NumberedStates<G> {
     fn layers(&self, numbers: Range<usize>) -> Vec<usize> {
         let rules = self.game.typed();
         numbers.map(|number| rules.layer(&self.numbering.state(rules, number as u32))).collect()
-    }
-
-    fn restore(&mut self, job: &AnyJob, codes: Codes) -> Result<(), Error> {
-        self.numbering.restore(job.typed(), codes, &job.monitor)
     }
 
     fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error> {
@@ -143,10 +116,6 @@ impl<G: Game> States for Typed<G> {
             return Err(job.rules().inconsistent(&AnyState::new(state.clone())));
         }
         Ok(task.out.finish(&task.numbers))
-    }
-
-    fn save(&self, snapshot: &Snapshot, cells: &dyn Encode) -> Result<(), Error> {
-        snapshot.save(&[&self.numbering.codes(self.game.typed()), cells])
     }
 }
 
@@ -373,7 +342,7 @@ impl<G: Game> Expansion<'_, G> {
                 let bounds = bounds.filter(|bounds| index < (bounds[1] - bounds[0]) as usize);
                 bounds.map(|bounds| bounds[0] + index as u32)
             }
-            _ if Rules::<G>::LAYERED && layer == self.layer => {
+            _ if rules.facts().layered && layer == self.layer => {
                 self.batch.push(child);
                 if self.batch.len() == BATCH {
                     self.look_up();
@@ -385,8 +354,8 @@ impl<G: Game> Expansion<'_, G> {
         let Some(number) = number else {
             return Err(Box::new(rules.misplaced(parent.clone(), child)));
         };
-        let is_inner = !Rules::<G>::LAYERED || layer == self.layer;
-        let known = if Rules::<G>::LAYERED && is_inner {
+        let is_inner = !rules.facts().layered || layer == self.layer;
+        let known = if rules.facts().layered && is_inner {
             None
         } else {
             self.cells.get(number as usize).and_then(|cell| cell.value())

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::table::{Cell, States};
 use crate::engine::AnyJob;
-use crate::engine::graph::Components;
+use crate::engine::moves::components::Components;
 use crate::error::Error;
 use crate::runtime::chunks;
 

@@ -14,6 +14,7 @@ mod driver;
 mod elimination;
 pub(crate) mod exact;
 mod fragment;
+mod goal;
 mod graph;
 mod iteration;
 mod join;
@@ -26,5 +27,3 @@ mod sweep;
 mod table;
 
 pub(crate) use kernels::solve;
-
-pub(crate) const NAME: &str = "expectimax";

@@ -5,8 +5,8 @@
 //! The guess is the value of a game that gives the maximiser a little slack on every move. Only [`holds`] has to be
 //! right: the rest ignores rounding. The guess never settles where play can circle for free, since slack piles up there.
 
+use super::goal::{FIRST_REVIEW, PATIENCE};
 use super::graph::{Graph, seen};
-use super::iteration::{FIRST_REVIEW, PATIENCE};
 use super::sweep::{Update, sweep};
 use crate::engine::AnyJob;
 use crate::error::Error;

@@ -3,24 +3,15 @@
 use std::ops::Range;
 
 use super::fragment::Fragment;
-use crate::checkpoint::{Encode, Snapshot};
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
-use crate::table::{AnyTable, AnyVisitor, Codes};
+use crate::table::{AnyNumbering, AnyTable, AnyVisitor};
 use crate::value::{AnyEntry, Interval};
 
 /// A game's numbered states, without their type. Those within a turn have no number.
-pub trait States: Send + Sync {
-    fn len(&self) -> usize;
-    /// Each layer's first number and then the total, if the game's index gives the numbers.
-    fn layer_starts(&self) -> Option<&[u32]>;
-    fn state(&self, number: usize) -> AnyState;
-    fn find(&self, state: &AnyState) -> Option<u32>;
+pub trait States: AnyNumbering {
     fn layers(&self, numbers: Range<usize>) -> Vec<usize>;
-
-    /// Numbers the states that a snapshot holds.
-    fn restore(&mut self, job: &AnyJob, codes: Codes) -> Result<(), Error>;
     /// Numbers the job's roots, or for one within a turn the states that follow it.
     fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error>;
     /// Finds the successors of each task's states, and numbers those that are new.
@@ -33,7 +24,6 @@ pub trait States: Send + Sync {
         numbers: &[u32],
         cells: &[Cell],
     ) -> Result<Fragment, Error>;
-    fn save(&self, snapshot: &Snapshot, cells: &dyn Encode) -> Result<(), Error>;
 }
 
 /// For some states, the numbered states that can follow each.

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::mex::{MexSearch, NAME};
 use super::period::Period;
 use super::sequence::Sequence;
-use crate::engine::algorithms::GRUNDY;
-use crate::engine::{AnyJob, Attempt, Halt};
+use crate::engine::Unsuited;
+use crate::engine::{AnyJob, Attempt, Built, Halt};
 use crate::error::Error;
 use crate::game::{AnyMove, AnyRules, AnyState, Game, SharedGame};
 use crate::runtime::Monitor;
@@ -30,11 +30,8 @@ pub fn needs_outcomes() -> Error {
 impl AnyGrundy {
     pub fn new<G: Game>(game: SharedGame, monitor: Arc<Monitor>) -> Self {
         let rules = game.rules();
-        monitor.restart(
-            GRUNDY,
-            if rules.info.facts.heaps { "seeking a period" } else { "searching" },
-            None,
-        );
+        monitor
+            .restart(if rules.info.facts.heaps { "seeking a period" } else { "searching" }, None);
         Self {
             sequence: Sequence::new(rules.removals()),
             search: MexSearch::new::<G>(),
@@ -109,11 +106,11 @@ fn lazy_table(job: &AnyJob, mut grundy: AnyGrundy) -> Attempt {
         && job.layers() as u64 > HEAPS_BEFORE_SWEEPING
         && grundy.period(HEAPS_BEFORE_SWEEPING)?.is_none()
     {
-        return Err(Halt::NotApplicable);
+        return Err(Halt::NotApplicable(Unsuited::NoPeriod));
     }
     // A cycle should show now, while another engine can still be chosen.
     grundy.value(&job.positions[0])?;
-    Ok(Arc::new(Outcomes(Mutex::new(grundy))))
+    Ok(Built::new(Arc::new(Outcomes(Mutex::new(grundy)))))
 }
 
 struct Outcomes(Mutex<AnyGrundy>);

@@ -50,8 +50,8 @@ impl Removal {
 }
 
 pub(crate) struct HeapFns<G: Game> {
-    removals: fn(&G) -> Vec<Removal>,
-    heaps: fn(&G, &G::State) -> Vec<u64>,
+    pub(in crate::game) removals: fn(&G) -> Vec<Removal>,
+    pub(in crate::game) heaps: fn(&G, &G::State) -> Vec<u64>,
 }
 
 impl<G: Heaps> HeapFns<G> {

@@ -86,6 +86,8 @@ pub struct Facts<G: Game> {
     pub(crate) parts: Option<PartsFn<G>>,
     pub(crate) map: Option<MapFns<G>>,
     pub(crate) within_turn: Option<WithinTurnFn<G>>,
+    /// For a game that learns only at run time which of the others it states.
+    pub(crate) narrowed: Option<fn(&G) -> FactSet>,
 }
 
 impl<G: Game> Facts<G> {
@@ -111,6 +113,7 @@ impl<G: Game> Facts<G> {
             parts: None,
             map: None,
             within_turn: None,
+            narrowed: None,
         }
     }
 
@@ -345,6 +348,7 @@ pub(crate) struct FactSet {
     pub abstracted: bool,
     pub ordered: bool,
     pub within_turn: bool,
+    pub parts: bool,
 }
 
 impl<G: Game> Facts<G> {
@@ -366,11 +370,21 @@ impl<G: Game> Facts<G> {
             abstracted: self.abstractions.is_some(),
             ordered: self.candidates.is_some(),
             within_turn: self.within_turn.is_some(),
+            parts: self.parts.is_some(),
         }
     }
 }
 
 impl FactSet {
+    /// Without the facts about values that `other` lacks.
+    pub fn withholding(self, other: Self) -> Self {
+        Self {
+            bounded: self.bounded && other.bounded,
+            ordered: self.ordered && other.ordered,
+            ..self
+        }
+    }
+
     pub fn names(self) -> Vec<&'static str> {
         let facts = [
             ("Notation", self.notation),

@@ -7,7 +7,7 @@ mod abstracted;
 mod bounded;
 pub(super) mod described;
 pub(super) mod encoded;
-mod heaps;
+pub(super) mod heaps;
 mod identified;
 pub(super) mod indexed;
 pub(super) mod layered;

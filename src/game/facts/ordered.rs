@@ -32,8 +32,6 @@ pub(in crate::game) fn push_candidates<G: Ordered>(
 }
 
 impl<G: Game> Rules<'_, G> {
-    pub const ORDERED: bool = G::FACTS.candidates.is_some();
-
     /// Appends the moves worth trying: all, with the priority 0, unless the game says otherwise.
     #[inline(always)]
     pub fn push_candidates(self, state: &G::State, candidates: &mut Vec<(G::Move, i32)>) {

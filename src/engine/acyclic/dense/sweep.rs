@@ -1,0 +1,79 @@
+//! The dense sweep: bottom-up dynamic programming, one layer after another in order of index.
+//!
+//! Source: Bellman, "Dynamic Programming" (1957).
+//! Cost: linear in the moves. Memory is the layers within a move's reach, and a byte or two for each
+//! state that the question needs.
+
+use std::ops::Range;
+
+use super::dimensions::Dimensions;
+use super::kernels::Cell;
+use super::replay::Replay;
+use super::ring::{NewRing, Ring};
+use super::tiles;
+use crate::checkpoint::Piece;
+use crate::engine::layer_store::LayerStore;
+use crate::engine::{AnyJob, Attempt, Built, Need};
+use crate::game::Game;
+
+pub fn solve<G: Game>(job: &AnyJob) -> Attempt {
+    let rules = job.typed::<G>();
+    let dimensions = Dimensions::new(job, &|layers| {
+        let (mut widest, mut total) = (0, 0);
+        for layer in layers {
+            (widest, total) = (widest.max(rules.size(layer)), total + rules.size(layer) as u128);
+        }
+        (widest, total)
+    })?;
+    sweep(job, dimensions, size_of::<Cell<G>>(), Ring::<G>::boxed)
+}
+
+fn sweep(job: &AnyJob, dimensions: Dimensions, cell_bytes: usize, new_ring: NewRing) -> Attempt {
+    let replay = (job.need == Need::Line).then(|| Replay::new(dimensions)).flatten();
+    let keeps_all = job.need >= Need::Line && replay.is_none() && !job.has_checkpoint();
+    let ring_bytes = (dimensions.ring_cells() as u64).saturating_mul(cell_bytes as u64);
+    job.monitor.admit(
+        dimensions.cells,
+        ring_bytes.saturating_add(if keeps_all { dimensions.cells } else { 0 }),
+    )?;
+    job.monitor.restart("sweeping", Some(dimensions.cells));
+
+    let mut ring = new_ring(job, dimensions)?;
+    let mut store = LayerStore::resume(job, Piece::Sweep, &mut |run| ring.unpack(&run))?;
+    let needed = job.needed_layers();
+    let keeps = |batch: &Range<usize>| {
+        replay.as_ref().map_or_else(|| needed.any_of(batch.clone()), |replay| replay.keeps(batch))
+    };
+    let mut next = store.next_layer();
+    while let Some(mut batch) = dimensions.batches(next..dimensions.layers).next() {
+        // Tiles may go as far as the next layer that is kept.
+        let height =
+            if dimensions.may_tile() && !job.has_checkpoint() { tiles::MAX_HEIGHT } else { 1 };
+        let unkept = (next..dimensions.layers - 1)
+            .take(height - 1)
+            .take_while(|&layer| !keeps(&(layer..layer + 1)))
+            .count();
+        let tiled = if unkept >= tiles::MIN_HEIGHT {
+            ring.sweep_tiles(next..next + unkept + 1)?
+        } else {
+            None
+        };
+        job.monitor.found(match tiled {
+            Some((top, states)) => {
+                batch = top..top + 1;
+                states
+            }
+            None => ring.sweep(batch.clone())?,
+        })?;
+        next = batch.end;
+        if job.has_checkpoint() {
+            store.save(&ring.pack(batch)?)?;
+        } else if keeps(&batch) {
+            store.kept.0.push(ring.pack(batch)?);
+        }
+    }
+    Ok(Built::new(match replay {
+        Some(replay) => replay.into_table(job, new_ring, store.kept),
+        None => store.into_table(),
+    }))
+}

@@ -1,0 +1,296 @@
+//! The loops that make a layer's moves, on one machine or on each of a cluster.
+//!
+//! They write down what the moves lead to, and look nothing up.
+
+use std::collections::BTreeMap;
+
+use super::key_map::KeyMap;
+use super::probes::push_label;
+use crate::collections::Scrambler;
+use crate::engine::AnyJob;
+use crate::engine::discover::ranking::Wanted;
+use crate::engine::moves::draft::{Draft, Role};
+use crate::error::Error;
+use crate::game::{AnyState, Game, Rules};
+use crate::runtime::Monitor;
+use crate::runtime::cpu::tuned;
+use crate::value::Best;
+
+/// Keys or probes, with the layer that they belong to. No list is empty.
+pub type ByLayer = Vec<(usize, Vec<u64>)>;
+
+/// Roots are handed over this many at a time.
+const ROOTS: usize = 1 << 19;
+
+/// The only code of sorted layers that is compiled for each game. A `buffer` is memory to reuse.
+pub trait Kernels: Sync {
+    /// Passes the keys of the job's roots to `visit`, some at a time.
+    fn roots(
+        &self,
+        job: &AnyJob,
+        scrambler: Scrambler,
+        visit: &mut dyn FnMut(ByLayer) -> Result<(), Error>,
+    ) -> Result<(), Error>;
+
+    /// The keys of the children of `parents`.
+    fn children(
+        &self,
+        scrambler: Scrambler,
+        layer: usize,
+        parents: &[u64],
+        buffer: Vec<u64>,
+        monitor: &Monitor,
+    ) -> Result<ByLayer, Error>;
+
+    /// The inner moves of `parents`, and the probes of their exits. An exit that ends the game may instead go
+    /// straight into the draft. With `skips_won`, a state that wins at once has no inner moves.
+    fn moves(
+        &self,
+        keys: KeyMap,
+        layer: usize,
+        parents: &[u64],
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error>;
+
+    /// The keys that the unmoves of `children` lead to, within their layer.
+    fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64>;
+}
+
+impl<G: Game> Kernels for Rules<'_, G> {
+    fn roots(
+        &self,
+        job: &AnyJob,
+        scrambler: Scrambler,
+        visit: &mut dyn FnMut(ByLayer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if const { !Self::ENCODED } {
+            return Ok(());
+        }
+        let (mut buckets, mut count) = (LayerBuckets::new(1, 0, Vec::new()), 0);
+        for root in job.roots::<G>() {
+            let keys = buckets.of(self.layer(&root));
+            if !scrambler.push_key(*self, &root, keys) {
+                return Err(self.too_wide(root));
+            } else if scrambler.state(*self, &keys[keys.len() - scrambler.words..]) != root {
+                return Err(self.erased().undecodable(&AnyState::new(root)));
+            }
+            count += 1;
+            if count % ROOTS == 0 {
+                visit(buckets.finish())?;
+            }
+        }
+        visit(buckets.finish())
+    }
+
+    fn children(
+        &self,
+        scrambler: Scrambler,
+        layer: usize,
+        parents: &[u64],
+        buffer: Vec<u64>,
+        monitor: &Monitor,
+    ) -> Result<ByLayer, Error> {
+        if const { Self::ENCODED } {
+            children(self.game, self.symmetry, scrambler, layer, parents, buffer, monitor)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    fn moves(
+        &self,
+        keys: KeyMap,
+        layer: usize,
+        parents: &[u64],
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error> {
+        moves(self.game, self.symmetry, keys, layer, parents, wanted, skips_won, monitor)
+    }
+
+    fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64> {
+        let (keys, mut found) = (keys.of::<G>(), Vec::new());
+        if const { Self::REVERSIBLE } {
+            for state in
+                children.chunks_exact(keys.words()).filter_map(|key| keys.state(*self, layer, key))
+            {
+                for step in self.unmoves(&state) {
+                    let before = found.len();
+                    if self.layer(&step.state) == layer
+                        && !keys.push(*self, layer, &self.canonical(step.state), &mut found)
+                    {
+                        found.truncate(before);
+                    }
+                }
+            }
+        }
+        found
+    }
+}
+
+/// Records by layer. Most moves descend just one layer, so that layer's list needs no look-up.
+struct LayerBuckets {
+    layer: usize,
+    reach: usize,
+    next: Vec<u64>,
+    others: BTreeMap<usize, Vec<u64>>,
+}
+
+impl LayerBuckets {
+    #[inline]
+    fn new(layer: usize, reach: usize, mut buffer: Vec<u64>) -> Self {
+        buffer.clear();
+        Self { layer, reach, next: buffer, others: BTreeMap::new() }
+    }
+
+    #[inline(always)]
+    fn is_in_reach(&self, lower: usize) -> bool {
+        self.layer.checked_sub(lower).is_some_and(|fall| fall <= self.reach)
+    }
+
+    #[inline(always)]
+    fn of(&mut self, lower: usize) -> &mut Vec<u64> {
+        if lower + 1 == self.layer { &mut self.next } else { list_in(&mut self.others, lower) }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self) -> ByLayer {
+        into_lists(std::mem::take(&mut self.others), self.layer, std::mem::take(&mut self.next))
+    }
+}
+
+// These take single fields, so that a kernel can keep the others in registers.
+#[inline(never)]
+fn list_in(lists: &mut BTreeMap<usize, Vec<u64>>, layer: usize) -> &mut Vec<u64> {
+    lists.entry(layer).or_default()
+}
+
+#[inline(never)]
+fn into_lists(others: BTreeMap<usize, Vec<u64>>, layer: usize, next: Vec<u64>) -> ByLayer {
+    with_list(others.into_iter().collect(), layer.wrapping_sub(1), next)
+}
+
+#[inline(never)]
+fn with_list(mut lists: ByLayer, layer: usize, list: Vec<u64>) -> ByLayer {
+    lists.extend((!list.is_empty()).then_some((layer, list)));
+    lists
+}
+
+/// A task may have any number of moves, so it checks the limits after this many.
+const POLL_EVERY: u32 = 1 << 16;
+
+#[inline(always)]
+fn count_move(until_poll: &mut u32, monitor: &Monitor) -> Result<(), Error> {
+    *until_poll -= 1;
+    if *until_poll > 0 {
+        return Ok(());
+    }
+    std::hint::cold_path();
+    *until_poll = POLL_EVERY;
+    monitor.poll()
+}
+
+tuned! {
+    fn children<G: Game>(game: &G, symmetry: bool, scrambler: Scrambler, layer: usize, parents: &[u64], buffer: Vec<u64>, monitor: &Monitor) -> Result<ByLayer, Error> {
+        let rules = Rules::new(game, symmetry);
+        let (mut buckets, mut inner) = match Rules::<G>::LAYERED {
+            true => (LayerBuckets::new(layer, rules.reach(), buffer), Vec::new()),
+            false => (LayerBuckets::new(0, 0, Vec::new()), buffer),
+        };
+        inner.clear();
+        let mut until_poll = POLL_EVERY;
+        for key in parents.chunks_exact(scrambler.words) {
+            let state = scrambler.state(rules, key);
+            if game.payoff(&state).is_some() {
+                continue;
+            }
+            for mv in game.moves(&state) {
+                count_move(&mut until_poll, monitor)?;
+                let child = rules.step(&state, &mv).state;
+                let lower = rules.layer(&child);
+                if !buckets.is_in_reach(lower) && (lower > layer || game.payoff(&child).is_none()) {
+                    return Err(rules.misplaced(state.clone(), child));
+                }
+                let keys = if !Rules::<G>::LAYERED || lower == layer { &mut inner } else { buckets.of(lower) };
+                if !scrambler.push_key(rules, &child, keys) {
+                    return Err(rules.too_wide(child));
+                }
+            }
+        }
+        Ok(with_list(buckets.finish(), layer, inner))
+    }
+}
+
+tuned! {
+    #[allow(clippy::too_many_arguments, reason = "the optimiser needs each reference as a parameter")]
+    fn moves<G: Game>(
+        game: &G,
+        symmetry: bool,
+        keys: KeyMap,
+        layer: usize,
+        parents: &[u64],
+        wanted: Wanted,
+        skips_won: bool,
+        monitor: &Monitor,
+    ) -> Result<(Draft, ByLayer), Error> {
+        let (rules, keys, kind) = (Rules::new(game, symmetry), keys.of::<G>(), Rules::<G>::KIND);
+        let (mut exits, mut draft) = (LayerBuckets::new(layer, rules.reach(), Vec::new()), Draft::with_room(parents.len()));
+        let mut until_poll = POLL_EVERY;
+        for (parent, key) in parents.chunks_exact(keys.words()).enumerate() {
+            let Some(state) = keys.state(rules, layer, key) else {
+                draft.push_state(Role::Hole, Best::NONE, 0);
+                continue;
+            };
+            if wanted.has_exits() && let Some(score) = rules.terminal_score(&state)? {
+                draft.push_state(Role::End, Best::with_score(kind, score), 0);
+                continue;
+            } else if wanted == Wanted::Payoffs {
+                draft.push_state(Role::Unfinished, Best::NONE, 0);
+                continue;
+            }
+            let (mut best, mut can_move) = (Best::NONE, false);
+            let before = (draft.keep_turns.len(), draft.children.len());
+            for mv in game.moves(&state) {
+                count_move(&mut until_poll, monitor)?;
+                let step = rules.play(&state, &mv);
+                let (lower, label) = (rules.layer(&step.state), step.label());
+                let is_inner = !Rules::<G>::LAYERED || lower == layer;
+                (can_move, draft.has_rewards) = (true, draft.has_rewards | (label.0 != 0));
+                if !is_inner && !wanted.has_exits() {
+                    continue;
+                } else if is_inner || !exits.is_in_reach(lower) {
+                    if let Some(end) = rules.terminal_score(&step.state)? {
+                        rules.add_move(&mut best, &state, end, label)?;
+                        if skips_won && best.wins_at_once(kind) {
+                            draft.keep_turns.truncate(before.0);
+                            draft.children.truncate(before.1);
+                            break;
+                        }
+                        continue;
+                    } else if !is_inner {
+                        return Err(rules.misplaced(state.clone(), step.state));
+                    }
+                    draft.push_label(kind, label);
+                    if wanted == Wanted::Exits {
+                        continue;
+                    }
+                }
+                let (child, list) = (rules.canonical(step.state), if is_inner { &mut draft.children } else { exits.of(lower) });
+                // A code that is too wide was refused when its state was found.
+                if !keys.push(rules, lower, &child, list) && keys.uses_index {
+                    return Err(rules.misplaced(state.clone(), child));
+                } else if !is_inner {
+                    push_label(kind, parent, label, list);
+                }
+            }
+            if !can_move {
+                rules.score(&state, Best::NONE)?;
+            }
+            draft.push_state(Role::Unfinished, best, draft.keep_turns.len() - before.0);
+        }
+        Ok((draft, exits.finish()))
+    }
+}

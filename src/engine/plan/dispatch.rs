@@ -1,0 +1,87 @@
+//! From an algorithm to its code.
+//!
+//! The conditions here are constants, so a game compiles only the algorithms that its facts allow.
+
+use super::algorithm::Algorithm;
+use crate::engine::acyclic::dense;
+use crate::engine::acyclic::dfs::{self, Budget};
+use crate::engine::cyclic::in_place;
+use crate::engine::search::{alpha_beta, heuristic};
+use crate::engine::tabulate::{hashed, sorted_table};
+use crate::engine::{AnyJob, Attempt, Cycles, chance, grundy};
+use crate::game::{Game, Rules};
+
+/// An algorithm, with all that the planner has decided for it.
+pub struct Step {
+    pub algorithm: Algorithm,
+    pub cycles: Cycles,
+    /// Whether a cycle has been met, and not just assumed.
+    pub is_cyclic: bool,
+    pub budget: Budget,
+    /// The most memory for what a search remembers.
+    pub table_bytes: u64,
+    /// The work after which A* leaves the game to a table.
+    pub max_work: Option<u64>,
+    pub few_states: heuristic::FewStates,
+}
+
+const RULED_OUT: &str = "the rules offer no algorithm that the game's facts rule out";
+
+pub fn survey<G: Game>(job: &AnyJob, budget: Budget) -> Attempt {
+    if const { Rules::<G>::CHANCE } {
+        unreachable!("{RULED_OUT}")
+    } else {
+        dfs::survey::<G>(job, budget)
+    }
+}
+
+pub fn tabulate<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
+    if const { Rules::<G>::CHANCE } {
+        return chance::solve::<G>(job);
+    }
+    let (kernels, cycles) = (&job.typed::<G>(), step.cycles);
+    match step.algorithm {
+        Algorithm::InPlaceRetrograde if const { Rules::<G>::INDEXED && Rules::<G>::REVERSIBLE } => {
+            if const { Rules::<G>::OUTCOMES } {
+                in_place::retrograde::solve(job, kernels)
+            } else {
+                in_place::bfs::solve(job, kernels)
+            }
+        }
+        Algorithm::DenseSweep
+            if const { Rules::<G>::LAYERED && Rules::<G>::INDEXED && !Rules::<G>::LISTS_NEIGHBOURS } =>
+        {
+            dense::solve::<G>(job)
+        }
+        Algorithm::SortedLayers | Algorithm::SortedRetrograde | Algorithm::IndexedRetrograde
+            if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } =>
+        {
+            let by_index = step.algorithm == Algorithm::IndexedRetrograde;
+            sorted_table::solve(job, kernels, by_index, cycles, step.is_cyclic)
+        }
+        Algorithm::HashedInduction | Algorithm::HashedRetrograde => {
+            hashed::solve::<G>(job, cycles, step.budget.states)
+        }
+        Algorithm::SmallOrDeep | Algorithm::IndexedDepthFirst | Algorithm::DepthFirst => {
+            dfs::solve::<G>(job, step.budget)
+        }
+        _ => unreachable!("{RULED_OUT}"),
+    }
+}
+
+pub fn search<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
+    match step.algorithm {
+        Algorithm::Grundy if const { Rules::<G>::HEAPS || Rules::<G>::SUM } => {
+            grundy::solve::<G>(job)
+        }
+        Algorithm::AStar | Algorithm::AStarAlone
+            if const { Rules::<G>::BOUNDED && !Rules::<G>::CHANCE } =>
+        {
+            heuristic::solve::<G>(job, step.table_bytes, step.max_work, step.few_states.clone())
+        }
+        Algorithm::AlphaBeta if const { !Rules::<G>::CHANCE } => {
+            alpha_beta::solve::<G>(job, step.table_bytes)
+        }
+        _ => unreachable!("{RULED_OUT}"),
+    }
+}

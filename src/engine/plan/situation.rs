@@ -1,0 +1,172 @@
+//! All that a plan depends on: the facts, the question, the limits, and what has been learnt of the game.
+
+use super::algorithm::Algorithm;
+use crate::checkpoint::Work;
+use crate::engine::acyclic::dfs::Budget;
+use crate::engine::{AnyJob, Halt, Need, Unsuited};
+use crate::error::{Error, Stop};
+use crate::game::GameInfo;
+
+/// The engine that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineChoice {
+    Automatic,
+    /// The automatic choice among the algorithms that build a table.
+    Tabulating,
+    Minimax,
+    Retrograde,
+    BestPath,
+    Expectimax,
+    /// With the most bytes for its transposition table.
+    AlphaBeta(u64),
+    /// With the most bytes for its stored states.
+    AStar(u64),
+}
+
+impl EngineChoice {
+    pub const ALPHA_BETA_BYTES: u64 = 1 << 31;
+    pub const ALPHA_BETA: Self = Self::AlphaBeta(Self::ALPHA_BETA_BYTES);
+    pub const A_STAR: Self = Self::AStar(u64::MAX);
+    pub const NAMED: [Self; 6] = [
+        Self::Minimax,
+        Self::ALPHA_BETA,
+        Self::Retrograde,
+        Self::BestPath,
+        Self::Expectimax,
+        Self::A_STAR,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Automatic | Self::Tabulating => "auto",
+            Self::Minimax => "minimax",
+            Self::Retrograde => "retrograde",
+            Self::BestPath => "path",
+            Self::Expectimax => "expectimax",
+            Self::AlphaBeta(_) => "alpha-beta",
+            Self::AStar(_) => "a-star",
+        }
+    }
+}
+
+/// The survey solves a small game, and in most games with cycles it meets one.
+pub const SURVEY_FOR_TABLE: Budget = Budget { moves: 1 << 18, ..Budget::UNLIMITED };
+/// Memoizing is quicker than alpha-beta for a small game. It is also quicker for a very deep game, which is
+/// usually narrow, and which MTD would search again for each threshold.
+pub const SURVEY_FOR_ALPHA_BETA: Budget =
+    Budget { states: 1 << 20, depth: 512, ..Budget::UNLIMITED };
+pub const SURVEY_FOR_A_STAR: Budget = Budget { moves: 1 << 14, ..Budget::UNLIMITED };
+
+/// What the survey, a depth-first search within a budget, has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// It has solved the game.
+    Small,
+    Deep,
+    Cyclic,
+    Large,
+}
+
+/// What is left to try once a table has not fitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    /// It was refused beforehand, so the position may still lead to only a few states.
+    TooLarge,
+    RanOut,
+}
+
+#[derive(Clone)]
+pub struct Situation {
+    pub engine: EngineChoice,
+    pub game: GameInfo,
+    pub need: Need,
+    pub outcome_only: bool,
+    /// Whether the game has an index that holds the positions.
+    pub is_indexed: bool,
+    /// How many layers the question involves.
+    pub layers: usize,
+    pub has_checkpoint: bool,
+    pub begun: Option<Work>,
+    /// `None` until the survey is made.
+    pub shape: Option<Shape>,
+    /// Whether the table must allow for cycles: one has been met, or a search has handed over.
+    pub is_cyclic: bool,
+    pub shortage: Option<Shortage>,
+    pub given_up: Vec<Algorithm>,
+}
+
+impl Situation {
+    pub fn new(job: &AnyJob, engine: EngineChoice) -> Self {
+        Self {
+            engine,
+            game: job.rules().info,
+            need: job.need,
+            outcome_only: job.outcome_only,
+            is_indexed: job.is_indexed(),
+            layers: job.layers(),
+            has_checkpoint: job.has_checkpoint(),
+            begun: job.begun(),
+            shape: None,
+            is_cyclic: false,
+            shortage: None,
+            given_up: Vec::new(),
+        }
+    }
+
+    pub fn has_outcomes(&self) -> bool {
+        self.game.kind.is_outcome()
+    }
+
+    /// Whether the question is about all states of an index, and no others.
+    pub fn fills_index(&self) -> bool {
+        self.need == Need::Table && self.is_indexed
+    }
+
+    /// Notes how an algorithm ended. Tells whether another may still answer.
+    pub fn learn(&mut self, algorithm: Algorithm, halt: &Halt) -> bool {
+        self.given_up.push(algorithm);
+        let is_automatic = self.engine == EngineChoice::Automatic;
+        match (algorithm, halt) {
+            (_, Halt::NotApplicable(_)) => true,
+            (_, Halt::Failed(Error::Cycle { .. })) => {
+                self.is_cyclic = true;
+                !matches!(self.engine, EngineChoice::Minimax | EngineChoice::AlphaBeta(_))
+            }
+            // A search that ran out of memory has proven bounds to tell, and no successor needs less.
+            (Algorithm::AStar | Algorithm::AStarAlone | Algorithm::AlphaBeta, _) => false,
+            // The next stores no moves, or forgets. An index may be mostly holes.
+            (
+                Algorithm::HashedInduction | Algorithm::SmallOrDeep,
+                Halt::Failed(Error::Stopped { reason: Stop::Memory(_), .. }),
+            ) => algorithm == Algorithm::HashedInduction || self.shape == Some(Shape::Deep),
+            (Algorithm::IndexedRetrograde, Halt::Failed(Error::TooLarge { .. })) => true,
+            (_, Halt::Failed(Error::TooLarge { .. })) => {
+                self.shortage.get_or_insert(Shortage::TooLarge);
+                is_automatic
+            }
+            (_, Halt::Failed(Error::Stopped { reason: Stop::Memory(_), .. })) => {
+                self.shortage.get_or_insert(Shortage::RanOut);
+                is_automatic
+            }
+            (_, Halt::Failed(Error::Stopped { reason: Stop::States(_), .. })) => {
+                self.shortage.is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// Notes how the survey ended, unless it solved the game. Tells whether an algorithm may still answer.
+    pub fn learn_from_survey(&mut self, halt: &Halt) -> bool {
+        self.shape = Some(match halt {
+            Halt::NotApplicable(Unsuited::Deep) => Shape::Deep,
+            Halt::Failed(Error::Cycle { .. }) => Shape::Cyclic,
+            Halt::NotApplicable(_)
+            | Halt::Failed(Error::Stopped { reason: Stop::Memory(_) | Stop::States(_), .. }) => {
+                Shape::Large
+            }
+            Halt::Failed(_) => return false,
+        });
+        self.is_cyclic |= self.shape == Some(Shape::Cyclic);
+        !(self.is_cyclic && self.engine == EngineChoice::Minimax)
+    }
+}
