@@ -248,6 +248,30 @@ impl fmt::Debug for Error {
 }
 
 impl Error {
+    /// Gives other names to the states that it holds, for a front end that has its own. `S` is the game's state.
+    pub fn rename_states<S: 'static>(&mut self, name: impl Fn(&S) -> String) {
+        let states = match self {
+            Self::Cycle { cycle }
+            | Self::RewardsWithCycle { cycle }
+            | Self::GainingCycle { cycle } => &mut cycle[..],
+            Self::Stuck { state }
+            | Self::Overflow { state, .. }
+            | Self::TooManyMoves { state, .. }
+            | Self::Imprecise { state, .. }
+            | Self::Contract { state, .. }
+            | Self::Unreachable { state }
+            | Self::Wrong { state, .. }
+            | Self::FalseProof { state, .. } => std::slice::from_mut(state),
+            _ => &mut [],
+        };
+        for named in states {
+            *named = NamedState::new(
+                named.state().map_or_else(|| named.to_string(), &name),
+                named.0.1.clone(),
+            );
+        }
+    }
+
     /// Says what had been proven, if this is a stop.
     pub(crate) fn proving(mut self, bounds: Bounds<AnyPayoff>) -> Self {
         if let Self::Stopped { proven, .. } = &mut self {

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt::{self, Debug, Display};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -82,7 +83,7 @@ impl Debug for AnyState {
 /// A state that an [`Error`](crate::Error) speaks of. It prints, compares and dereferences as its name, which is in the game's
 /// [`Notation`](crate::Notation) or else by `Debug`.
 #[derive(Clone)]
-pub struct NamedState(Arc<(String, Option<AnyState>)>);
+pub struct NamedState(pub(crate) Arc<(String, Option<AnyState>)>);
 
 impl NamedState {
     pub(crate) fn new(name: String, state: Option<AnyState>) -> Self {
@@ -119,6 +120,20 @@ impl<T: Borrow<str>> PartialEq<T> for NamedState {
 impl PartialEq<str> for NamedState {
     fn eq(&self, other: &str) -> bool {
         self.as_str() == other
+    }
+}
+
+impl Eq for NamedState {}
+
+impl PartialOrd for NamedState {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for NamedState {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other)
     }
 }
 

@@ -182,7 +182,7 @@ fn illegal_positions_are_refused_with_the_reason() {
 fn json_names_the_algorithm_and_the_facts_that_it_did_not_use() {
     let cases: [(_, _, &[&str]); 5] = [
         ("connect_four stats --width 4 --height 3", "sorted layers", &["Bounded", "Ordered"]),
-        ("connect_four --width 4 --height 3", "alpha-beta", &["Layered"]),
+        ("connect_four --width 4 --height 3", "alpha-beta", &[]),
         ("quixo stats --size 3 --no-symmetry", "in-place retrograde", &["Symmetric"]),
         ("tic_tac_toe analyze", "depth-first search", &["Encoded"]),
         ("tic_tac_toe stats --engine retrograde", "sorted retrograde", &[]),

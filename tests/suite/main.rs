@@ -13,6 +13,7 @@ mod contracts;
 mod dense;
 #[cfg(feature = "cli")]
 mod dice_games;
+mod dynamic;
 mod examples;
 mod facts;
 mod false_facts;
@@ -33,6 +34,7 @@ mod output;
 mod packed_layers;
 mod parsers;
 mod pitfalls;
+mod planner;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "store")]

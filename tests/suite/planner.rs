@@ -1,0 +1,217 @@
+//! Which algorithm the planner takes: a case for each row of the table in `docs/architecture.md`.
+
+use std::sync::{Arc, Mutex};
+
+use perfect_play::{
+    AStar, Error, Expected, Game, Minimax, Need, Outcome, Request, Retrograde, Solution,
+};
+
+use crate::agreement::kind;
+use crate::examples::connect_four::ConnectFour;
+use crate::examples::sliding_puzzle::Puzzle;
+use crate::random_dice::{Dice, RandomDice};
+use crate::random_game::{
+    Board, ENCODED, Edge, INDEXED, Kind, LAYERED, RandomGame, SYMMETRIC, UNMOVES,
+};
+
+/// A game that is 12 moves long, with this many states at each depth and this many moves from each. With `cycles`, a move leads back to the start.
+fn board(width: usize, moves: usize, cycles: bool) -> Arc<Board> {
+    let (mut random, len) = (fastrand::Rng::with_seed(1), 12 * width);
+    let mut edges = |state: usize| {
+        let below =
+            (state / width).checked_sub(1).map_or(0..0, |depth| depth * width..(depth + 1) * width);
+        let targets = (0..moves).filter_map(|_| random.choice(below.clone()));
+        let back = (cycles && state / width == 10).then_some(len - 1);
+        Vec::from_iter(back.into_iter().chain(targets).map(|to| Edge {
+            to,
+            reward: 0,
+            keeps_turn: false,
+        }))
+    };
+    let edges = Vec::from_iter((0..len).map(&mut edges));
+    let payoffs =
+        Vec::from_iter((0..len).map(|state| (state < width).then_some(state as i64 % 3 - 1)));
+    let starts =
+        if cycles { vec![0, len] } else { Vec::from_iter((0..=12).map(|depth| depth * width)) };
+    Arc::new(Board::new(
+        Kind { payoffs: -1..=1, ..kind(false, cycles) },
+        edges,
+        payoffs,
+        starts,
+        30,
+    ))
+}
+
+fn request<G: Game>(need: Need) -> Request<G> {
+    Request::new(need).symmetry(false)
+}
+
+#[track_caller]
+fn assert_ran<G: Game>(solved: Result<Solution<G>, Error>, engine: &str, algorithm: &str) {
+    let solution = solved.unwrap();
+    assert_eq!((solution.engine(), solution.algorithm()), (engine, algorithm));
+}
+
+macro_rules! game {
+    ($payoff:ty, $board:expr $(, $fact:ident)*) => {
+        RandomGame::<$payoff, { SYMMETRIC $(| $fact)* }>::new(&$board)
+    };
+}
+
+#[test]
+fn tables_without_cycles() {
+    let (small, large) = (board(20, 3, false), board(4000, 8, false));
+    assert_ran(request(Need::Table).solve(game!(Outcome, small)), "minimax", "depth-first search");
+    assert_ran(
+        request(Need::Table).solve(game!(Outcome, small, ENCODED)),
+        "minimax",
+        "depth-first search",
+    );
+    assert_ran(
+        request(Need::Value).solve(game!(i32, small, LAYERED, INDEXED)),
+        "minimax",
+        "dense sweep",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(i32, small, INDEXED)),
+        "minimax",
+        "indexed depth-first search",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(i32, small, LAYERED, ENCODED)),
+        "minimax",
+        "sorted layers",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(Outcome, large, ENCODED)),
+        "retrograde",
+        "sorted retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(i32, large, ENCODED)),
+        "minimax",
+        "hashed induction",
+    );
+    assert_ran(
+        request(Need::Table).solve_with(&Minimax, game!(Outcome, large)),
+        "minimax",
+        "hashed induction",
+    );
+    let folder = tempfile::tempdir().unwrap();
+    assert_ran(
+        request(Need::Table).checkpoint(folder.path()).solve(game!(i32, large, ENCODED)),
+        "minimax",
+        "depth-first search",
+    );
+}
+
+#[test]
+fn tables_with_cycles() {
+    let (board, acyclic) = (board(20, 3, true), board(20, 3, false));
+    assert_ran(
+        request(Need::Value).solve(game!(Outcome, board, INDEXED, UNMOVES)),
+        "retrograde",
+        "in-place retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(i32, board, INDEXED, UNMOVES)),
+        "retrograde",
+        "indexed retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(Outcome, board, ENCODED)),
+        "retrograde",
+        "sorted retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve(game!(Outcome, board)),
+        "retrograde",
+        "hashed retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve_with(&Retrograde, game!(Outcome, acyclic)),
+        "retrograde",
+        "hashed retrograde",
+    );
+    assert_ran(
+        request(Need::Table).solve(Puzzle::new(2, 3).unwrap()),
+        "path",
+        "in-place retrograde",
+    );
+}
+
+#[test]
+fn one_position() {
+    assert_ran(
+        request(Need::Value).solve(game!(i32, board(20, 3, false), LAYERED, ENCODED)),
+        "minimax",
+        "depth-first search",
+    );
+    assert_ran(
+        request(Need::Value).solve(ConnectFour::new(4, 3).unwrap()),
+        "alpha-beta",
+        "alpha-beta",
+    );
+    assert_ran(request(Need::Value).solve(Puzzle::new(3, 3).unwrap()), "path", "A*+IDA*");
+    assert_ran(
+        request(Need::Value).solve_with(&AStar::new(), Puzzle::new(2, 2).unwrap()),
+        "a-star",
+        "A*+IDA*",
+    );
+    // The survey stops at the limit on states as it would at its own budget.
+    let large = game!(Outcome, board(4000, 4, false));
+    assert_ran(
+        request(Need::Value).outcome_only(true).max_states(12_000).solve(large),
+        "alpha-beta",
+        "alpha-beta",
+    );
+}
+
+#[test]
+fn chance() {
+    let (dice, solve) = (Dice::random(1, 8), || Request::new(Need::Table));
+    let hashed: Solution<RandomDice<0>> = solve().solve(RandomDice(dice.clone())).unwrap();
+    let indexed = Request::new(Need::Table).solve(RandomDice::<INDEXED>(dice)).unwrap();
+    assert!(hashed.algorithm().starts_with("hashed") && indexed.algorithm().starts_with("indexed"));
+    assert_eq!(
+        (hashed.engine(), hashed.value().map(Expected::get).is_some()),
+        ("expectimax", indexed.value().is_some())
+    );
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_rows_that_need_a_very_large_or_deep_game() {
+    let chain = String::from_iter((0..3000).map(|state| format!("n{state} n{}\n", state + 1)));
+    for (line, input, last_words) in [
+        ("octal_game --heap 1000000 --outcome-only", "", "chosen: Grundy values"),
+        ("number_line --pos 30000 --moves 1 --engine minimax", "", "chosen: dense sweep"),
+        ("game_graph stats", &*chain, "chosen: indexed depth-first search"),
+        ("quixo --size 5 --position xxxx./oooo./xoxox/oxoxo/xxxxx", "", "only a few states"),
+    ] {
+        let answer = crate::program::json(&format!("{line} --explain"), input);
+        let last = answer["plan"].as_array().unwrap().last().unwrap().as_str().unwrap();
+        assert!(last.contains(last_words), "{line}: {last}");
+    }
+}
+
+#[test]
+fn the_plan_says_why_each_faster_algorithm_was_passed_over() {
+    let lines = Arc::new(Mutex::new(Vec::new()));
+    let heard = Arc::clone(&lines);
+    let request =
+        request(Need::Table).explain(move |line| heard.lock().unwrap().push(line.to_owned()));
+    request.solve(game!(Outcome, board(20, 3, true), ENCODED)).unwrap();
+    let lines = lines.lock().unwrap();
+    assert_eq!(lines[0], "survey: the game has a cycle");
+    assert!(
+        lines.contains(
+            &"passed over: in-place retrograde, since it needs `Indexed` and `Unmoves`".into()
+        ),
+        "{lines:?}"
+    );
+    assert_eq!(
+        lines[lines.len() - 1],
+        "chosen: sorted retrograde, since the game may have cycles, and is `Encoded`"
+    );
+}
