@@ -123,6 +123,12 @@ impl PartialEq<str> for NamedState {
     }
 }
 
+impl PartialEq<NamedState> for String {
+    fn eq(&self, other: &NamedState) -> bool {
+        self == other.as_str()
+    }
+}
+
 impl Eq for NamedState {}
 
 impl PartialOrd for NamedState {

@@ -1,10 +1,10 @@
 //! The library's errors as the exceptions of `perfect_play._errors`, with Python's own states as their evidence.
 
-use perfect_play::{Error, Stop};
+use perfect_play::{Error, NamedState, Stop};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::graph::MARK;
+use crate::graph::Node;
 
 fn raise(py: Python<'_>, class: &str, message: String, evidence: &[(&str, Evidence<'_>)]) -> PyErr {
     let build = || {
@@ -52,21 +52,14 @@ pub fn stopped(py: Python<'_>, reason: Stop, states: u64) -> PyErr {
     limit(py, name, reason.to_string(), states)
 }
 
-pub fn convert(py: Python<'_>, error: &Error, states: &[Py<PyAny>]) -> PyErr {
-    let state_of = |name: &str| states.get(name.trim_matches(MARK).parse::<usize>().ok()?);
-    let named = |(place, part): (usize, &str)| match state_of(part).filter(|_| place % 2 == 1) {
-        Some(state) => format!("{:?}", state.bind(py)),
-        None => part.into(),
-    };
-    let message: String = error.to_string().split(MARK).enumerate().map(named).collect();
-    let cycle = |names: &[String]| {
-        vec![("cycle", Evidence::States(names.iter().filter_map(|name| state_of(name)).collect()))]
-    };
-    let at =
-        |name: &str| Vec::from_iter(state_of(name).map(|state| ("state", Evidence::State(state))));
-    let (class, evidence) = match error {
-        Error::RewardsWithCycle { cycle: names, .. } => ("RewardsWithCycleError", cycle(names)),
-        Error::GainingCycle { cycle: names, .. } => ("GainingCycleError", cycle(names)),
+pub fn convert(py: Python<'_>, mut error: Error, states: &[Py<PyAny>]) -> PyErr {
+    error.rename_states(|&Node(node): &Node| format!("{:?}", states[node as usize].bind(py)));
+    let state_of = |named: &NamedState| named.state().map(|&Node(node)| &states[node as usize]);
+    let cycle = |cycle: &[NamedState]| vec![("cycle", Evidence::States(cycle.iter().filter_map(state_of).collect()))];
+    let at = |named| Vec::from_iter(state_of(named).map(|state| ("state", Evidence::State(state))));
+    let (class, evidence) = match &error {
+        Error::RewardsWithCycle { cycle: states, .. } => ("RewardsWithCycleError", cycle(states)),
+        Error::GainingCycle { cycle: states, .. } => ("GainingCycleError", cycle(states)),
         Error::Stuck { state, .. } => ("StuckError", at(state)),
         Error::Overflow { state, .. } => ("ScoreOverflowError", at(state)),
         Error::Contract { state, .. } => ("ContractError", at(state)),
@@ -80,5 +73,5 @@ pub fn convert(py: Python<'_>, error: &Error, states: &[Py<PyAny>]) -> PyErr {
         }
         _ => ("Error", Vec::new()),
     };
-    raise(py, class, message, &evidence)
+    raise(py, class, error.to_string(), &evidence)
 }

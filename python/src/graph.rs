@@ -1,6 +1,5 @@
 //! What the rules said of every state, and that graph as a game.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
@@ -58,17 +57,8 @@ impl Graph {
     }
 }
 
-/// The library's errors name states by `Debug`. This writes the number between two marks, where `errors.rs` finds it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Node(pub u32);
-
-pub const MARK: char = '§';
-
-impl fmt::Debug for Node {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{MARK}{}{MARK}", self.0)
-    }
-}
 
 /// A payoff type that a graph's numbers can be read as.
 pub trait FromNumber: Payoff {

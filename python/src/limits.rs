@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use perfect_play::{__memory as memory, Cancel, Game, Need, Progress, Request, Stop};
+use perfect_play::{memory as memory, Cancel, Game, Need, Progress, Request, Stop};
 use pyo3::prelude::*;
 
 use crate::{errors, room};
