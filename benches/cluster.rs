@@ -37,6 +37,10 @@ fn main() {
     if let Ok(part) = std::env::var("PART") {
         return take_part(&part);
     }
+    // Names that are given are those of other benchmarks.
+    if std::env::args().skip(1).any(|arg| !arg.starts_with('-')) {
+        return;
+    }
     compare("connect", STATES, Some(count_moves()));
     compare("quixo", QUIXO_STATES, None);
 }

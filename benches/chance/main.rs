@@ -40,7 +40,8 @@ fn main() {
         ("yahtzee", yahtzee),
         ("grid", grid),
         ("chain", chain),
-    ]);
+    ], &[
+]);
 }
 
 /// The value, and the number of states.

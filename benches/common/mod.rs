@@ -17,12 +17,12 @@ pub struct Cost {
     pub bytes: usize,
 }
 
-/// Runs the benchmarks that the arguments name, or all of them.
-pub fn run(benchmarks: &[(&str, fn())]) {
-    let filters: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let selected =
-        |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
-    benchmarks.iter().filter(|(name, _)| selected(name)).for_each(|(_, run)| run());
+/// Runs the benchmarks that the arguments name, or else all but the `long` ones.
+pub fn run(benchmarks: &[(&str, fn())], long: &[(&str, fn())]) {
+    let names: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let long = if names.is_empty() { &[] } else { long };
+    let is_selected = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    benchmarks.iter().chain(long).filter(|(name, _)| is_selected(name)).for_each(|(_, run)| run());
 }
 
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
@@ -60,12 +60,11 @@ pub fn report(work: &str, ours: Cost, baseline: Cost) {
     let ratio = ours.seconds / baseline.seconds;
     let megabytes = |cost: Cost| cost.bytes as f64 / 1e6;
     println!(
-        "{work:<46} {:>8.3} s {:>8.1} MB   baseline {:>8.3} s {:>8.1} MB   {ratio:.2}x its time ({:.2}x as fast)",
+        "{work:<46} {:>8.3} s {:>8.1} MB   baseline {:>8.3} s {:>8.1} MB   {ratio:.2}x its time",
         ours.seconds,
         megabytes(ours),
         baseline.seconds,
         megabytes(baseline),
-        1.0 / ratio,
     );
 }
 

@@ -1,4 +1,4 @@
-//! The founding games against solvers written for them, on one thread: `cargo bench`.
+//! The founding games against solvers written for them, on one thread: `cargo bench --bench core [NAME]`.
 
 #![allow(dead_code, reason = "the examples' rules hold more than is measured")]
 
@@ -54,7 +54,8 @@ fn main() {
         ("line", line),
         ("bare", bare),
         ("grundy", grundy),
-    ]);
+    ], &[
+]);
 }
 
 fn solve<G: Game>(need: Need, game: G) -> Solution<G> {

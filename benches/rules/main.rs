@@ -48,8 +48,9 @@ fn main() {
         ("connect", connect),
         ("quixo", quixo),
         ("dobutsu", dobutsu),
+    ], &[
         ("growth", growth),
-    ]);
+]);
 }
 
 fn stats<G: Game>(game: G, symmetry: bool) -> Stats<G::Payoff> {

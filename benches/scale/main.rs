@@ -1,6 +1,6 @@
 //! Whole games of many millions of states: `cargo bench --bench scale [NAME]`.
 //!
-//! It takes about a quarter of an hour, and the puzzle's baseline needs 11 GB.
+//! `puzzle` and `growth` take minutes each, and run only by name. The puzzle's baseline needs 11 GB.
 
 #![allow(dead_code, reason = "the examples' rules hold more than is measured")]
 
@@ -57,11 +57,12 @@ fn main() {
         ("connect", connect),
         ("quixo", quixo),
         ("chess", chess),
-        ("puzzle", puzzle),
         ("facts", facts),
-        ("growth", growth),
         ("files", files),
-    ]);
+    ], &[
+        ("puzzle", puzzle),
+        ("growth", growth),
+]);
 }
 
 fn stats<G: Game>(game: G, symmetry: bool, threads: usize) -> Stats<G::Payoff> {

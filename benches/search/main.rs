@@ -47,11 +47,12 @@ fn main() {
         ("positions", positions),
         ("minimax", minimax),
         ("empty", empty),
-        ("kalah", kalah),
         ("proofs", proofs),
         ("puzzles", puzzle::with_databases),
         ("manhattan", puzzle::with_manhattan),
-    ]);
+    ], &[
+        ("kalah", kalah),
+]);
 }
 
 /// The text of the file that an environment variable names.

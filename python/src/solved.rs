@@ -103,7 +103,7 @@ impl Solved {
             answers = watch.wait_for(py, work::<i64>(watch.request(), &graph, scale))?;
         }
         let answers =
-            answers.map_err(|error| errors::convert(py, &error, &objects.states.objects))?;
+            answers.map_err(|error| errors::convert(py, error, &objects.states.objects))?;
         Ok(Self { graph, objects, outcomes, scale, has_chance, answers, lengths: Mutex::default() })
     }
 
@@ -119,7 +119,7 @@ impl Solved {
 
     fn evaluate(&self, py: Python<'_>, node: u32) -> PyResult<Evaluation<'_>> {
         let valued = self.answers.valued(node).and_then(|valued| self.evaluation(valued, node, 0));
-        valued.map_err(|error| self.raise(py, &error))
+        valued.map_err(|error| self.raise(py, error))
     }
 
     /// All moves, best first, or only the best.
@@ -143,7 +143,7 @@ impl Solved {
         };
         ranked
             .and_then(|ranked| ranked.into_iter().map(describe).collect())
-            .map_err(|error| self.raise(py, &error))
+            .map_err(|error| self.raise(py, error))
     }
 
     /// The states, their values, distances and best moves, and with chance their lower and upper bounds.
@@ -153,7 +153,7 @@ impl Solved {
         for (node, state) in (0..).zip(&self.objects.states.objects) {
             py.check_signals()?;
             let (value, distance, bounds) = self.evaluate(py, node)?;
-            let best = self.answers.best(node).map_err(|error| self.raise(py, &error))?;
+            let best = self.answers.best(node).map_err(|error| self.raise(py, error))?;
             states.append(state)?;
             values.append(value)?;
             distances.append(distance)?;
@@ -179,7 +179,7 @@ impl Solved {
 }
 
 impl Solved {
-    fn raise(&self, py: Python<'_>, error: &Error) -> PyErr {
+    fn raise(&self, py: Python<'_>, error: Error) -> PyErr {
         errors::convert(py, error, &self.objects.states.objects)
     }
 
@@ -190,7 +190,7 @@ impl Solved {
     ) -> PyResult<T> {
         let answers = Arc::clone(&self.answers);
         let answer = Watch::new(Options::default()).wait_for(py, move || ask(&*answers))?;
-        answer.map_err(|error| self.raise(py, &error))
+        answer.map_err(|error| self.raise(py, error))
     }
 
     fn value(&self, payoff: AnyPayoff) -> Value<'_> {
