@@ -20,12 +20,13 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(5);
 /// Past this many callers that have not shown the key, the earliest is dropped. A process calls again.
 const MAX_STRANGERS: usize = 128;
 const TEXT_BYTES: usize = 256;
+/// What the processes must agree on, besides the game.
+const TERMS: [&str; 3] = ["number of processes", "release", "list of facts"];
 
 /// What each end of a socket says of itself: some lines of text, and the header of the game.
 struct Hello {
     process: usize,
-    /// The number of processes, the release and the game's facts.
-    terms: [String; 3],
+    terms: [String; TERMS.len()],
     header: Vec<u8>,
 }
 
@@ -50,21 +51,14 @@ impl Hello {
     }
 
     fn disagreement(&self, ours: &Self, rules: AnyRules<'_>) -> Option<String> {
-        let game = match Header::parse(&self.header, "header")
-            .and_then(|header| header.require_game(rules))
-        {
-            Err(FileProblem::OtherGame(how)) => Some(how),
-            other => other.err().map(|problem| format!("its header {problem}")),
-        };
-        let mut terms = ["number of processes", "release", "list of facts"]
-            .into_iter()
-            .zip(&self.terms)
-            .zip(&ours.terms);
-        game.or_else(|| {
-            terms.find(|((_, theirs), ours)| theirs != ours).map(|((what, theirs), ours)| {
-                format!("its {what} is {theirs}, and this one's is {ours}")
-            })
-        })
+        match Header::parse(&self.header, "header").and_then(|header| header.require_game(rules)) {
+            Err(FileProblem::OtherGame(how)) => return Some(how),
+            Err(problem) => return Some(format!("its header {problem}")),
+            Ok(_) => {}
+        }
+        let at = (0..TERMS.len()).find(|&at| self.terms[at] != ours.terms[at])?;
+        let (what, theirs, ours) = (TERMS[at], &self.terms[at], &ours.terms[at]);
+        Some(format!("its {what} is {theirs}, and this one's is {ours}"))
     }
 }
 
@@ -77,11 +71,8 @@ pub fn connect(
     let (Cluster { hosts, process: me, .. }, deadline) =
         (cluster, Instant::now() + STARTUP_TIMEOUT);
     let failure = |process: usize, problem: PeerProblem| problem.of(process, &hosts[process]);
-    let terms = [
-        hosts.len().to_string(),
-        env!("CARGO_PKG_VERSION").into(),
-        format!("{:?}", rules.info.facts),
-    ];
+    let (release, facts) = (env!("CARGO_PKG_VERSION"), rules.info.facts);
+    let terms = [hosts.len().to_string(), release.into(), format!("{facts:?}")];
     let ours =
         Hello { process: *me, terms, header: Header::new(rules, Kind::Checkpoint).to_bytes() };
     let key = cluster.key.as_deref().unwrap_or_default();

@@ -24,11 +24,7 @@ impl Link {
     pub fn new(socket: TcpStream) -> io::Result<Self> {
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(SILENCE))?;
-        Ok(Self(Arc::new(Shared {
-            socket,
-            is_lost: AtomicBool::new(false),
-            is_closed: AtomicBool::new(false),
-        })))
+        Ok(Self(Arc::new(Shared { socket, is_lost: false.into(), is_closed: false.into() })))
     }
 
     pub fn is_lost(&self) -> bool {

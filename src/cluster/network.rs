@@ -50,7 +50,6 @@ type Delivery = Result<Vec<Batch>, (usize, PeerProblem)>;
 
 pub struct Network {
     me: usize,
-    processes: usize,
     hosts: Vec<String>,
     monitor: Arc<Monitor>,
     rounds: u64,
@@ -63,18 +62,8 @@ pub struct Network {
 impl Network {
     pub fn open(cluster: &Cluster, job: &AnyJob) -> Result<Self, Error> {
         let sockets = connect(cluster, job.rules(), &job.monitor)?;
-        let links = sockets
-            .into_iter()
-            .map(|socket| socket.map(Link::new).transpose())
-            .collect::<Result<_, _>>()?;
-        Self::start(cluster, links, Arc::clone(&job.monitor))
-    }
-
-    fn start(
-        cluster: &Cluster,
-        links: Vec<Option<Link>>,
-        monitor: Arc<Monitor>,
-    ) -> Result<Self, Error> {
+        let links = sockets.into_iter().map(|socket| socket.map(Link::new).transpose());
+        let links = links.collect::<Result<Vec<_>, _>>()?;
         let (me, hooks) = (cluster.process, Hooks::default());
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let (mut builders, threads) =
@@ -85,21 +74,16 @@ impl Network {
             (builders.remove(0), channel(), channel());
         let thread = std::thread::Builder::new().name("cluster".into()).spawn(move || {
             // Without a clock, a worker spins where it should sleep.
-            let worker = Worker::new(
-                Config::default(),
-                Allocator::Tcp(builder.build()),
-                Some(Instant::now()),
-            );
+            let clock = Some(Instant::now());
+            let worker = Worker::new(Config::default(), Allocator::Tcp(builder.build()), clock);
             let failure = run_dataflow(worker, &links, &taken, &deliver);
             links.iter().flatten().for_each(Link::close);
             let _ = failure.map(|failure| deliver.send(Err(failure)));
         })?;
-        let hosts = cluster.hosts.clone();
         Ok(Self {
             me,
-            processes: hosts.len(),
-            hosts,
-            monitor,
+            hosts: cluster.hosts.clone(),
+            monitor: Arc::clone(&job.monitor),
             rounds: 0,
             own_messages: VecDeque::new(),
             deliveries,
@@ -128,21 +112,17 @@ impl Exchange for Network {
     }
 
     fn processes(&self) -> usize {
-        self.processes
+        self.hosts.len()
     }
 
     fn send(&mut self, messages: Vec<Message>, number: u64) {
-        let mut batches: Vec<Batch> = (0..self.processes as u64)
+        let mut batches: Vec<Batch> = (0..self.processes() as u64)
             .map(|to| (to, self.me as u64, self.rounds, number, Vec::new()))
             .collect();
         let (own, others): (_, Vec<_>) =
             messages.into_iter().partition(|message| message.peer == self.me);
-        for message in others {
-            batches[message.peer].4.push((
-                message.layer as u64,
-                message.id as u64,
-                compress(&message.words),
-            ));
+        for Message { peer, layer, id, words } in others {
+            batches[peer].4.push((layer as u64, id as u64, compress(&words)));
         }
         batches.remove(self.me);
         self.rounds += 1;
@@ -152,7 +132,7 @@ impl Exchange for Network {
 
     fn receive(&mut self) -> Result<(Vec<Message>, Vec<u64>), Error> {
         let (mut received, number) = self.own_messages.pop_front().unwrap_or_default();
-        let mut numbers = vec![number; self.processes];
+        let mut numbers = vec![number; self.processes()];
         let delivery = loop {
             match self.deliveries.recv_timeout(POLL_INTERVAL) {
                 Ok(delivery) => break delivery,
@@ -162,9 +142,8 @@ impl Exchange for Network {
                 Err(RecvTimeoutError::Disconnected) => break Err((self.me, PeerProblem::Lost)),
             }
         };
-        for (_, from, _, number, messages) in
-            delivery.map_err(|(process, problem)| problem.of(process, &self.hosts[process]))?
-        {
+        let batches = delivery.map_err(|(peer, problem)| problem.of(peer, &self.hosts[peer]))?;
+        for (_, from, _, number, messages) in batches {
             numbers[from as usize] = number;
             let open = |(layer, id, words): &(u64, u64, _)| Message {
                 peer: from as usize,
@@ -206,12 +185,8 @@ fn run_dataflow(
             .exchange(|notice| notice.0)
             .inspect(move |(_, from, why)| {
                 if let Some((is_limit, text)) = why.clone() {
-                    let problem = if is_limit {
-                        PeerProblem::Stopped(text)
-                    } else {
-                        PeerProblem::Failed(text)
-                    };
-                    failure.borrow_mut().get_or_insert((*from as usize, problem));
+                    let problem = if is_limit { PeerProblem::Stopped } else { PeerProblem::Failed };
+                    failure.borrow_mut().get_or_insert((*from as usize, problem(text)));
                 }
             });
         let arrivals =
@@ -258,12 +233,8 @@ fn run_dataflow(
                 .send(Ok(inbox.borrow_mut().extract_if(.., |batch| batch.2 == awaited).collect()));
             awaited += 1;
         }
-        first_loss = first_loss.or_else(|| {
-            Some((
-                links.iter().position(|link| link.as_ref().is_some_and(Link::is_lost))?,
-                Instant::now(),
-            ))
-        });
+        let is_lost = |link: &Option<Link>| link.as_ref().is_some_and(Link::is_lost);
+        first_loss = first_loss.or_else(|| Some((links.iter().position(is_lost)?, Instant::now())));
         let lost = first_loss
             .filter(|(_, when)| when.elapsed() >= GRACE)
             .map(|(process, _)| (process, PeerProblem::Lost));

@@ -102,20 +102,17 @@ fn run(
     kernels: &dyn Kernels,
     survey: fn(&AnyJob, Budget) -> Attempt,
 ) -> Result<Option<AnySolution>, Error> {
-    let keys = KeyMap {
-        scrambler: Scrambler::new(job.rules().bits()),
-        uses_index: job.rules().info.facts.indexed,
-    };
+    let rules = job.rules();
+    let keys =
+        KeyMap { scrambler: Scrambler::new(rules.bits()), uses_index: rules.info.facts.indexed };
     let partition = Partition { me: cluster.process, processes: cluster.hosts.len(), keys };
     let mut network = Network::open(cluster, job)?;
     let mut solve = |cycles, is_cyclic| {
-        sorted::solve(
-            Setup { job, kernels, partition, is_cluster: true, cycles, is_cyclic },
-            &mut network,
-        )
+        let setup = Setup { job, kernels, partition, is_cluster: true, cycles, is_cyclic };
+        sorted::solve(setup, &mut network)
     };
     // Scores have distances only in a game with cycles, so that must be known. Every process finds the same.
-    let cycles = if job.rules().has_outcomes() { Cycles::Assumed } else { Cycles::Refused };
+    let cycles = if rules.has_outcomes() { Cycles::Assumed } else { Cycles::Refused };
     let solved = match survey(job, SURVEY_FOR_TABLE) {
         Err(failed @ Halt::Failed(_)) => Err(failed),
         _ => solve(cycles, false),
@@ -133,11 +130,12 @@ fn run(
     let solved = solved.inspect_err(|error| network.abort(error))?;
     if cluster.leads() {
         let report = report(job, NAME, Method::sorted(keys.uses_index, solved.has_cycles));
-        let table = ClusterTable::new(job.rules().info.kind, partition, solved, network);
+        let table =
+            ClusterTable { kind: rules.info.kind, partition, solved, network: network.into() };
         return job.clone().into_solution(Arc::new(table), report).map(Some);
     }
     job.monitor.begin("answering process 0", None);
-    table::serve(job.rules().info.kind, &solved.shards, &mut network)
+    table::serve(rules.info.kind, &solved.shards, &mut network)
         .inspect_err(|error| network.abort(error))?;
     Ok(None)
 }

@@ -1,7 +1,7 @@
 //! The solved table: process 0 asks, and every process answers for its shards.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use hashbrown::HashMap;
 
@@ -13,6 +13,7 @@ use crate::engine::exchange::{Exchange, Message};
 use crate::engine::tabulate::sorted::SolvedShards;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
+use crate::runtime::lock;
 use crate::table::{AnyTable, AnyVisitor, Entries, encode};
 use crate::value::{AnyEntry, PayoffKind};
 
@@ -64,10 +65,10 @@ fn cells_of_range(shard: &Shard, range: u64, bits: u32) -> Range<usize> {
     let edge = |range: u64| {
         (((shard.cells / STRIPE) as u128 * u128::from(range)) >> bits) as usize * STRIPE
     };
-    shard.key_set().map_or_else(
-        || edge(range)..edge(range + 1),
-        |keys| keys.ranks(keys.buckets_of(range, bits)),
-    )
+    match shard.key_set() {
+        Some(keys) => keys.ranks(keys.buckets_of(range, bits)),
+        None => edge(range)..edge(range + 1),
+    }
 }
 
 fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
@@ -76,10 +77,8 @@ fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
     match (query.id, &query.words[..]) {
         (GET, key) => {
             shard.find(key, words, &mut reply);
-            let found = reply
-                .pop()
-                .filter(|&cell| cell != ABSENT)
-                .and_then(|cell| entries.get(kind, cell as usize));
+            let cell = reply.pop().filter(|&cell| cell != ABSENT);
+            let found = cell.and_then(|cell| entries.get(kind, cell as usize));
             reply.extend(found.into_iter().flat_map(pair));
         }
         (LIST, &[range, bits, ref wanted @ ..]) => {
@@ -109,36 +108,23 @@ fn reply(kind: PayoffKind, shard: &Shard, query: &Message) -> Vec<u64> {
 }
 
 pub struct ClusterTable {
-    kind: PayoffKind,
-    partition: Partition,
-    solved: SolvedShards,
-    network: Mutex<Network>,
+    pub kind: PayoffKind,
+    pub partition: Partition,
+    pub solved: SolvedShards,
+    pub network: Mutex<Network>,
 }
 
 impl ClusterTable {
-    pub fn new(
-        kind: PayoffKind,
-        partition: Partition,
-        solved: SolvedShards,
-        network: Network,
-    ) -> Self {
-        Self { kind, partition, solved, network: Mutex::new(network) }
-    }
-
     /// All the replies, one after another.
     fn ask(&self, queries: Vec<Message>, number: u64) -> Result<Vec<u64>, Error> {
-        let mut network = self.network.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut network = lock(&self.network);
         let replies = query(self.kind, &self.solved.shards, &mut network, queries, number)?;
         Ok(replies.into_iter().flatten().flat_map(|message| message.words).collect())
     }
 
     fn ask_all(&self, id: usize, layer: usize, words: &[u64]) -> Result<Vec<u64>, Error> {
-        self.ask(
-            (0..self.partition.processes)
-                .map(|peer| Message { peer, layer, id, words: words.into() })
-                .collect(),
-            0,
-        )
+        let query = |peer| Message { peer, layer, id, words: words.into() };
+        self.ask((0..self.partition.processes).map(query).collect(), 0)
     }
 }
 
@@ -154,10 +140,8 @@ impl AnyTable for ClusterTable {
         };
         let query =
             Message { peer: self.partition.owner(layer, key[0]), layer, id: GET, words: key };
-        Ok(self
-            .ask(vec![query], 0)?
-            .first_chunk()
-            .map(|&[mark, score]| Entries::decode_one(self.kind, mark, score)))
+        let reply = self.ask(vec![query], 0)?;
+        Ok(reply.first_chunk().map(|&[mark, score]| Entries::decode_one(self.kind, mark, score)))
     }
 
     /// In order of layer and key, as on one machine.
@@ -172,13 +156,9 @@ impl AnyTable for ClusterTable {
             let bits =
                 (shard.states / if wanted.is_some() { SEARCHED } else { LISTED }).max(1).ilog2();
             for range in 0..1 << bits {
-                let wanted =
-                    wanted.into_iter().flat_map(|entry| <[u64; 2]>::from(encode(self.kind, entry)));
-                let listed = self.ask_all(
-                    LIST,
-                    layer,
-                    &Vec::from_iter([range, bits.into()].into_iter().chain(wanted)),
-                )?;
+                let mut query = vec![range, bits.into()];
+                query.extend(wanted.iter().flat_map(|&it| <[u64; 2]>::from(encode(self.kind, it))));
+                let listed = self.ask_all(LIST, layer, &query)?;
                 let mut rows: Vec<_> = listed.chunks_exact(words + 2).collect();
                 // Each process's rows are in order, which a stable sort makes use of.
                 rows.sort();
