@@ -93,12 +93,6 @@ impl Claim {
 }
 
 pub fn refuse_chance(rules: AnyRules<'_>) -> Result<(), Error> {
-    match rules.has_chance() {
-        true => Err(Error::Invalid {
-            problem:
-                "a game with chance has no proof by a strategy. `verify` checks its whole table"
-                    .into(),
-        }),
-        false => Ok(()),
-    }
+    let problem = "a game with chance has no proof by a strategy. `verify` checks its whole table";
+    if rules.has_chance() { Err(Error::Invalid { problem: problem.into() }) } else { Ok(()) }
 }

@@ -45,10 +45,8 @@ pub fn prove(solution: &AnySolution, units: Units, out: &mut dyn Write) -> Resul
         Thesis { rules, position, value, units }.show(&solution.monitor, &mut |walk, state| {
             let (place, mv, step) = choose(solution, walk, state)?;
             let (name, state) = (rules.name_of_move(state, place, &mv), rules.state_name(state));
-            write_line(
-                out,
-                &Decision { side: walk.side, state: state.into(), r#move: name.0.into() },
-            )?;
+            let decision = Decision { side: walk.side, state: state.into(), r#move: name.0.into() };
+            write_line(out, &decision)?;
             Ok(step)
         });
     shown.map_err(|error| error.proving(Bounds::of_entry(solution.entry)))
@@ -108,24 +106,20 @@ fn is_settled(rules: AnyRules<'_>, walk: &Walk<'_>, step: &AnyStep, by_prover: b
 
 /// An estimate of how much a move of the prover's adds to the proof.
 fn work_after(rules: AnyRules<'_>, walk: &Walk<'_>, step: &AnyStep) -> usize {
-    let steps =
-        |state| rules.legal_moves(state).take(MAX_LOOKED_AT).map(move |mv| rules.play(state, &mv));
+    fn steps<'a>(rules: AnyRules<'a>, state: &'a AnyState) -> impl Iterator<Item = AnyStep> {
+        rules.legal_moves(state).take(MAX_LOOKED_AT).map(move |mv| rules.play(state, &mv))
+    }
     let decision = |state: &AnyState| {
-        let mut moves = rules.legal_moves(state).take(MAX_LOOKED_AT);
-        if moves.any(|mv| is_settled(rules, walk, &rules.play(state, &mv), true)) {
-            1
-        } else {
-            NEW_STATE
-        }
+        let can_settle = steps(rules, state).any(|step| is_settled(rules, walk, &step, true));
+        if can_settle { 1 } else { NEW_STATE }
     };
     match step.keeps_turn {
         _ if is_settled(rules, walk, step, true) => 0,
         true => decision(&step.state),
         false => {
-            1 + steps(&step.state)
-                .filter(|reply| !is_settled(rules, walk, reply, false))
-                .map(|reply| decision(&reply.state))
-                .sum::<usize>()
+            let open =
+                steps(rules, &step.state).filter(|reply| !is_settled(rules, walk, reply, false));
+            1 + open.map(|reply| decision(&reply.state)).sum::<usize>()
         }
     }
 }

@@ -81,27 +81,22 @@ enum Key {
 impl<'a> Reader<'a> {
     pub fn new(source: &'a mut dyn Read, rules: AnyRules<'_>) -> Result<Self, Error> {
         refuse_chance(rules)?;
-        let mut lines = Lines {
-            source: BufReader::with_capacity(1 << 16, source),
-            bytes: Vec::new(),
-            number: 0,
-        };
+        let source = BufReader::with_capacity(1 << 16, source);
+        let mut lines = Lines { source, bytes: Vec::new(), number: 0 };
         let Some((claim, line)) = lines.next::<Claim>()? else {
             return Err(bad(1, "is missing: the file is empty"));
         };
-        match &claim.game {
-            _ if claim.version > VERSION => Err(bad(
-                line,
-                format!(
-                    "has version {} of the format, so it comes from a newer release of perfect-play",
-                    claim.version
-                ),
-            )),
+        let problem = match &claim.game {
+            _ if claim.version > VERSION => format!(
+                "has version {} of the format, so it comes from a newer release of perfect-play",
+                claim.version
+            ),
             Some(game) if rules.info.facts.identified && *game != rules.name() => {
-                Err(bad(line, format!("is about \"{game}\", and this is \"{}\"", rules.name())))
+                format!("is about \"{game}\", and this is \"{}\"", rules.name())
             }
-            _ => Ok(Self { lines, claim, claim_line: line, waiting: HashMap::new() }),
-        }
+            _ => return Ok(Self { lines, claim, claim_line: line, waiting: HashMap::new() }),
+        };
+        Err(bad(line, problem))
     }
 
     /// The position of the claim, which must be the one that was `asked` about, if any.
@@ -151,23 +146,19 @@ impl<'a> Reader<'a> {
         monitor: &Monitor,
     ) -> Result<AnyStep, Error> {
         let has_notation = rules.info.facts.notation;
-        let wanted = (
-            walk.side,
-            if has_notation {
-                Key::State(state.clone())
-            } else {
-                Key::Name(rules.state_name(state))
-            },
-        );
+        let wanted = match has_notation {
+            true => (walk.side, Key::State(state.clone())),
+            false => (walk.side, Key::Name(rules.state_name(state))),
+        };
         let play = |name: &str, line: u64| {
             // Numbering all moves is slow, and changes only names with a `#`.
             let plain = rules
                 .moves(state)
                 .find(|mv| !name.contains('#') && rules.move_name(state, mv) == name);
-            let step = plain.map_or_else(
-                || rules.parse_move(state, name).map(|ply| ply.step),
-                |mv| Ok(rules.play(state, &mv)),
-            );
+            let step = match plain {
+                Some(mv) => Ok(rules.play(state, &mv)),
+                None => rules.parse_move(state, name).map(|ply| ply.step),
+            };
             step.map_err(|why| {
                 walk.fails(state, format!("the move '{name}' on line {line} is not legal: {why}"))
             })
@@ -176,14 +167,11 @@ impl<'a> Reader<'a> {
             return play(&name, line);
         }
         while let Some((decision, line)) = self.lines.next::<Decision<'_>>()? {
-            let unreadable = |why| {
-                bad(
-                    line,
-                    format!("names the state '{}', which cannot be read: {why}", decision.state),
-                )
-            };
+            let name = &decision.state;
+            let unreadable =
+                |why| bad(line, format!("names the state '{name}', which cannot be read: {why}"));
             let key = match has_notation {
-                true => Key::State(rules.parse_name(&decision.state).map_err(unreadable)?),
+                true => Key::State(rules.parse_name(name).map_err(unreadable)?),
                 false => Key::Name(decision.state.into()),
             };
             if (decision.side, &key) == (wanted.0, &wanted.1) {
@@ -218,32 +206,23 @@ impl Lines<'_> {
         while self.bytes.trim_ascii().is_empty() {
             self.bytes.clear();
             self.number += 1;
-            match (&mut self.source).take(MAX_LINE_BYTES).read_until(b'\n', &mut self.bytes)? as u64
-            {
-                0 => return Ok(None),
-                MAX_LINE_BYTES => {
-                    return Err(bad(
-                        self.number,
-                        format!("is longer than {}", Bytes(MAX_LINE_BYTES)),
-                    ));
-                }
-                _ => {}
+            let read =
+                (&mut self.source).take(MAX_LINE_BYTES).read_until(b'\n', &mut self.bytes)?;
+            if read == 0 {
+                return Ok(None);
+            } else if read as u64 == MAX_LINE_BYTES {
+                return Err(bad(self.number, format!("is longer than {}", Bytes(MAX_LINE_BYTES))));
             }
         }
-        let text = str::from_utf8(&self.bytes).ok().filter(|text| !text.contains('\0'));
-        let text =
-            text.ok_or_else(|| bad(self.number, "is not UTF-8. Save the whole file as UTF-8"))?;
-        let line = serde_json::from_str(text.trim_start_matches('\u{feff}').trim_end()).map_err(
-            |error| {
-                bad(
-                    self.number,
-                    format!(
-                        "cannot be read: {}",
-                        error.to_string().replace(" line 1 column", " column")
-                    ),
-                )
-            },
-        )?;
+        let Some(text) = str::from_utf8(&self.bytes).ok().filter(|text| !text.contains('\0'))
+        else {
+            return Err(bad(self.number, "is not UTF-8. Save the whole file as UTF-8"));
+        };
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        let line = serde_json::from_str(text).map_err(|error| {
+            let why = error.to_string().replace(" line 1 column", " column");
+            bad(self.number, format!("cannot be read: {why}"))
+        })?;
         Ok(Some((line, self.number)))
     }
 }

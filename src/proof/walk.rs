@@ -20,6 +20,8 @@ pub type Strategy<'s> = dyn FnMut(&Walk<'_>, &AnyState) -> Result<AnyStep, Error
 /// Stands for the guarantee of a node that is still on the path.
 const ON_PATH: i64 = i64::MIN;
 
+const CIRCLES_WITH_REWARDS: &str = "play can circle for ever, and moves earn rewards";
+
 /// What is to be shown.
 #[derive(Clone, Copy)]
 pub struct Thesis<'a> {
@@ -72,16 +74,14 @@ struct Frame {
 impl<'a> Walk<'a> {
     fn new(thesis: Thesis<'a>, side: Side) -> Self {
         let goal = if side == Side::First { thesis.value.points() } else { -thesis.value.points() };
-        let (nodes, guarantees, path, steps) =
-            (Interner::new(), Vec::new(), Vec::new(), Vec::new());
         Self {
             thesis,
             side,
             goal,
-            nodes,
-            guarantees,
-            path,
-            steps,
+            nodes: Interner::new(),
+            guarantees: Vec::new(),
+            path: Vec::new(),
+            steps: Vec::new(),
             has_rewards: false,
             has_cycle: false,
         }
@@ -89,16 +89,19 @@ impl<'a> Walk<'a> {
 
     /// Whether the node has been met and, if so, whether all lines from it have been followed.
     pub fn is_finished(&self, node: &Node) -> Option<bool> {
-        self.nodes.find(node).map(|number| self.guarantees[number as usize] != ON_PATH)
+        self.guarantee(node).map(|guarantee| guarantee != ON_PATH)
+    }
+
+    fn guarantee(&self, node: &Node) -> Option<i64> {
+        self.nodes.find(node).map(|number| self.guarantees[number as usize])
     }
 
     fn run(mut self, monitor: &Monitor, strategy: &mut Strategy<'_>) -> Result<u64, Error> {
         let (rules, mut decisions, mut visits) = (self.thesis.rules, 0, 0);
         let mut next = Some(((self.thesis.position.clone(), self.side == Side::First), 0));
-        while let Some(((state, is_provers), so_far)) = next {
+        while let Some((node @ (_, is_provers), so_far)) = next {
             visits += 1;
             monitor.poll_at(visits)?;
-            let node = (state, is_provers);
             if let Some(total) = self.total_at(&node, so_far)? {
                 self.take_in(total);
             } else {
@@ -133,15 +136,12 @@ impl<'a> Walk<'a> {
         so_far: i128,
     ) -> Result<Option<i128>, Error> {
         let rules = self.thesis.rules;
-        let (rest, how) = match self.nodes.find(node).map(|number| self.guarantees[number as usize])
-        {
-            Some(ON_PATH) if rules.is_path_problem() || self.has_rewards => {
-                let problem = if self.has_rewards && !rules.is_path_problem() {
-                    "play can circle for ever, and moves earn rewards"
-                } else {
-                    "the line circles for ever"
-                };
-                return Err(self.fails(state, problem.into()));
+        let (rest, how) = match self.guarantee(node) {
+            Some(ON_PATH) if rules.is_path_problem() => {
+                return Err(self.fails(state, "the line circles for ever"));
+            }
+            Some(ON_PATH) if self.has_rewards => {
+                return Err(self.fails(state, CIRCLES_WITH_REWARDS));
             }
             Some(ON_PATH) => {
                 self.has_cycle = true;
@@ -151,15 +151,12 @@ impl<'a> Walk<'a> {
             None => match rules.ending(state).map(|entry| entry.value) {
                 None => return Ok(None),
                 Some(None) if rules.info.is_single_player => {
-                    return Err(self.fails(state, "the line ends in a dead end".into()));
+                    return Err(self.fails(state, "the line ends in a dead end"));
                 }
                 Some(None) => return Err(rules.stuck(state)),
                 Some(Some(payoff)) => {
-                    let points = rules
-                        .info
-                        .kind
-                        .in_range(payoff.points())
-                        .ok_or_else(|| rules.overflow(state))?;
+                    let points = rules.info.kind.in_range(payoff.points());
+                    let points = points.ok_or_else(|| rules.overflow(state))?;
                     (if *is_provers { points } else { -points }, "the game ends in")
                 }
             },
@@ -168,10 +165,9 @@ impl<'a> Walk<'a> {
         // A single player's line must reach just the total that is claimed.
         if total < goal || (total > goal && rules.info.is_single_player) {
             let (got, claimed) = (self.describe(total), self.describe(goal));
-            return Err(self.fails(
-                state,
-                format!("{how} {got} for {}, and the claim needs {claimed}", self.side.player()),
-            ));
+            let player = self.side.player();
+            let problem = format!("{how} {got} for {player}, and the claim needs {claimed}");
+            return Err(self.fails(state, problem));
         }
         Ok(Some(total))
     }
@@ -199,9 +195,7 @@ impl<'a> Walk<'a> {
         };
         self.has_rewards |= step.reward != 0;
         if self.has_rewards && self.has_cycle {
-            return Err(
-                self.fails(&step.state, "play can circle for ever, and moves earn rewards".into())
-            );
+            return Err(self.fails(&step.state, CIRCLES_WITH_REWARDS));
         }
         let reward =
             if frame.is_provers { i128::from(step.reward) } else { -i128::from(step.reward) };
@@ -215,7 +209,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub fn fails(&self, state: &AnyState, problem: String) -> Error {
-        Error::FalseProof { state: self.thesis.rules.named(state), problem }
+    pub fn fails(&self, state: &AnyState, problem: impl Into<String>) -> Error {
+        Error::FalseProof { state: self.thesis.rules.named(state), problem: problem.into() }
     }
 }
