@@ -27,10 +27,8 @@ pub fn font(size: u32, colour: &RGBColor) -> TextStyle<'static> {
 
 /// Replaces the characters that XML cannot hold. `plotters` escapes markup itself.
 pub fn printable(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_barred, " ")
 }
 
 /// An axis whose ticks are whole numbers.
@@ -73,21 +71,16 @@ pub fn frame<'a>(
         .x_label_area_size(BELOW - MARGIN)
         .y_label_area_size(LEFT - MARGIN)
         .build_cartesian_2d(x.range.clone(), y.range.clone())?;
-    let longest = [x.range.start, x.range.end]
-        .map(|end| (x.tick)(end as i64).len())
-        .into_iter()
-        .fold(2, usize::max);
+    let digits = |end: f64| (x.tick)(end as i64).len();
+    let longest = digits(x.range.start).max(digits(x.range.end)).max(2);
+    let height = area.dim_in_pixel().1 - ABOVE - BELOW;
     chart
         .configure_mesh()
         .disable_mesh()
         .x_desc(printable(x.name))
         .y_desc(printable(y.name))
         .x_labels(x.ticks(width, 20 + 10 * longest as u32))
-        .y_labels(if y.name.is_empty() {
-            0
-        } else {
-            y.ticks(area.dim_in_pixel().1 - ABOVE - BELOW, 28)
-        })
+        .y_labels(if y.name.is_empty() { 0 } else { y.ticks(height, 28) })
         .x_label_formatter(&|&at| x.label(at))
         .y_label_formatter(&|&at| y.label(at))
         .label_style(font(15, &INK))

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Area, Axis, Bins, Drawn, PLOT_WIDTH, Plane, font, frame};
 use super::figure::Figure;
-use super::palette::{INK, LOSS, NO_PATH, OUTCOMES, WIN};
+use super::palette::{INK, LOSS, NO_PATH, OUTCOMES, WIN, outcome_legend};
 use crate::text::Count;
 
 const MAX_BARS: u64 = 80;
@@ -44,17 +44,11 @@ pub fn values(figure: &Figure<'_>, area: &Area<'_>) -> Drawn {
             true => vec![("with a path".into(), WIN)],
             false => vec![("0 or more".into(), WIN), ("below 0".into(), LOSS)],
         };
-        legend.extend(
-            (figure.no_path > 0).then(|| (format!("no path: {}", Count(figure.no_path)), NO_PATH)),
-        );
-        return stacked(
-            area,
-            TITLE,
-            "value",
-            &|value| figure.tick(value),
-            &counts.collect(),
-            &legend,
-        );
+        if figure.no_path > 0 {
+            legend.push((format!("no path: {}", Count(figure.no_path)), NO_PATH));
+        }
+        let tick = |value| figure.tick(value);
+        return stacked(area, TITLE, "value", &tick, &counts.collect(), &legend);
     }
     let name =
         |value: i64| OUTCOMES.get((value + 1) as usize).map_or("", |outcome| outcome.0).to_owned();
@@ -62,17 +56,13 @@ pub fn values(figure: &Figure<'_>, area: &Area<'_>) -> Drawn {
         Axis { name: "value", range: -1.5..1.5, tick: &name },
         count_axis(figure.values.values().copied().fold(0, u64::max)),
     ];
-    let legend: Vec<_> =
-        OUTCOMES.iter().rev().map(|&(name, colour)| (name.into(), colour)).collect();
-    let plane = frame(area, TITLE, PLOT_WIDTH, axes, &legend)?;
+    let plane = frame(area, TITLE, PLOT_WIDTH, axes, &outcome_legend())?;
     for (value, (_, colour)) in (-1..).zip(OUTCOMES) {
         let (states, middle) = (figure.values.get(&value).copied().unwrap_or(0), value as f64);
         bar(&plane, [middle - 0.4, middle + 0.4], [0, states], colour)?;
         let style = font(16, &INK).pos(Pos::new(HPos::Center, VPos::Bottom));
-        plane.draw(
-            &(EmptyElement::at((middle, states as f64))
-                + Text::new(Count(states).to_string(), (0, -2), style)),
-        )?;
+        let label = Text::new(Count(states).to_string(), (0, -2), style);
+        plane.draw(&(EmptyElement::at((middle, states as f64)) + label))?;
     }
     Ok(())
 }
@@ -105,13 +95,8 @@ fn stacked(
     }
     let most = bars.iter().map(|[orange, blue]| orange + blue).fold(0, u64::max);
     let title = if bins.width > 1 { format!("{title}, in bins") } else { title.into() };
-    let plane = frame(
-        area,
-        &title,
-        PLOT_WIDTH,
-        [Axis { name, range: bins.range(), tick }, count_axis(most)],
-        legend,
-    )?;
+    let axes = [Axis { name, range: bins.range(), tick }, count_axis(most)];
+    let plane = frame(area, &title, PLOT_WIDTH, axes, legend)?;
     for (bin, [orange, blue]) in bars.into_iter().enumerate() {
         let edges = [bins.edge(bin), bins.edge(bin + 1)];
         bar(&plane, edges, [0, orange], LOSS)?;

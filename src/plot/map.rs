@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Area, Axis, Bins, Drawn, PLOT_WIDTH, Plane, font, frame};
 use super::figure::Figure;
-use super::palette::{INK, NO_PATH, OUTCOMES, blend, ink_on, shade};
+use super::palette::{INK, NO_PATH, OUTCOMES, blend, ink_on, outcome_legend, shade};
 use crate::error::Error;
 use crate::game::{AnyState, Axes};
 use crate::solution::{AnySolution, Rounding};
@@ -45,6 +45,12 @@ impl Cell {
         self.signs.iter().sum()
     }
 
+    /// The colour of each outcome, with its share of the states that have a value.
+    fn shares(&self) -> impl Iterator<Item = (RGBColor, f64)> {
+        let outcomes = OUTCOMES.into_iter().zip(self.signs);
+        outcomes.map(|((_, colour), states)| (colour, states as f64 / self.valued() as f64))
+    }
+
     fn mean(&self) -> Option<f64> {
         (self.valued() > 0).then(|| self.total / self.valued() as f64)
     }
@@ -61,9 +67,8 @@ impl Map {
         let mut extent = [(i64::MAX, i64::MIN); 2];
         solution.monitor.begin("drawing", Some(2 * solution.monitor.states()));
         solution.for_each_state(&mut |position| {
-            for ((least, greatest), at) in
-                extent.iter_mut().zip(point(&position.state).into_iter().flatten())
-            {
+            let Some(point) = point(&position.state) else { return Ok(()) };
+            for ((least, greatest), at) in extent.iter_mut().zip(point) {
                 (*least, *greatest) = (at.min(*least), at.max(*greatest));
             }
             Ok(())
@@ -71,26 +76,22 @@ impl Map {
         if extent[0].0 > extent[0].1 {
             return Ok(None);
         }
-        let bins = extent.map(|(first, last)| {
-            Bins::new(first, last, if axes.y.is_some() { PLANE_BINS } else { LINE_BINS })
-        });
+        let most = if axes.y.is_some() { PLANE_BINS } else { LINE_BINS };
+        let bins = extent.map(|(first, last)| Bins::new(first, last, most));
         let mut has_own_labels = false;
         let mut cells = vec![Cell::default(); bins[0].count * bins[1].count];
         solution.for_each_state(&mut |position| {
             let Some([x, y]) = point(&position.state) else { return Ok(()) };
-            let (cell, value) = (
-                &mut cells[bins[1].of(y) * bins[0].count + bins[0].of(x)],
-                position.entry.value.map(|value| rounding.steps(value)),
-            );
-            *value.map_or(&mut cell.no_path, |value| {
-                &mut cell.signs[(value.signum() + 1) as usize]
-            }) += 1;
+            let cell = &mut cells[bins[1].of(y) * bins[0].count + bins[0].of(x)];
+            let value = position.entry.value.map(|value| rounding.steps(value));
+            match value {
+                Some(value) => cell.signs[(value.signum() + 1) as usize] += 1,
+                None => cell.no_path += 1,
+            }
             cell.total += value.unwrap_or(0) as f64;
-            has_own_labels |= rules.label(&position.state).is_some();
-            cell.label = rules
-                .label(&position.state)
-                .map(AnyPayoff::Score)
-                .or(value.map(|value| rounding.value(value)));
+            let own_label = rules.label(&position.state).map(AnyPayoff::Score);
+            has_own_labels |= own_label.is_some();
+            cell.label = own_label.or(value.map(|value| rounding.value(value)));
             Ok(())
         })?;
         let mut path = Vec::new();
@@ -137,16 +138,11 @@ impl Map {
         };
         let colour = |cell: &Cell| match cell.mean() {
             None => (cell.no_path > 0).then_some(NO_PATH),
-            Some(_) if figure.outcomes => Some(blend(
-                OUTCOMES
-                    .iter()
-                    .zip(cell.signs)
-                    .map(|(&(_, colour), states)| (colour, states as f64 / cell.valued() as f64)),
-            )),
+            Some(_) if figure.outcomes => Some(blend(cell.shares())),
             Some(mean) => Some(shade(level(mean))),
         };
         let mut legend: Vec<_> = if figure.outcomes {
-            OUTCOMES.iter().rev().map(|&(name, colour)| (name.to_owned(), colour)).collect()
+            outcome_legend()
         } else {
             let steps = (0..5)
                 .map(|step| (greatest - (greatest - least) * f64::from(step) / 4.0).round())
@@ -154,9 +150,8 @@ impl Map {
             steps.map(|value| (figure.tick(value as i64), shade(level(value)))).collect()
         };
         legend.dedup();
-        legend.extend(
-            self.cells.iter().any(|cell| cell.no_path > 0).then(|| ("no path".into(), NO_PATH)),
-        );
+        let has_no_path = self.cells.iter().any(|cell| cell.no_path > 0);
+        legend.extend(has_no_path.then(|| ("no path".into(), NO_PATH)));
         legend.extend((!self.path.is_empty()).then(|| ("best path".into(), INK)));
 
         let plane = self.frame(area, &legend)?;
@@ -167,9 +162,9 @@ impl Map {
             let (colours, mut column): (Vec<_>, _) = (cells.iter().map(colour).collect(), 0);
             for run in colours.chunk_by(|a, b| a == b) {
                 let corners = self.corners(column..column + run.len(), row);
-                run[0].map_or(Ok(()), |colour| {
-                    plane.draw(&Rectangle::new(corners, colour.filled()))
-                })?;
+                if let Some(colour) = run[0] {
+                    plane.draw(&Rectangle::new(corners, colour.filled()))?;
+                }
                 column += run.len();
             }
         }
@@ -192,12 +187,9 @@ impl Map {
         };
         let number =
             |at: i64| format!("{}{}", if at < 0 { "-" } else { "" }, Count(at.unsigned_abs()));
-        let row = |at: i64| {
-            if self.axes.y.is_some() {
-                number(if self.axes.downwards { at.saturating_neg() } else { at })
-            } else {
-                String::new()
-            }
+        let row = |at: i64| match self.axes.y {
+            Some(_) => number(if self.axes.downwards { at.saturating_neg() } else { at }),
+            None => String::new(),
         };
         let rows = if self.axes.downwards { -y.range().end..-y.range().start } else { y.range() };
         let axes = [
@@ -210,16 +202,14 @@ impl Map {
     /// A strip, in which each bin is divided among its outcomes.
     fn draw_shares(&self, plane: &Plane<'_>) -> Drawn {
         for (column, cell) in self.cells.iter().enumerate() {
-            let [(left, _), (right, mut below)] = self.corners(column..column + 1, 0);
-            for (&(_, colour), states) in
-                OUTCOMES.iter().zip(cell.signs).filter(|&(_, states)| states > 0)
-            {
-                let above = below + states as f64 / cell.valued() as f64;
+            let corners @ [(left, _), (right, mut below)] = self.corners(column..column + 1, 0);
+            for (colour, share) in cell.shares().filter(|&(_, share)| share > 0.0) {
+                let above = below + share;
                 plane.draw(&Rectangle::new([(left, above), (right, below)], colour.filled()))?;
                 below = above;
             }
             if self.cells.len() <= 130 {
-                plane.draw(&Rectangle::new(self.corners(column..column + 1, 0), WHITE))?;
+                plane.draw(&Rectangle::new(corners, WHITE))?;
             }
         }
         Ok(())
@@ -241,9 +231,8 @@ impl Map {
             return plane.draw(&PathElement::new(points, INK.stroke_width(2)));
         }
         let label = |cell: &Cell| {
-            cell.label
-                .filter(|_| !figure.outcomes && cell.valued() + cell.no_path == 1)
-                .map(figure.show)
+            let is_one_score = !figure.outcomes && cell.valued() + cell.no_path == 1;
+            cell.label.filter(|_| is_one_score).map(figure.show)
         };
         let longest =
             self.cells.iter().filter_map(label).map(|label| label.len() as u32).fold(1, u32::max);
@@ -255,24 +244,16 @@ impl Map {
             plane.draw(&Rectangle::new(corners, WHITE))?;
             if let Some(label) = label(cell).filter(|_| size >= 10) {
                 let style = font(size, &ink_on(colour)).pos(Pos::new(HPos::Center, VPos::Center));
-                plane.draw(&Text::new(
-                    label,
-                    (left.midpoint(right), top.midpoint(bottom)),
-                    style,
-                ))?;
+                let middle = (left.midpoint(right), top.midpoint(bottom));
+                plane.draw(&Text::new(label, middle, style))?;
             }
         }
         self.path.iter().try_for_each(|&[column, row]| {
             let [(left, top), (right, bottom)] =
                 self.corners(x.of(column)..x.of(column) + 1, y.of(row));
-            let outline = [
-                (left, top),
-                (right, top),
-                (right, bottom),
-                (left, bottom),
-                (left, top),
-                (right, top),
-            ];
+            let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+            // The first side is drawn again, so that every corner is a join.
+            let outline = [&corners[..], &corners[..2]].concat();
             plane.draw(&PathElement::new(outline, INK.stroke_width(4)))
         })
     }

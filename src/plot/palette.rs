@@ -12,6 +12,11 @@ const PALE: RGBColor = RGBColor(245, 245, 240);
 /// By an outcome's number, plus one.
 pub const OUTCOMES: [(&str, RGBColor); 3] = [("loss", LOSS), ("draw", DRAW), ("win", WIN)];
 
+/// The outcomes, best first.
+pub fn outcome_legend() -> Vec<(String, RGBColor)> {
+    OUTCOMES.iter().rev().map(|&(name, colour)| (name.into(), colour)).collect()
+}
+
 /// The mean of colours, by weights that come to 1.
 pub fn blend(parts: impl IntoIterator<Item = (RGBColor, f64)>) -> RGBColor {
     let mut sum = [0.0; 3];
