@@ -111,10 +111,8 @@ impl<'a> AnyRules<'a> {
             || self.moves(state).take(place).any(|earlier| self.move_name(state, &earlier) == own);
         let needs_number =
             (1..MAX_NUMBERED).contains(&place) && (own.contains('#') || is_repeated());
-        needs_number
-            .then(|| self.named_moves(state).nth(place))
-            .flatten()
-            .map_or(Name(own), |(name, _)| name)
+        let numbered = if needs_number { self.named_moves(state).nth(place) } else { None };
+        numbered.map_or(Name(own), |(name, _)| name)
     }
 
     /// The legal move that `text` names. Letter case counts only where it tells moves apart.
@@ -158,14 +156,13 @@ impl<'a> AnyRules<'a> {
     /// Reads a state. Outer blanks count only if a state has just that name. An escaped name is read too.
     pub fn parse_name(self, text: &str) -> Result<AnyState, String> {
         let named = |name: &str| {
-            (name != text.trim())
-                .then(|| self.parse_state(name).ok())?
-                .filter(|state| self.state_name(state) == name)
+            let state = (name != text.trim()).then(|| self.parse_state(name).ok())?;
+            state.filter(|state| self.state_name(state) == name)
         };
-        named(text).map_or_else(
-            || self.parse_state(text.trim()).or_else(|why| named(&unescape(text)).ok_or(why)),
-            Ok,
-        )
+        match named(text) {
+            Some(state) => Ok(state),
+            None => self.parse_state(text.trim()).or_else(|why| named(&unescape(text)).ok_or(why)),
+        }
     }
 
     /// The game's picture, with each move as its name and, unless the moves are very many, its place.

@@ -10,10 +10,8 @@ impl AnyRules<'_> {
     /// The entry of a state that has no move: its payoff, or else a loss or no path.
     pub fn ending(self, state: &AnyState) -> Option<AnyEntry> {
         let payoff = self.payoff(state).or(self.has_outcomes().then_some(Outcome::Loss.into()));
-        self.legal_moves(state)
-            .next()
-            .is_none()
-            .then(|| payoff.map_or(Entry::NO_PATH, AnyEntry::terminal))
+        let has_ended = self.legal_moves(state).next().is_none();
+        has_ended.then(|| payoff.map_or(Entry::NO_PATH, AnyEntry::terminal))
     }
 }
 
@@ -24,10 +22,8 @@ impl AnySolution {
 
     /// A best move, with its entry for the player who makes it.
     pub fn best_ply(&self, state: &AnyState) -> Result<Option<(Ply, AnyEntry)>, Error> {
-        Ok(self
-            .at(state.clone())?
-            .best_move()?
-            .map(|choice @ AnyChoice { entry, .. }| (self.ply(state, choice), entry)))
+        let best = self.at(state.clone())?.best_move()?;
+        Ok(best.map(|choice @ AnyChoice { entry, .. }| (self.ply(state, choice), entry)))
     }
 
     /// Every legal move, best first.
@@ -37,10 +33,8 @@ impl AnySolution {
             self.monitor.poll_at(place)?;
             names.push(name);
         }
-        Ok(choices
-            .into_iter()
-            .map(|choice| (std::mem::take(&mut names[choice.place]), choice))
-            .collect())
+        let named = |choice: AnyChoice| (std::mem::take(&mut names[choice.place]), choice);
+        Ok(choices.into_iter().map(named).collect())
     }
 
     /// Passes each move of best play to `visit`, and tells whether the line ends the game.
@@ -50,11 +44,8 @@ impl AnySolution {
 
     /// The names of the first positions with this entry, shortest first.
     pub fn names_with(&self, entry: AnyEntry, limit: usize) -> Result<Vec<Name>, Error> {
-        let mut names = Vec::from_iter(
-            self.positions_with(entry, limit)?
-                .iter()
-                .map(|position| self.rules().name_of(&position.state)),
-        );
+        let positions = self.positions_with(entry, limit)?;
+        let mut names = Vec::from_iter(positions.iter().map(|at| self.rules().name_of(&at.state)));
         names.sort_by(|Name(a), Name(b)| (a.len(), a).cmp(&(b.len(), b)));
         Ok(names)
     }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::check::spot;
-use crate::engine::grundy;
-use crate::engine::grundy::AnyGrundy;
+use crate::engine::grundy::{self, AnyGrundy};
 use crate::engine::plan::{self, EngineChoice, Planner};
 use crate::engine::{AnyJob, Engine, Settings, chance};
 use crate::error::Error;
