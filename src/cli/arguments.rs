@@ -48,6 +48,13 @@ pub enum Command {
     Plot(Option<PathBuf>),
 }
 
+impl Command {
+    /// Whether it prints one answer, rather than a file, a verdict or a dialogue.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Self::Solve { .. } | Self::Analyze | Self::Stats)
+    }
+}
+
 pub struct Arguments {
     pub command: Command,
     pub position: Option<String>,
@@ -130,9 +137,7 @@ impl Arguments {
         settings.checkpoint = matches.get_one("checkpoint").cloned();
         settings.databases = matches.get_one("databases").cloned().map(DatabaseFolder::shared);
         let hosts = matches.get_one::<PathBuf>("hosts").zip(matches.get_one::<usize>("process"));
-        if hosts.is_some()
-            && !matches!(command, Command::Solve { .. } | Command::Analyze | Command::Stats)
-        {
+        if hosts.is_some() && !command.is_answer() {
             return Err(Failure::input(format!(
                 "a cluster answers solve, analyze and stats. For {name}, --save its table and --load that"
             )));
@@ -161,53 +166,37 @@ impl Arguments {
             json: matches.get_flag("json"),
             quiet: matches.get_flag("quiet"),
         };
-        if arguments.positions.is_some()
-            && !matches!(
-                arguments.command,
-                Command::Solve { .. } | Command::Analyze | Command::Grundy { sequence: false }
-            )
-        {
-            return Err(Failure::input("--positions goes with solve, analyze or grundy"));
-        }
-        if arguments.exact
-            && !matches!(
-                arguments.command,
-                Command::Solve { .. } | Command::Analyze | Command::Sweep(_)
-            )
-        {
-            return Err(Failure::input("--exact goes with solve, analyze or sweep"));
-        }
-        let files = [&arguments.save, &arguments.load, &arguments.settings.checkpoint];
-        if files.iter().any(|file| file.is_some())
-            && matches!(
-                arguments.command,
-                Command::Check { .. } | Command::Grundy { .. } | Command::Sweep(_)
-            )
-        {
-            return Err(Failure::input(format!(
-                "--save, --load and --checkpoint do not go with {name}"
-            )));
-        }
-        if matches!(arguments.command, Command::VerifyProof(_))
-            && (files.iter().any(|file| file.is_some()) || arguments.engine.is_some())
-        {
-            return Err(Failure::input(
-                "--proof is checked by the rules alone, with no engine and no table",
-            ));
-        }
-        let has_plan = arguments.load.is_none()
-            && hosts.is_none()
-            && !matches!(
-                arguments.command,
-                Command::Check { .. } | Command::Grundy { .. } | Command::VerifyProof(_)
-            );
-        if arguments.explain && !has_plan {
-            return Err(Failure::input(
-                "--explain tells how an algorithm is chosen, and this command chooses none",
-            ));
-        }
+        arguments.check_command(&name, hosts.is_some()).map_err(Failure::Input)?;
         arguments.protect_inputs(takes_input, &matches)?;
         Ok((arguments, matches))
+    }
+
+    /// Refuses an option that means nothing to the command, which is called `name`.
+    fn check_command(&self, name: &str, has_hosts: bool) -> Result<(), String> {
+        use Command::{Analyze, Check, Grundy, Solve, Sweep, VerifyProof};
+        let command = &self.command;
+        let takes_positions =
+            matches!(command, Solve { .. } | Analyze | Grundy { sequence: false });
+        let has_engine = !matches!(command, Check { .. } | Grundy { .. } | VerifyProof(_));
+        let has_plan = has_engine && self.load.is_none() && !has_hosts;
+        if self.positions.is_some() && !takes_positions {
+            Err("--positions goes with solve, analyze or grundy".into())
+        } else if self.exact && !matches!(command, Solve { .. } | Analyze | Sweep(_)) {
+            Err("--exact goes with solve, analyze or sweep".into())
+        } else if self.has_files() && matches!(command, Check { .. } | Grundy { .. } | Sweep(_)) {
+            Err(format!("--save, --load and --checkpoint do not go with {name}"))
+        } else if matches!(command, VerifyProof(_)) && (self.has_files() || self.engine.is_some()) {
+            Err("--proof is checked by the rules alone, with no engine and no table".into())
+        } else if self.explain && !has_plan {
+            Err("--explain tells how an algorithm is chosen, and this command chooses none".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether a table is to be saved, loaded or checkpointed.
+    pub fn has_files(&self) -> bool {
+        self.save.is_some() || self.load.is_some() || self.settings.checkpoint.is_some()
     }
 
     /// Refuses to write over a file that the command reads, by any of its names.
@@ -224,21 +213,18 @@ impl Arguments {
                 let handle = if path == stdin { Handle::stdin().ok() } else { open(path) };
                 (path == output && path != stdin) || (handle.is_some() && handle == open(output))
             };
-            match kept.iter().flatten().any(|path| is_output(path)) {
-                true => Err(Failure::input(format!(
+            if kept.iter().flatten().any(|path| is_output(path)) {
+                return Err(Failure::input(format!(
                     "{option} would overwrite {}, which this command also uses as input. Choose another name",
                     output.display()
-                ))),
-                false => Ok(()),
+                )));
             }
+            Ok(())
         };
         refuse("--save", self.save.as_deref(), &texts)?;
         let (Command::Plot(output) | Command::Prove(output)) = &self.command else { return Ok(()) };
-        refuse(
-            "--output",
-            output.as_deref(),
-            &[&texts[..], &[self.load.as_deref(), self.save.as_deref()]].concat(),
-        )
+        let tables = [self.load.as_deref(), self.save.as_deref()];
+        refuse("--output", output.as_deref(), &[&texts[..], &tables].concat())
     }
 
     /// Whether some option ties all positions to one table.

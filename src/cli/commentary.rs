@@ -28,13 +28,8 @@ impl<'a> Commentary<'a> {
         let (game, style) = (program.rules(), program.style());
         let is_typed = line.typed.is_some() && line.played.is_empty();
         let is_told = game.side_names().is_some() || game.side_to_move(line.state()).is_some();
-        Self {
-            game,
-            style,
-            line,
-            changes: &program.changes,
-            is_anonymous: is_typed && !is_told && !style.is_single_player,
-        }
+        let is_anonymous = is_typed && !is_told && !style.is_single_player;
+        Self { game, style, line, changes: &program.changes, is_anonymous }
     }
 
     /// Of a longer line, with the players called as they are here.

@@ -19,6 +19,10 @@ const FORMATS: &[(&str, Format)] = &[
 pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
     let line = arg!(--line "Also tell best play, move by move");
     let format = arg!(--format <FORMAT> "csv and jsonl: the table; dot: the graph; edges: the rules [default: csv]");
+    let formats = PossibleValuesParser::new(FORMATS.iter().map(|&(word, _)| word))
+        .try_map(|word| choose(&word, FORMATS));
+    let path = |option: Arg| option.value_parser(value_parser!(PathBuf));
+    let output = path(arg!(--output <FILE> "Where to write it [default: standard output]"));
     let command = |name: &'static str, about: &'static str| {
         clap::Command::new(name).about(about).args(&input)
     };
@@ -26,7 +30,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         command("solve", "The value of a position, and a best move (the default)").arg(&line),
         command("analyze", "Every legal move, best first"),
         command("stats", "The whole game in figures"),
-        command("export", "The whole game as text").arg(one_of(format, FORMATS)),
+        command("export", "The whole game as text").arg(format.ignore_case(true).value_parser(formats)),
         command(
             "check",
             "Whether the rules keep the contracts of their traits. --max-states sets the effort",
@@ -36,17 +40,15 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
                 .value_parser(value_parser!(u64)),
         ),
         command("verify", "Whether the solution, fresh or loaded, is right in every state").arg(
-            arg!(--proof <FILE> "Check this proof instead, by the rules alone").value_parser(value_parser!(PathBuf))),
-        command("prove", "A strategy that proves the value of a position, as JSON Lines")
-            .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
+            path(arg!(--proof <FILE> "Check this proof instead, by the rules alone"))),
+        command("prove", "A strategy that proves the value of a position, as JSON Lines").arg(&output),
         command("grundy", "The Grundy value of an impartial game, and its period where one is proven")
             .arg(arg!(--sequence "List the values up to this position, as CSV")),
         command("sweep", "One row of CSV for each set of this game's options").arg(
             arg!(--vary <VALUES> "NAME=A..B, with B included, or NAME='X Y Z'. May be given several times")
                 .required(true).action(clap::ArgAction::Append).value_parser(Variation::parse),
         ),
-        command("plot", "A picture of the solution, as SVG")
-            .arg(arg!(--output <FILE> "Where to write it [default: standard output]").value_parser(value_parser!(PathBuf))),
+        command("plot", "A picture of the solution, as SVG").arg(&output),
         command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first"))
             .arg(arg!(--seed <N> "The seed of the rolls [default: a new one]").value_parser(value_parser!(u64))),
         command("explore", "A page on which to walk through the game, in a browser on this machine").arg(
@@ -57,8 +59,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         ("Position", vec![
             arg!(--position <TEXT> "Ask about this position instead of the start").allow_hyphen_values(true),
             arg!(--after <MOVES> "First play these moves, separated by spaces").allow_hyphen_values(true),
-            arg!(--positions <FILE> "Ask about each line of this file")
-                .value_parser(value_parser!(PathBuf)),
+            path(arg!(--positions <FILE> "Ask about each line of this file")),
         ]),
         ("Solving", vec![
             arg!(--engine <ENGINE> "auto, minimax, alpha-beta, retrograde, path, expectimax, a-star, or one of the game's own [default: auto]"),
@@ -78,18 +79,16 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--timeout <SECONDS> "Stop after this long").value_parser(seconds),
         ]),
         ("Files", vec![
-            arg!(--save <FILE> "Solve the whole game, and save its table").value_parser(value_parser!(PathBuf)),
-            arg!(--load <FILE> "Answer from a saved table").value_parser(value_parser!(PathBuf)),
-            arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it").value_parser(value_parser!(PathBuf)),
-            arg!(--databases <DIR> "Load the game's pattern databases from this folder. Build and save those that are missing").value_parser(value_parser!(PathBuf)),
+            path(arg!(--save <FILE> "Solve the whole game, and save its table")),
+            path(arg!(--load <FILE> "Answer from a saved table")),
+            path(arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it")),
+            path(arg!(--databases <DIR> "Load the game's pattern databases from this folder. Build and save those that are missing")),
         ]),
         ("Cluster", vec![
-            arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")
-                .value_parser(value_parser!(PathBuf)),
+            path(arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")),
             arg!(--process <I> "Which of those this is, from 0. Process 0 prints the answer").value_parser(value_parser!(usize)),
             arg!(--listen <ADDRESS> "Listen on this address, such as 0.0.0.0, rather than on this process's line of --hosts"),
-            arg!(--"cluster-key" <FILE> "A secret of 16 bytes or more that all processes share. Needed to listen beyond loopback")
-                .value_parser(value_parser!(PathBuf)),
+            path(arg!(--"cluster-key" <FILE> "A secret of 16 bytes or more that all processes share. Needed to listen beyond loopback")),
         ]),
         ("Output", vec![
             arg!(--json "Answer in JSON"),
@@ -101,10 +100,8 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         options.into_iter().map(move |option| option.global(true).help_heading(heading))
     });
     let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
-    let (program, file) = (
-        program.file_stem().unwrap_or_default().display(),
-        if input.is_some() { " [FILE]" } else { "" },
-    );
+    let program = program.file_stem().unwrap_or_default().display();
+    let file = if input.is_some() { " [FILE]" } else { "" };
     // The game's own option keeps its name, so that a later release's new one breaks no program.
     let is_taken = |name: &str| own.iter().any(|option| option.get_long() == Some(name));
     let give_way = |option: Arg| match option.get_long().filter(|name| is_taken(name)) {
@@ -122,12 +119,4 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
         .args(own)
         .args(common.map(give_way))
         .subcommands(commands.map(|command| command.mut_args(give_way)))
-}
-
-fn one_of<T: Copy + Send + Sync + 'static>(
-    option: Arg,
-    choices: &'static [(&'static str, T)],
-) -> Arg {
-    let words = PossibleValuesParser::new(choices.iter().map(|&(word, _)| word));
-    option.ignore_case(true).value_parser(words.try_map(move |word| choose(&word, choices)))
 }

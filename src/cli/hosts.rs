@@ -37,11 +37,9 @@ fn with_key(cluster: Cluster, path: &Path) -> Result<Cluster, Box<dyn std::error
 fn parse(text: &str) -> Result<Vec<&str>, String> {
     let mut hosts = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
-        let host = line
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .trim_matches(|letter: char| letter.is_whitespace() || "\",;".contains(letter));
+        let host = line.split_once('#').map_or(line, |(host, _comment)| host);
+        let host =
+            host.trim_matches(|letter: char| letter.is_whitespace() || "\",;".contains(letter));
         let fault = |why: &str| format!("line {number}: '{host}' {why}");
         let is_address = |(name, port): (&str, &str)| {
             !name.is_empty()

@@ -54,14 +54,13 @@ pub fn read_text(path: Option<&Path>) -> Result<String, String> {
 }
 
 fn read_all(known_size: u64, source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes =
-        Vec::with_capacity(if known_size > MAX_BYTES { 0 } else { known_size as usize });
-    if known_size > MAX_BYTES
-        || source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
-    {
-        return Err(io::Error::other(format!("it is larger than {}", Bytes(MAX_BYTES))));
+    let too_large = || io::Error::other(format!("it is larger than {}", Bytes(MAX_BYTES)));
+    if known_size > MAX_BYTES {
+        return Err(too_large());
     }
-    Ok(bytes)
+    let mut bytes = Vec::with_capacity(known_size as usize);
+    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, String> {

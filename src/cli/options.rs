@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clap::{Arg, ArgMatches};
 
@@ -14,6 +14,7 @@ use super::arguments::{Arguments, Command};
 use super::failure::{self, InputError};
 use super::input;
 use super::values::choose;
+use crate::runtime::lock;
 
 /// The values of the options that an [`App`](super::App) declared.
 ///
@@ -41,7 +42,7 @@ impl Options {
         Self {
             values: declared.iter().map(value).collect(),
             input: arguments.input.clone(),
-            kept_input: (matches!(arguments.command, Command::Sweep(_))).then(Arc::default),
+            kept_input: matches!(arguments.command, Command::Sweep(_)).then(Arc::default),
             position: arguments.position.clone(),
             depends_on_position: Arc::default(),
             warnings: Arc::default(),
@@ -152,8 +153,7 @@ impl Options {
 
     /// Prints a warning about the input on standard error, once however often the game is made.
     pub fn warn(&self, warning: impl Display) {
-        if self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_string())
-        {
+        if lock(&self.warnings).insert(warning.to_string()) {
             failure::say(format_args!("warning: {warning}"));
         }
     }

@@ -21,9 +21,9 @@ impl Json {
     }
 }
 
-impl From<Option<u64>> for Json {
-    fn from(number: Option<u64>) -> Self {
-        number.map_or(Self::Null, |number| Self::Number(number.to_string()))
+impl From<u64> for Json {
+    fn from(number: u64) -> Self {
+        Self::Number(number.to_string())
     }
 }
 

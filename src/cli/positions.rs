@@ -48,15 +48,11 @@ impl Group {
 
 impl Positions {
     pub fn new(build: Build<'_>, options: &Options, arguments: &Arguments) -> Result<Self, String> {
-        match &arguments.positions {
-            Some(path) => {
-                Self::read(path, build, options, arguments.after.as_deref().unwrap_or_default())
-            }
-            None => Ok(Self {
-                groups: vec![Group::single(build, options, arguments)?],
-                runs: vec![(0, 0..1)],
-            }),
+        if let Some(path) = &arguments.positions {
+            let after = arguments.after.as_deref().unwrap_or_default();
+            return Self::read(path, build, options, after);
         }
+        Ok(Self { groups: vec![Group::single(build, options, arguments)?], runs: vec![(0, 0..1)] })
     }
 
     fn read(path: &Path, build: Build<'_>, options: &Options, after: &str) -> Result<Self, String> {
@@ -93,10 +89,7 @@ impl Positions {
             }
             let cell = match &cells(line, b',')[..] {
                 [cell] if line.starts_with('"') => cell.clone(),
-                _ => with_further_lines(
-                    line.trim(),
-                    &mut lines.by_ref().map(|(_, line)| line.trim()),
-                ),
+                _ => with_further_lines(line, &mut lines.by_ref().map(|(_, line)| line)),
             };
             (if cell == line { Err(why) } else { add(&cell)? }).map_err(fault)?;
         }
@@ -159,11 +152,8 @@ impl Header {
             let names = cells(line, separator);
             let place =
                 |known| names.iter().position(|name| name.trim().eq_ignore_ascii_case(known));
-            Some(Self {
-                separator,
-                column: HEADERS.into_iter().find_map(place)?,
-                width: names.len(),
-            })
+            let column = HEADERS.into_iter().find_map(place)?;
+            Some(Self { separator, column, width: names.len() })
         })
     }
 
@@ -197,12 +187,12 @@ fn with_further_lines<'a>(line: &str, further: &mut impl Iterator<Item = &'a str
     let depth = |text: &str| {
         text.matches(['[', '(']).count() as isize - text.matches([']', ')']).count() as isize
     };
-    let (mut cell, mut open) = (line.to_owned(), depth(line));
+    let (mut cell, mut open) = (line.trim().to_owned(), depth(line));
     while open > 0
         && let Some(more) = further.next()
     {
         open += depth(more);
-        cell.extend([" ", more]);
+        cell.extend([" ", more.trim()]);
     }
     cell.trim_end_matches([',', ';', '\t', ' ']).into()
 }

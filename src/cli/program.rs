@@ -222,15 +222,14 @@ impl AnyProgram {
     }
 
     pub(super) fn style(&self) -> Style {
-        let (rules, Changes { units, distance_name, win_chance, .. }) =
-            (self.rules(), &self.changes);
+        let (rules, changes) = (self.rules(), &self.changes);
         Style {
             is_single_player: rules.info.is_single_player,
             kind: rules.info.kind,
-            win_chance: *win_chance,
+            win_chance: changes.win_chance,
             outcomes: rules.has_outcomes(),
-            units: *units,
-            distance_name: *distance_name,
+            units: changes.units,
+            distance_name: changes.distance_name,
             rounds: false,
         }
     }

@@ -55,10 +55,8 @@ impl Bar {
     /// Erases the bar until the next report.
     pub fn hide(&self) {
         if !self.bar.is_hidden() {
-            self.bar.set_style(
-                ProgressStyle::with_template("")
-                    .unwrap_or_else(|_| ProgressStyle::default_spinner()),
-            );
+            let blank = ProgressStyle::with_template("").expect("an empty template is valid");
+            self.bar.set_style(blank);
             self.bar.force_draw();
             self.bar.set_draw_target(ProgressDrawTarget::hidden());
         }

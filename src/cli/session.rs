@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::arguments::{Arguments, Command};
+use super::arguments::Arguments;
 use super::failure::{self, Failure};
 use super::played_line::PlayedLine;
 use super::positions::Group;
@@ -53,10 +53,9 @@ pub struct Session<'a> {
 /// What a JSON answer says of the work.
 #[derive(serde::Serialize)]
 pub struct Work {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    algorithm: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unused_facts: Option<Vec<&'static str>>,
+    engine: String,
+    algorithm: String,
+    unused_facts: Vec<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     plan: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +92,11 @@ impl<'a> Session<'a> {
         &self.lines[self.run.clone()]
     }
 
+    /// The position of a command that takes only one.
+    pub fn state(&self) -> &AnyState {
+        self.lines()[0].state()
+    }
+
     /// The settings for work that is about to begin, which Ctrl-C and the progress bar then follow.
     pub fn begin(&self) -> Settings {
         let mut settings = self.arguments.settings.clone();
@@ -110,10 +114,8 @@ impl<'a> Session<'a> {
 
     /// The plan comes before an answer, and while a long solve is still at work. It stays out of what programs read.
     fn explainer(&self) -> Explain {
-        let Arguments { command, json, .. } = self.arguments;
-        let is_answer =
-            matches!(command, Command::Solve { .. } | Command::Analyze | Command::Stats);
-        let (plan, bar, json) = (Arc::clone(&self.plan), self.bar.clone(), *json);
+        let (is_answer, json) = (self.arguments.command.is_answer(), self.arguments.json);
+        let (plan, bar) = (Arc::clone(&self.plan), self.bar.clone());
         Arc::new(move |line| {
             bar.iter().for_each(Bar::hide);
             match (is_answer, json) {
@@ -131,23 +133,19 @@ impl<'a> Session<'a> {
             return Ok(Arc::clone(solution));
         }
         let (arguments, mut settings) = (self.arguments, self.begin());
+        let searches = [EngineChoice::ALPHA_BETA, EngineChoice::A_STAR];
+        let is_search = searches.iter().any(|search| self.engine.as_deref() == Some(search.name()));
         settings.need = match &arguments.save {
             // Find out now whether saving would fail, so that no solve is wasted.
             Some(path) => Header::require_facts(self.program.rules(), "saving a table")
                 .and_then(|()| tablebase::probe(path))
                 .map(|()| Need::Table)?,
-            // Neither keeps a table in memory, and both answer whatever they are asked later.
-            None if [EngineChoice::ALPHA_BETA, EngineChoice::A_STAR]
-                .iter()
-                .any(|search| self.engine.as_deref() == Some(search.name()))
-                || arguments.load.is_some() =>
-            {
-                need
-            }
+            // Neither a search nor a loaded file keeps a table in memory, and both answer whatever they are asked later.
+            None if is_search || arguments.load.is_some() => need,
             None => self.program.changes.need.map_or(need, |least| least.max(need)),
         };
-        let (solver, positions): (_, Vec<_>) =
-            (&self.program.solver, self.lines.iter().map(|line| line.state().clone()).collect());
+        let solver = &self.program.solver;
+        let positions = Vec::from_iter(self.lines.iter().map(|line| line.state().clone()));
         if arguments.exact {
             let fractions = solver.exact(positions.clone(), settings.clone())?;
             self.fractions = positions.iter().cloned().zip(fractions).collect();
@@ -167,9 +165,7 @@ impl<'a> Session<'a> {
 
     /// For an interactive command. From here on, Ctrl-C simply ends the program.
     pub fn solution_cache(&mut self, with_bar: bool) -> Result<SolutionCache, Error> {
-        let Arguments { save, load, settings, .. } = self.arguments;
-        let has_files = save.is_some() || load.is_some() || settings.checkpoint.is_some();
-        let table = has_files.then(|| self.solve(Need::Line)).transpose()?;
+        let table = self.arguments.has_files().then(|| self.solve(Need::Line)).transpose()?;
         let mut settings = self.begin();
         settings.limits.observer.take_if(|_| !with_bar);
         settings.limits.started = None;
@@ -198,21 +194,15 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn work(&self) -> Work {
-        let solution = self.solution.as_ref();
+    pub fn work(&self, solution: &AnySolution) -> Work {
+        let has_checkpoint = self.arguments.settings.checkpoint.is_some();
         Work {
-            algorithm: solution.map(|solution| solution.report.algorithm().into()),
-            unused_facts: solution.map(|solution| solution.report.unused_facts.clone()),
+            engine: solution.report.engine.clone(),
+            algorithm: solution.report.algorithm().into(),
+            unused_facts: solution.report.unused_facts.clone(),
             plan: self.arguments.explain.then(|| lock(&self.plan).clone()),
-            resumed_states: self
-                .arguments
-                .settings
-                .checkpoint
-                .as_ref()
-                .and(solution)
-                .map(|solution| solution.monitor.resumed()),
-            states_per_process: solution
-                .and_then(|solution| solution.table.states_per_process().map(Vec::from)),
+            resumed_states: has_checkpoint.then(|| solution.monitor.resumed()),
+            states_per_process: solution.table.states_per_process().map(Vec::from),
         }
     }
 
@@ -240,17 +230,19 @@ impl<'a> Session<'a> {
     /// Says what the work took.
     pub fn finish(self) {
         self.hide_bar();
-        if let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) {
-            let (engine, states) =
-                (&solution.report.engine, counted(solution.monitor.states(), "state"));
-            let seconds = self.started.elapsed().as_secs_f64();
-            let resumed = self.work().resumed_states.filter(|&states| states > 0);
-            let resumed = resumed
-                .map_or(String::new(), |states| format!(", {} of them resumed,", Count(states)));
-            failure::say(format_args!("({engine}: {states}{resumed} in {seconds:.2} s)"));
-            if let Some(advice) = solution.report.advice.filter(|_| self.solve_time >= LONG_SOLVE) {
-                failure::say(format_args!("hint: the fact that would help most is {advice}"));
-            }
+        let Some(solution) = self.solution.as_ref().filter(|_| !self.arguments.quiet) else {
+            return;
+        };
+        let Work { engine, resumed_states, .. } = self.work(solution);
+        let states = counted(solution.monitor.states(), "state");
+        let resumed = match resumed_states {
+            Some(states @ 1..) => format!(", {} of them resumed,", Count(states)),
+            _ => String::new(),
+        };
+        let seconds = self.started.elapsed().as_secs_f64();
+        failure::say(format_args!("({engine}: {states}{resumed} in {seconds:.2} s)"));
+        if let Some(advice) = solution.report.advice.filter(|_| self.solve_time >= LONG_SOLVE) {
+            failure::say(format_args!("hint: the fact that would help most is {advice}"));
         }
     }
 

@@ -73,14 +73,8 @@ impl SolutionCache {
         engine: Option<String>,
         table: Option<Arc<AnySolution>>,
     ) -> Self {
-        let settings = Settings { checkpoint: None, ..settings };
-        Self {
-            settings,
-            engine,
-            table: Mutex::new(table),
-            search: Mutex::default(),
-            returned: Condvar::new(),
-        }
+        let (settings, table) = (Settings { checkpoint: None, ..settings }, Mutex::new(table));
+        Self { settings, engine, table, search: Mutex::default(), returned: Condvar::new() }
     }
 
     /// An empty cache with the same settings.
@@ -139,14 +133,11 @@ impl SolutionCache {
             self.keep(Slot::Empty);
         }
 
-        let (mut settings, switch) =
-            (Settings { outcome_only, ..self.settings.clone() }, Cancel::new());
-        (settings.need, settings.limits.cancel) = (Need::Line, switch.clone());
-        let solution: Arc<_> = token
-            .during(&switch, || {
-                program.solver.solve(vec![state.clone()], settings, self.engine.as_deref())
-            })?
-            .into();
+        let mut settings = Settings { need: Need::Line, outcome_only, ..self.settings.clone() };
+        let switch = Cancel::new();
+        settings.limits.cancel = switch.clone();
+        let solve = || program.solver.solve(vec![state.clone()], settings, self.engine.as_deref());
+        let solution = Arc::new(token.during(&switch, solve)?);
         let answer = token.during(&switch, || question(&solution));
         if solution.table.is_lazy() {
             self.keep(Slot::Idle(Search { solution, switch, outcome_only }));

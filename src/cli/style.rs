@@ -43,6 +43,19 @@ pub struct Style {
     pub rounds: bool,
 }
 
+/// What JSON says of a position or of a move.
+#[derive(serde::Serialize)]
+pub struct EntryJson {
+    pub value: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawn_by: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Option<[Json; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<Option<String>>,
+    pub distance: Option<u64>,
+}
+
 /// A probability to this many decimal places of a percent. Only a certainty reads as 0% or 100%.
 pub fn percent(probability: f64, places: usize) -> String {
     let (percent, step) = (100.0 * probability, 0.1_f64.powi(places as i32));
@@ -56,12 +69,22 @@ pub fn percent(probability: f64, places: usize) -> String {
 }
 
 impl Style {
+    /// Whether a total is neither won nor lost in itself.
+    pub fn has_no_winner(self) -> bool {
+        self.is_single_player && !self.outcomes && !self.win_chance
+    }
+
     pub fn json(self, value: Option<AnyPayoff>) -> Json {
         match value {
             None => Json::Null,
             Some(AnyPayoff::Outcome(outcome)) => Json::Word(outcome.to_string()),
             Some(number) => Json::Number(self.units.show(number)),
         }
+    }
+
+    pub fn entry_json(self, entry: AnyEntry, drawn_by: Option<&'static str>) -> EntryJson {
+        let (value, bounds) = (self.json(entry.value), self.bounds(entry.value));
+        EntryJson { value, drawn_by, bounds, exact: None, distance: entry.distance.moves() }
     }
 
     /// `None` in a game without chance.

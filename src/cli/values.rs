@@ -21,13 +21,9 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
 
 pub fn size(text: &str) -> Result<u64, &'static str> {
     // A bare number is refused, since it could as well mean bytes as megabytes.
-    let size = text
-        .trim()
-        .trim_start_matches('+')
-        .parse::<ByteSize>()
-        .ok()
-        .filter(|_| text.contains(char::is_alphabetic));
-    size.map(|size| size.as_u64())
+    let size = text.trim().trim_start_matches('+').parse::<ByteSize>().ok();
+    size.filter(|_| text.contains(char::is_alphabetic))
+        .map(|size| size.as_u64())
         .filter(|&bytes| bytes > 0)
         .ok_or("write a size with its unit, such as 200MB, 4GB or 512MiB")
 }

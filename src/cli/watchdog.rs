@@ -4,14 +4,14 @@
 //! such as the reader of its input, does not. Nothing can unwind such code from outside, so the
 //! watchdog prints the error and ends the process.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::failure::{self, status};
 use super::signals::{self, Handlers};
 use crate::error::Stop;
-use crate::runtime::{Limits, memory};
+use crate::runtime::{Limits, lock, memory};
 
 /// The longest wait between two checks, and so before Ctrl-C takes effect.
 const INTERVAL: Duration = Duration::from_millis(20);
@@ -43,10 +43,6 @@ pub struct Watchdog {
     running: Option<(JoinHandle<()>, Option<Handlers>)>,
 }
 
-fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
-    status.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Watchdog {
     pub fn start(limits: &Limits) -> Self {
         let status =
@@ -57,11 +53,8 @@ impl Watchdog {
         let (shared, watched) = (Arc::clone(&status), limits.clone());
         let thread =
             thread::Builder::new().name("watchdog".into()).spawn(move || watch(&shared, &watched));
-        Self {
-            status,
-            limits: limits.clone(),
-            running: thread.ok().map(|thread| (thread, handlers)),
-        }
+        let running = thread.ok().map(|thread| (thread, handlers));
+        Self { status, limits: limits.clone(), running }
     }
 
     pub fn enter(&self, phase: Phase) {
@@ -152,7 +145,6 @@ pub fn exit(reason: Stop, phase: Phase) -> ! {
         }
         _ => failure::say(format_args!("error: {reason}")),
     }
-    std::process::exit(
-        if reason == Stop::Cancelled { status::INTERRUPTED } else { status::LIMIT }.into(),
-    )
+    let status = if reason == Stop::Cancelled { status::INTERRUPTED } else { status::LIMIT };
+    std::process::exit(status.into())
 }

@@ -30,28 +30,22 @@ pub fn analyze(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fai
 
 impl Question<'_> {
     fn analyze_json(&self) -> Result<AnswerJson, Error> {
-        let moves = self.commentary().ranked_moves(self.solution)?;
+        let moves = self.commentary.ranked_moves(self.solution)?;
         let best = moves
             .first()
             .filter(|(_, choice, _)| choice.entry.value.is_some() && choice.probability.is_none());
         let best = best.map(|(name, ..)| name.clone());
-        let moves =
-            moves.into_iter().map(|(name, AnyChoice { entry, probability, .. }, verdict)| {
-                MoveJson {
-                    r#move: name,
-                    probability: probability.map(Probability::get),
-                    value: self.session.style.json(entry.value),
-                    drawn_by: verdict.drawn_by,
-                    bounds: self.session.style.bounds(entry.value),
-                    distance: entry.distance.moves(),
-                }
-            });
+        let moves = moves.into_iter().map(|(name, choice, verdict)| MoveJson {
+            r#move: name,
+            probability: choice.probability.map(Probability::get),
+            entry: self.session.style.entry_json(choice.entry, verdict.drawn_by),
+        });
         Ok(AnswerJson { moves: Some(moves.collect()), ..self.json(best)? })
     }
 
     fn ranking(&self) -> Result<String, Error> {
-        let moves = self.commentary().ranked_moves(self.solution)?;
-        Ok(format!("{}\n{}", self.heading(), table(moves, self.commentary())))
+        let moves = self.commentary.ranked_moves(self.solution)?;
+        Ok(format!("{}\n{}", self.heading(), table(moves, self.commentary)))
     }
 }
 
@@ -61,14 +55,9 @@ pub fn table(
     Commentary { game, style, line, .. }: Commentary<'_>,
 ) -> String {
     let row = |(name, choice, verdict): (Name, AnyChoice, Verdict)| {
-        let probability = choice.probability.map(|probability| probability.to_string());
+        let probability = choice.probability.map_or(String::new(), |odds| odds.to_string());
         let description = game.move_description(line.state(), &choice.mv).unwrap_or_default();
-        [
-            name.to_string(),
-            probability.unwrap_or_default(),
-            verdict.brief(style),
-            printable(&description).into(),
-        ]
+        [name.to_string(), probability, verdict.brief(style), printable(&description).into()]
     };
     let alignment = if style.outcomes || style.kind.has_chance() { b"<><<" } else { b"<>><" };
     columns(&Vec::from_iter(moves.into_iter().map(row)), alignment)

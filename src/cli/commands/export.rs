@@ -14,7 +14,6 @@ pub fn export(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let (units, as_rewards) = (session.style.units, Units { costs: false, ..session.style.units });
-    Ok(session
-        .solve(Need::Table)?
-        .export(format, out, &|score| units.show(score), &|score| as_rewards.show(score))?)
+    let solution = session.solve(Need::Table)?;
+    Ok(solution.export(format, out, &|score| units.show(score), &|score| as_rewards.show(score))?)
 }

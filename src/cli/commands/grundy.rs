@@ -6,8 +6,7 @@ use serde_json::json;
 
 use crate::cli::failure::{Failure, is_interruption};
 use crate::cli::session::Session;
-use crate::engine::grundy::AnyGrundy;
-use crate::engine::grundy::Period;
+use crate::engine::grundy::{AnyGrundy, Period};
 use crate::error::Error;
 use crate::game::AnyState;
 use crate::solution::Csv;
@@ -69,11 +68,8 @@ pub fn grundy(
 /// The period, if the first `limit` heaps prove one.
 pub fn period(values: &mut AnyGrundy, limit: Option<u64>) -> Result<Option<Period>, Error> {
     let splits = values.game.rules().removals().iter().any(|removal| removal.leaves(2));
-    match values.period(limit.unwrap_or(if splits {
-        HEAPS_IF_MOVES_SPLIT
-    } else {
-        HEAPS_OTHERWISE
-    })) {
+    let heaps = if splits { HEAPS_IF_MOVES_SPLIT } else { HEAPS_OTHERWISE };
+    match values.period(limit.unwrap_or(heaps)) {
         Err(error) if is_interruption(&error) => Err(error),
         // The answer does not rest on a period, so a limit only ends the search for one.
         found => Ok(found.unwrap_or(None)),
@@ -99,10 +95,9 @@ fn write_sequence(
         }
         (0..=last).try_for_each(|heap| write(heap.to_string(), values.heap(heap)?))?;
     } else {
-        values
-            .search
-            .known_states()
-            .try_for_each(|(state, value)| write(rules.state_name(&state), value))?;
+        for (state, value) in values.search.known_states() {
+            write(rules.state_name(&state), value)?;
+        }
     }
     Ok(csv.flush()?)
 }

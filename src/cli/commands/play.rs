@@ -15,7 +15,7 @@ use crate::cli::solution_cache::{CancelToken, SolutionCache};
 use crate::erased::Ply;
 use crate::error::Error;
 use crate::escape::printable;
-use crate::game::{AnyState, Scoring, Side};
+use crate::game::{AnyRules, AnyState, Scoring, Side};
 use crate::solution::AnySolution;
 use crate::text::counted;
 use crate::value::AnyEntry;
@@ -112,11 +112,15 @@ impl Match<'_, '_> {
     fn best(&self, line: &PlayedLine) -> Result<Option<Ply>, Error> {
         let (commentary, state) = (self.commentary().continued(line), line.state());
         let best = self.ask(state, |solution| commentary.best_ply(solution))?;
-        Ok(best.map(|(ply, _)| ply).or_else(|| self.session.program.rules().plies(state).next()))
+        Ok(best.map(|(ply, _)| ply).or_else(|| self.rules().plies(state).next()))
     }
 
     fn is_yours(&self, line: &PlayedLine) -> bool {
         line.side() == self.side
+    }
+
+    fn rules(&self) -> AnyRules<'_> {
+        self.session.program.rules()
     }
 
     fn commentary(&self) -> Commentary<'_> {
@@ -124,17 +128,15 @@ impl Match<'_, '_> {
     }
 
     fn board(&self) -> String {
-        let (game, state) = (self.session.program.rules(), self.line.state());
-        let board = game
-            .diagram(&self.line.history())
-            .unwrap_or_else(|| format!("Position: {}", game.name_of(state)));
+        let name = || format!("Position: {}", self.rules().name_of(self.line.state()));
+        let board = self.rules().diagram(&self.line.history()).unwrap_or_else(name);
         format!("\n{}", board.trim_end())
     }
 
     fn show(&mut self) -> Result<(), Failure> {
         let mut text = self.board();
         text.extend(self.commentary().standing().map(|standing| format!("\n{standing}")));
-        let moves = self.session.program.rules().listed_moves(self.line.state());
+        let moves = self.rules().listed_moves(self.line.state());
         self.say(&format!("{text}\nMoves: {}", moves.unwrap_or_default()))
     }
 
@@ -142,13 +144,12 @@ impl Match<'_, '_> {
     fn reply(&mut self) -> Result<bool, Failure> {
         let (mut seen, first) = (HashSet::new(), self.line.played.len());
         loop {
-            if let Some(ending) = self.session.program.rules().ending(self.line.state()) {
+            if let Some(ending) = self.rules().ending(self.line.state()) {
                 return self.finish(ending).map(|()| false);
-            } else if let Some(roll) = self.line.roll(self.session.program.rules(), self.seed)? {
+            } else if let Some(roll) = self.line.roll(self.rules(), self.seed)? {
                 if self.line.played.len() - first >= LONGEST_REPLY {
-                    return self
-                        .say("The rolls go on, and the game has not ended.\nDraw.")
-                        .map(|()| false);
+                    self.say("The rolls go on, and the game has not ended.\nDraw.")?;
+                    return Ok(false);
                 }
                 let who = if self.is_yours(&self.line) { "You roll" } else { "The solver rolls" };
                 self.say(&format!("{who} {}.", roll.name))?;
@@ -157,7 +158,7 @@ impl Match<'_, '_> {
                 continue;
             } else if self.is_yours(&self.line) {
                 return Ok(true);
-            } else if !seen.insert(self.session.program.rules().name_of(self.line.state())) {
+            } else if !seen.insert(self.rules().name_of(self.line.state())) {
                 return self.say("The solver can keep the turn for ever.\nDraw.").map(|()| false);
             }
             let Some(ply) = self.best(&self.line)? else { continue };
@@ -171,52 +172,44 @@ impl Match<'_, '_> {
         let Err(why) = self.line.play(&mut self.session.program, typed) else {
             return Ok(Some(true));
         };
-        let (state, style) = (self.line.state(), self.session.style);
-        let answer =
-            match &*typed.to_lowercase() {
-                "" => return Ok(Some(false)),
-                "quit" | "exit" | "q" => return Ok(None),
-                "help" | "?" => Ok(format!("{HELP}\n{MORE_HELP}")),
-                "undo" | "u" => match self.your_turns().pop() {
-                    Some(before) => {
-                        self.line = before;
-                        return Ok(Some(true));
-                    }
-                    None => Ok("You have made no move to take back.".into()),
-                },
-                "hint" | "h" => self
-                    .ask(state, |solution| self.commentary().best_ply(solution))
-                    .map(|best| match best {
-                        Some((ply, verdict)) => format!(
-                            "Play {}: {}.",
-                            self.commentary().described(&ply),
-                            verdict.brief(style)
-                        ),
-                        None => "No move leads to an end.".into(),
-                    }),
-                "values" | "v" => self
-                    .ask(state, |solution| self.commentary().ranked_moves(solution))
-                    .map(|moves| table(moves, self.commentary())),
-                "why" | "w" => self.mistakes().map(|text| {
-                    if text.is_empty() { "You have made no mistake.".into() } else { text }
-                }),
-                _ => Ok(format!(
-                    "'{}' is not a legal move: {why}.",
-                    typed.replace(char::is_control, "?").chars().take(ECHOED).collect::<String>()
-                )),
-            };
+        let answer = match &*typed.to_lowercase() {
+            "" => return Ok(Some(false)),
+            "quit" | "exit" | "q" => return Ok(None),
+            "help" | "?" => Ok(format!("{HELP}\n{MORE_HELP}")),
+            "undo" | "u" if let Some(before) = self.your_turns().pop() => {
+                self.line = before;
+                return Ok(Some(true));
+            }
+            "undo" | "u" => Ok("You have made no move to take back.".into()),
+            "hint" | "h" => self.hint(),
+            "values" | "v" => self
+                .ask(self.line.state(), |solution| self.commentary().ranked_moves(solution))
+                .map(|moves| table(moves, self.commentary())),
+            "why" | "w" => self.mistakes().map(|text| {
+                if text.is_empty() { "You have made no mistake.".into() } else { text }
+            }),
+            _ => Ok(format!(
+                "'{}' is not a legal move: {why}.",
+                typed.replace(char::is_control, "?").chars().take(ECHOED).collect::<String>()
+            )),
+        };
         // A hint that fails, at a limit for instance, must not end the game.
-        self.say(&answer.unwrap_or_else(|error| format!("No answer: {error}.")))
-            .map(|()| Some(false))
+        self.say(&answer.unwrap_or_else(|error| format!("No answer: {error}.")))?;
+        Ok(Some(false))
+    }
+
+    fn hint(&self) -> Result<String, Error> {
+        let commentary = self.commentary();
+        let best = self.ask(self.line.state(), |solution| commentary.best_ply(solution))?;
+        let Some((ply, verdict)) = best else { return Ok("No move leads to an end.".into()) };
+        Ok(format!("Play {}: {}.", commentary.described(&ply), verdict.brief(commentary.style)))
     }
 
     /// The line as it was before each of the person's moves.
     fn your_turns(&self) -> Vec<PlayedLine> {
         (self.given..self.line.played.len())
             .map(|moves| self.line.after(moves))
-            .filter(|line| {
-                self.is_yours(line) && !self.session.program.rules().chance_moves(line.state())
-            })
+            .filter(|line| self.is_yours(line) && !self.rules().chance_moves(line.state()))
             .collect()
     }
 
@@ -224,9 +217,8 @@ impl Match<'_, '_> {
     fn mistakes(&self) -> Result<String, Error> {
         let (style, mut text) = (self.session.style, String::new());
         for before in self.your_turns() {
-            let (number, after) =
-                (before.played.len() + 1, self.line.after(before.played.len() + 1));
-            let (had, has) = (self.total(&before)?, self.total(&after)?);
+            let number = before.played.len() + 1;
+            let (had, has) = (self.total(&before)?, self.total(&self.line.after(number))?);
             let Some(had) = had.filter(|had| has.is_none_or(|has| had.minus(has).sign().is_gt()))
             else {
                 continue;
@@ -245,10 +237,9 @@ impl Match<'_, '_> {
                     cost => format!("cost {}", style.units.show(cost).trim_start_matches('-')),
                 },
             };
-            let better = self
-                .best(&before)?
-                .map_or(String::new(), |best| format!(" {} was right.", best.name));
-            text += &format!("Move {number}, {}, {harm}.{better}\n", after.played[number - 1].name);
+            let better = self.best(&before)?.map(|best| format!(" {} was right.", best.name));
+            let (made, better) = (&self.line.played[number - 1].name, better.unwrap_or_default());
+            text += &format!("Move {number}, {made}, {harm}.{better}\n");
         }
         Ok(text)
     }
@@ -257,7 +248,7 @@ impl Match<'_, '_> {
         let (style, total) = (self.session.style, self.total(&self.line)?);
         self.say(&self.board())?;
         let told = self.commentary().result(self.commentary().verdict(ending)?);
-        let (summary, result) = if style.is_single_player && !style.outcomes && !style.win_chance {
+        let (summary, result) = if style.has_no_winner() {
             let best = self.total(&self.line.after(self.given))?;
             let show = |best: Amount| match (self.commentary().scoring(), best) {
                 (Scoring::Moves, Amount::Whole(best)) => {
@@ -280,11 +271,8 @@ impl Match<'_, '_> {
             Some(Ordering::Equal) => "Draw.",
             _ => "You lose.",
         };
-        let mistakes = if style.outcomes && result == Some(Ordering::Greater) {
-            String::new()
-        } else {
-            self.mistakes()?
-        };
+        let is_won = style.outcomes && result == Some(Ordering::Greater);
+        let mistakes = if is_won { String::new() } else { self.mistakes()? };
         self.say(&format!("{mistakes}{summary}\n{last}"))
     }
 }

@@ -43,12 +43,10 @@ pub fn prove(
     crate::tablebase::probe(path)?;
     let solution = session.solve(Need::Line)?;
     let mut file = NewFile::beside(path).map_err(failed)?;
-    let decisions = proof::prove(&solution, session.style.units, &mut file.out).map_err(
-        |error| match error {
-            Error::Io(error) => failed(error),
-            error => error,
-        },
-    )?;
+    let decisions = match proof::prove(&solution, session.style.units, &mut file.out) {
+        Err(Error::Io(error)) => Err(failed(error)),
+        proved => proved,
+    }?;
     file.finish().map_err(failed)?;
     let value = solution.entry.value.expect("a position without a value has no proof");
     print(session, "Proved", &solution.state, (value, decisions), out)
@@ -85,8 +83,7 @@ fn check(
     let (arguments, monitor) = (session.arguments, Monitor::new(session.begin().limits));
     let mut reader = Reader::new(source, session.program.rules())?;
     let is_asked = arguments.position.is_some() || arguments.after.is_some();
-    let position =
-        reader.position(session.program.rules(), is_asked.then(|| session.lines()[0].state()))?;
+    let position = reader.position(session.program.rules(), is_asked.then(|| session.state()))?;
     session.program.extend_to(&position);
     let shown = reader.verify(session.program.rules(), &position, &monitor)?;
     Ok((position, shown))
@@ -106,17 +103,12 @@ fn print(
         (true, false) => format!("has a {value}"),
         (false, false) => style.margin(value.into()),
     };
-    let text = match session.arguments.json {
-        true => serde_json::to_string(&Shown {
-            ok: true,
-            position,
-            value: style.json(Some(value)),
-            decisions,
-        })?,
-        false => format!(
-            "{verb}, with {}: at {position}, the player to move {claim}.",
-            counted(decisions, "decision")
-        ),
+    let text = if session.arguments.json {
+        let value = style.json(Some(value));
+        serde_json::to_string(&Shown { ok: true, position, value, decisions })?
+    } else {
+        let decisions = counted(decisions, "decision");
+        format!("{verb}, with {decisions}: at {position}, the player to move {claim}.")
     };
     Ok(session.print(out, &text)?)
 }

@@ -9,6 +9,7 @@ use crate::cli::draw_rule::Verdict;
 use crate::cli::output::Json;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::session::{Session, Work};
+use crate::cli::style::EntryJson;
 use crate::erased::Name;
 use crate::error::Error;
 use crate::solution::AnySolution;
@@ -17,14 +18,8 @@ use crate::value::AnyEntry;
 #[derive(Serialize)]
 pub struct AnswerJson {
     pub position: Name,
-    pub value: Json,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub drawn_by: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bounds: Option<Option<[Json; 2]>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub exact: Option<Option<String>>,
-    pub distance: Option<u64>,
+    #[serde(flatten)]
+    pub entry: EntryJson,
     pub best_move: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Json>,
@@ -33,7 +28,6 @@ pub struct AnswerJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<MoveJson>>,
     pub states: u64,
-    pub engine: String,
     #[serde(flatten)]
     pub work: Work,
 }
@@ -43,18 +37,15 @@ pub struct MoveJson {
     pub r#move: Name,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
-    pub value: Json,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub drawn_by: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bounds: Option<Option<[Json; 2]>>,
-    pub distance: Option<u64>,
+    #[serde(flatten)]
+    pub entry: EntryJson,
 }
 
 pub struct Question<'a> {
     pub session: &'a Session<'a>,
     pub solution: &'a AnySolution,
     pub line: &'a PlayedLine,
+    pub commentary: Commentary<'a>,
     pub entry: AnyEntry,
     pub verdict: Verdict,
 }
@@ -66,12 +57,8 @@ impl<'a> Question<'a> {
         line: &'a PlayedLine,
     ) -> Result<Self, Error> {
         let entry = solution.entry_at(line.state())?;
-        let verdict = Commentary::new(&session.program, line).verdict(entry)?;
-        Ok(Self { session, solution, line, entry, verdict })
-    }
-
-    pub fn commentary(&self) -> Commentary<'a> {
-        Commentary::new(&self.session.program, self.line)
+        let commentary = Commentary::new(&session.program, line);
+        Ok(Self { session, solution, line, commentary, entry, verdict: commentary.verdict(entry)? })
     }
 
     /// What the program's own `score` and `summary` are given.
@@ -82,12 +69,8 @@ impl<'a> Question<'a> {
         let answer =
             AnyAnswer { states: self.line.states().collect(), position, total, score: None, units };
         let score = self.session.program.changes.score.as_ref().and_then(|score| score(&answer));
-        Ok(AnyAnswer {
-            score: score
-                .map(|score| units.show(Amount::Whole(score)))
-                .or_else(|| self.win_chance()),
-            ..answer
-        })
+        let score = score.map(|score| units.show(Amount::Whole(score)));
+        Ok(AnyAnswer { score: score.or_else(|| self.win_chance()), ..answer })
     }
 
     fn win_chance(&self) -> Option<String> {
@@ -100,13 +83,10 @@ impl<'a> Question<'a> {
     }
 
     pub fn json(&self, best_move: Option<Name>) -> Result<AnswerJson, Error> {
+        let entry = self.session.style.entry_json(self.entry, self.verdict.drawn_by);
         Ok(AnswerJson {
-            position: self.commentary().position(),
-            value: self.session.style.json(self.entry.value),
-            drawn_by: self.verdict.drawn_by,
-            bounds: self.session.style.bounds(self.entry.value),
-            exact: self.session.fraction(self.line.state()),
-            distance: self.entry.distance.moves(),
+            position: self.commentary.position(),
+            entry: EntryJson { exact: self.session.fraction(self.line.state()), ..entry },
             best_move,
             score: match self.session.program.changes.score {
                 Some(_) => Some(self.answer()?.score.map_or(Json::Null, Json::Number)),
@@ -115,37 +95,34 @@ impl<'a> Question<'a> {
             line: None,
             moves: None,
             states: self.solution.monitor.states(),
-            engine: self.solution.report.engine.clone(),
-            work: self.session.work(),
+            work: self.session.work(self.solution),
         })
     }
 
     /// The board, and what becomes of it.
     pub fn heading(&self) -> String {
-        let (game, state) = (self.session.program.rules(), self.line.state());
-        let board = match game.diagram(&self.line.history()) {
+        let commentary @ Commentary { game, style, line, .. } = self.commentary;
+        let board = match game.diagram(&line.history()) {
             Some(diagram) if self.session.arguments.positions.is_none() => {
                 format!("{}\n", diagram.trim_end())
             }
-            _ => format!("Position: {}", self.commentary().position()),
+            _ => format!("Position: {}", commentary.position()),
         };
-        let (commentary, style) = (self.commentary(), self.session.style);
         let mut text = format!("{board}\n{}\n", commentary.result(self.verdict));
         text.extend(commentary.turn().map(|turn| turn + "\n"));
         // The result counts the moves already played, and the values of moves and in JSON do not.
-        if self.line.has_rewards() && self.entry.value.is_some() && !commentary.is_over() {
+        if line.has_rewards() && self.entry.value.is_some() && !commentary.is_over() {
             text += &format!("From here on, the value is {}.\n", style.word(self.entry.value));
         }
         let scale = if style.win_chance { ", from -1 to 1," } else { "" };
-        if let Some(fraction) = self.session.fraction(state).flatten() {
+        if let Some(fraction) = self.session.fraction(line.state()).flatten() {
             text += &format!("The value{scale} is exactly {fraction}.\n");
         } else if let Some([lower, upper]) = style.bounds(self.entry.value).flatten() {
             let [lower, upper] = [lower, upper].map(|bound| bound.into_text().unwrap_or_default());
-            text.extend(
-                (lower != upper)
-                    .then(|| format!("The value{scale} lies between {lower} and {upper}.\n")),
-            );
+            if lower != upper {
+                text += &format!("The value{scale} lies between {lower} and {upper}.\n");
+            }
         }
-        text + if game.chance_moves(state) { "Chance moves next.\n" } else { "" }
+        text + if game.chance_moves(line.state()) { "Chance moves next.\n" } else { "" }
     }
 }

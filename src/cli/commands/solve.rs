@@ -42,7 +42,7 @@ pub fn solve(
 
 impl Question<'_> {
     fn best_move(&self) -> Result<Option<Name>, Error> {
-        Ok(self.commentary().best_ply(self.solution)?.map(|(ply, _)| ply.name))
+        Ok(self.commentary.best_ply(self.solution)?.map(|(ply, _)| ply.name))
     }
 
     fn solve_json(&self, with_line: bool) -> Result<AnswerJson, Error> {
@@ -50,10 +50,10 @@ impl Question<'_> {
             return self.json(self.best_move()?);
         }
         let mut moves = Vec::new();
-        let ends = self.commentary().follow_line(self.solution, |ply| moves.push(ply.name))?;
+        let ends = self.commentary.follow_line(self.solution, |ply| moves.push(ply.name))?;
         let mut json = self.json(moves.first().cloned())?;
         if ends && !self.session.style.outcomes {
-            json.distance = Some(moves.len() as u64);
+            json.entry.distance = Some(moves.len() as u64);
         }
         Ok(AnswerJson { line: Some(moves), ..json })
     }
@@ -62,14 +62,14 @@ impl Question<'_> {
         if let Some(summary) = &self.session.program.changes.summary {
             return summary(&self.answer()?);
         }
-        let best = self.commentary().best_ply(self.solution)?;
-        let best = best.map(|(ply, _)| format!("Best move: {}", self.commentary().described(&ply)));
+        let best = self.commentary.best_ply(self.solution)?;
+        let best = best.map(|(ply, _)| format!("Best move: {}", self.commentary.described(&ply)));
         Ok(self.heading() + &best.unwrap_or_default())
     }
 
     fn one_line(&self) -> Result<String, Error> {
         let best = self.best_move()?.map_or(String::new(), |best| format!(", best move {best}"));
-        let (name, value) = (self.commentary().position(), self.verdict.brief(self.session.style));
+        let (name, value) = (self.commentary.position(), self.verdict.brief(self.session.style));
         let exact = self.session.fraction(self.line.state()).flatten();
         let exact = exact.map_or(String::new(), |fraction| format!(", exactly {fraction}"));
         Ok(format!("{name}: {value}{exact}{best}"))
@@ -77,8 +77,8 @@ impl Question<'_> {
 
     /// Best play, move by move.
     fn line_text(&self) -> Result<String, Error> {
-        let (start @ Commentary { game, style, .. }, mut line) =
-            (self.commentary(), self.line.clone());
+        let start @ Commentary { game, style, .. } = self.commentary;
+        let mut line = self.line.clone();
         let ends = start.follow_line(self.solution, |ply| line.played.push(ply))?;
         let end = start.continued(&line);
         let players = [Side::First, Side::Second].map(|side| end.player(side));

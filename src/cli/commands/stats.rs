@@ -1,19 +1,19 @@
 //! `stats`: the whole game in figures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use serde::Serialize;
 
 use crate::cli::failure::Failure;
-use crate::cli::output::{Json, Object, columns};
+use crate::cli::output::{Object, columns};
 use crate::cli::session::{Session, Work};
-use crate::cli::style::Style;
+use crate::cli::style::{EntryJson, Style};
 use crate::engine::Need;
 use crate::erased::Name;
 use crate::solution::Stats;
 use crate::text::{Count, counted};
-use crate::value::{AnyPayoff, Outcome};
+use crate::value::{AnyEntry, AnyPayoff, Outcome};
 
 /// Up to this many of the hardest positions are sorted by name, so that every engine shows the same ones.
 const COMPARED: usize = 10_000;
@@ -22,62 +22,45 @@ const SHOWN: usize = 5;
 pub fn stats(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Failure> {
     let solution = session.solve(Need::Table)?;
     let (stats, style) = (solution.stats()?, session.style);
-    let entry = solution.entry_at(session.lines()[0].state())?;
-    let mut hardest =
+    let entry = solution.entry_at(session.state())?;
+    let mut names =
         stats.hardest.map_or(Ok(Vec::new()), |entry| solution.names_with(entry, COMPARED))?;
-    let count = hardest.len();
-    hardest.truncate(SHOWN);
     let text = if session.arguments.json {
-        let distances = |outcome| distances(&stats, outcome).clone();
+        let key = |value: Option<_>| value.map_or("null".into(), |_| style.word(value));
+        let (win, loss) = (distances(&stats, Outcome::Win), distances(&stats, Outcome::Loss));
+        names.truncate(SHOWN);
+        let hardest =
+            |entry: AnyEntry| Hardest { distance: entry.distance.moves(), positions: names };
         serde_json::to_string(&StatsJson {
             states: stats.states,
-            values: Object(
-                values(&stats)
-                    .map(|(value, count)| {
-                        (value.map_or("null".into(), |_| style.word(value)), count)
-                    })
-                    .collect(),
-            ),
-            distances: style.outcomes.then(|| Distances {
-                win: distances(Outcome::Win),
-                loss: distances(Outcome::Loss),
-            }),
-            hardest: stats
-                .hardest
-                .map(|entry| Hardest { distance: entry.distance.moves(), positions: hardest }),
-            value: style.json(entry.value),
-            bounds: style.bounds(entry.value),
-            distance: entry.distance.moves(),
-            engine: &solution.report.engine,
-            work: session.work(),
+            values: Object(values(&stats).map(|(value, count)| (key(value), count)).collect()),
+            distances: style.outcomes.then_some(Distances { win, loss }),
+            hardest: stats.hardest.map(hardest),
+            entry: style.entry_json(entry, None),
+            work: session.work(&solution),
         })?
     } else {
         let reduced = solution.rules().symmetry;
         let states = counted(stats.states, "state") + if reduced { ", up to symmetry" } else { "" };
-        let (name, value) =
-            (session.program.rules().name_of(session.lines()[0].state()), style.brief(entry));
-        let hardest = stats.hardest.map_or(String::new(), |entry| {
-            let moves = counted(entry.distance.moves().unwrap_or(0), "move");
-            let length = style
-                .named_distance(entry)
-                .unwrap_or(format!("{} {moves}", if style.outcomes { "won in" } else { "at" }));
-            let more = match count - hardest.len() {
-                0 => String::new(),
-                _ if count == COMPARED => "\n  and many more".into(),
-                more => format!("\n  and {} more", Count(more as u64)),
-            };
-            format!(
-                "\nHardest, {length}:\n  {}{more}",
-                Vec::from_iter(hardest.iter().map(Name::to_string)).join("\n  ")
-            )
-        });
-        format!(
-            "{states}\nPosition {name}: {value}\n\n{}\n{}{hardest}",
-            value_table(&stats, style),
-            distance_table(&stats)
-        )
+        let (name, value) = (session.program.rules().name_of(session.state()), style.brief(entry));
+        let (values, distances) = (value_table(&stats, style), distance_table(&stats));
+        let hardest = stats.hardest.map_or(String::new(), |entry| hardest(entry, &names, style));
+        format!("{states}\nPosition {name}: {value}\n\n{values}\n{distances}{hardest}")
     };
     Ok(session.print(out, &text)?)
+}
+
+fn hardest(entry: AnyEntry, names: &[Name], style: Style) -> String {
+    let moves = counted(entry.distance.moves().unwrap_or(0), "move");
+    let length = format!("{} {moves}", if style.outcomes { "won in" } else { "at" });
+    let length = style.named_distance(entry).unwrap_or(length);
+    let shown = Vec::from_iter(names.iter().take(SHOWN).map(Name::to_string)).join("\n  ");
+    let more = match names.len() {
+        ..=SHOWN => String::new(),
+        COMPARED => "\n  and many more".into(),
+        count => format!("\n  and {} more", Count((count - SHOWN) as u64)),
+    };
+    format!("\nHardest, {length}:\n  {shown}{more}")
 }
 
 #[derive(Serialize)]
@@ -85,21 +68,18 @@ struct StatsJson<'a> {
     states: u64,
     values: Object<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    distances: Option<Distances>,
+    distances: Option<Distances<'a>>,
     hardest: Option<Hardest>,
-    value: Json,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bounds: Option<Option<[Json; 2]>>,
-    distance: Option<u64>,
-    engine: &'a str,
+    #[serde(flatten)]
+    entry: EntryJson,
     #[serde(flatten)]
     work: Work,
 }
 
 #[derive(Serialize)]
-struct Distances {
-    win: BTreeMap<u64, u64>,
-    loss: BTreeMap<u64, u64>,
+struct Distances<'a> {
+    win: &'a BTreeMap<u64, u64>,
+    loss: &'a BTreeMap<u64, u64>,
 }
 
 #[derive(Serialize)]
@@ -124,25 +104,20 @@ fn value_table(stats: &Stats<AnyPayoff>, style: Style) -> String {
         let share = 100.0 * count as f64 / stats.states as f64;
         [style.word(value), Count(count).to_string(), format!("{share:.1}%")]
     };
-    table(
-        [if style.kind.has_chance() { "value, rounded" } else { "value" }, "states", "share"],
-        values(stats).collect(),
-        row,
-    )
+    let value = if style.kind.has_chance() { "value, rounded" } else { "value" };
+    table([value, "states", "share"], values(stats).collect(), row)
 }
 
 fn distance_table(stats: &Stats<AnyPayoff>) -> String {
     let (wins, losses) = (distances(stats, Outcome::Win), distances(stats, Outcome::Loss));
-    let mut all: Vec<_> = wins.keys().chain(losses.keys()).copied().collect();
-    all.sort_unstable();
-    all.dedup();
+    let all = BTreeSet::from_iter(wins.keys().chain(losses.keys()).copied());
     let row = |distance| {
         let count = |counts: &BTreeMap<u64, u64>| {
             counts.get(&distance).map_or("-".into(), |&n| Count(n).to_string())
         };
         [distance.to_string(), count(wins), count(losses)]
     };
-    table(["distance", "wins", "losses"], all, row)
+    table(["distance", "wins", "losses"], Vec::from_iter(all), row)
 }
 
 /// The middle rows of a long table are left out.

@@ -1,5 +1,6 @@
 //! `sweep`: a row of results for each set of the game's options.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::time::Instant;
 
@@ -15,6 +16,9 @@ use crate::cli::watchdog::Watchdog;
 use crate::engine::{Need, Settings, grundy};
 use crate::escape::printable_json;
 use crate::solution::Csv;
+
+/// The cells of a row, by the names of their columns. One that is missing is empty.
+type Results = HashMap<&'static str, Json>;
 
 struct Sweep<'a> {
     build: Build<'a>,
@@ -45,18 +49,9 @@ pub fn sweep(
         }
     }
     let sweep = Sweep { build, options, arguments, variations, watchdog };
-    let (kinds, varied) = (sweep.kinds()?, variations.iter().map(|variation| &*variation.name));
-    let results = [
-        ("value", true),
-        ("lower", kinds.has_chance),
-        ("upper", kinds.has_chance),
-        ("exact", arguments.exact),
-        ("distance", true),
-        ("period", kinds.has_heaps),
-        ("preperiod", kinds.has_heaps),
-    ];
-    let shown = results.iter().filter(|(_, is_shown)| *is_shown).map(|&(name, _)| name);
-    let columns = Vec::from_iter(varied.chain(shown).chain(["states", "seconds", "error"]));
+    let results = sweep.result_columns()?;
+    let varied = variations.iter().map(|variation| &*variation.name);
+    let columns = Vec::from_iter(varied.chain(results.iter().copied()));
 
     let mut places = vec![0; variations.len()];
     let rows = std::iter::successors(Some(places.clone()), |_| {
@@ -66,14 +61,11 @@ pub fn sweep(
         places[turning + 1..].fill(0);
         Some(places.clone())
     });
-    let mut rows = rows.map(|places| sweep.row(&places, results.map(|(_, is_shown)| is_shown)));
+    let mut rows = rows.map(|places| sweep.row(&places, &results));
     if arguments.json {
         return rows.try_for_each(|row| {
-            writeln!(
-                out,
-                "{}",
-                printable_json(serde_json::to_string(&Object(columns.iter().zip(row?).collect()))?)
-            )?;
+            let json = serde_json::to_string(&Object(columns.iter().zip(row?).collect()))?;
+            writeln!(out, "{}", printable_json(json))?;
             Ok(out.flush()?)
         });
     }
@@ -85,48 +77,44 @@ pub fn sweep(
 }
 
 impl Sweep<'_> {
-    fn options(&self, places: &[u64]) -> Options {
-        let values = self
-            .variations
-            .iter()
-            .zip(places)
-            .map(|(variation, &place)| (variation.name.clone(), variation.value(place)));
-        self.options.with(values)
+    /// The name and the value of each option that is varied.
+    fn varied(&self, places: &[u64]) -> impl Iterator<Item = (String, String)> {
+        let variations = self.variations.iter().zip(places);
+        variations.map(|(variation, &place)| (variation.name.clone(), variation.value(place)))
     }
 
-    /// Whether any game of the sweep has heaps or chance, judged by the first set of options and each option's last value.
-    /// If all of those fail alike, the error is in the fixed options, and the sweep is refused.
-    fn kinds(&self) -> Result<Kinds, Failure> {
-        let count = self.variations.len();
-        let sets = (0..=count).map(|moved| {
-            Vec::from_iter(
-                (0..count).map(|at| if at + 1 == moved { self.variations[at].last() } else { 0 }),
-            )
-        });
-        let mut built = Vec::new();
-        for places in sets {
+    /// They depend on whether any game of the sweep has heaps or chance, judged by the first set of options and each
+    /// option's last value. If all of those fail alike, the error is in the fixed options, and the sweep is refused.
+    fn result_columns(&self) -> Result<Vec<&'static str>, Failure> {
+        let (count, mut built) = (self.variations.len(), Vec::new());
+        for moved in 0..=count {
+            let place = |at: usize| if at + 1 == moved { self.variations[at].last() } else { 0 };
+            let places = Vec::from_iter((0..count).map(place));
             self.watchdog.restart();
-            let game = (self.build)(&self.options(&places));
+            let game = (self.build)(&self.options.with(self.varied(&places)));
             game.iter().try_for_each(|game| self.arguments.engine(&game.solver).map(drop))?;
-            built.push(game.map(|game| game.rules().info));
+            built.push(game.map(|game| game.rules().info).map_err(|error| error.to_string()));
         }
-        match &built[0] {
-            Err(error)
-                if built.iter().all(|other| {
-                    other.as_ref().is_err_and(|other| other.to_string() == error.to_string())
-                }) =>
-            {
-                Err(Failure::input(error))
-            }
-            _ => Ok(Kinds {
-                has_heaps: built.iter().flatten().any(|info| info.facts.heaps),
-                has_chance: built.iter().flatten().any(|info| info.kind.has_chance()),
-            }),
+        if let Err(error) = &built[0]
+            && built.iter().all(|other| other.as_ref().err() == Some(error))
+        {
+            return Err(Failure::input(error));
         }
+        let mut columns = vec!["value"];
+        if built.iter().flatten().any(|info| info.kind.has_chance()) {
+            columns.extend(["lower", "upper"]);
+        }
+        columns.extend(self.arguments.exact.then_some("exact"));
+        columns.push("distance");
+        if built.iter().flatten().any(|info| info.facts.heaps) {
+            columns.extend(["period", "preperiod"]);
+        }
+        columns.extend(["states", "seconds", "error"]);
+        Ok(columns)
     }
 
-    fn row(&self, places: &[u64], is_shown: [bool; 7]) -> Result<Vec<Json>, Failure> {
-        let (started, mut results) = (Instant::now(), Results::default());
+    fn row(&self, places: &[u64], result_columns: &[&str]) -> Result<Vec<Json>, Failure> {
+        let (started, mut results) = (Instant::now(), Results::new());
         let error = match self.solve(places, &mut results) {
             Ok(()) => Json::Null,
             Err(Failure::Library(error)) if !is_interruption(&error) => {
@@ -135,76 +123,45 @@ impl Sweep<'_> {
             Err(Failure::Input(problem)) => Json::Word(problem),
             Err(other) => return Err(other),
         };
-        let varied = self.variations.iter().zip(places).map(|(variation, &place)| match variation
-            .value(place)
-        {
-            text if text.parse::<i128>().is_ok_and(|number| number.to_string() == text) => {
-                Json::Number(text)
-            }
-            text => Json::Word(text),
-        });
-        let ([lower, upper], [period, preperiod]) =
-            (results.bounds, results.period.map(Json::from));
-        let cells = [
-            results.value,
-            lower,
-            upper,
-            results.exact,
-            results.distance.into(),
-            period,
-            preperiod,
-        ];
         let seconds = Json::Number(format!("{:.6}", started.elapsed().as_secs_f64()));
-        Ok(varied
-            .chain(
-                cells
-                    .into_iter()
-                    .zip(is_shown)
-                    .filter_map(|(cell, is_shown)| is_shown.then_some(cell)),
-            )
-            .chain([results.states.into(), seconds, error])
-            .collect())
+        results.extend([("seconds", seconds), ("error", error)]);
+        let varied = self.varied(places).map(|(_, text)| {
+            let is_number = text.parse::<i128>().is_ok_and(|number| number.to_string() == text);
+            if is_number { Json::Number(text) } else { Json::Word(text) }
+        });
+        let results = result_columns.iter().map(|&name| results.remove(name).unwrap_or_default());
+        Ok(varied.chain(results).collect())
     }
 
     fn solve(&self, places: &[u64], results: &mut Results) -> Result<(), Failure> {
         self.watchdog.restart();
-        let group = Group::single(self.build, &self.options(places), self.arguments)
-            .map_err(Failure::Input)?;
+        let options = self.options.with(self.varied(places));
+        let group = Group::single(self.build, &options, self.arguments).map_err(Failure::Input)?;
         let mut session = Session::new(group, self.arguments, self.watchdog)?;
         let solution = session.solve(Need::Value)?;
-        let entry = solution.entry_at(session.lines()[0].state())?;
-        (results.value, results.distance) =
-            (session.style.json(entry.value), entry.distance.moves());
-        results.bounds = session.style.bounds(entry.value).flatten().unwrap_or_default();
-        results.exact =
-            session.fraction(session.lines()[0].state()).flatten().map_or(Json::Null, Json::Word);
-        results.states = Some(solution.monitor.states());
+        let entry = solution.entry_at(session.state())?;
+        let [lower, upper] = session.style.bounds(entry.value).flatten().unwrap_or_default();
+        results.extend([
+            ("value", session.style.json(entry.value)),
+            ("lower", lower),
+            ("upper", upper),
+            ("exact", session.fraction(session.state()).flatten().map_or(Json::Null, Json::Word)),
+            ("distance", entry.distance.moves().map_or(Json::Null, Json::from)),
+            ("states", solution.monitor.states().into()),
+        ]);
         if session.program.rules().info.facts.heaps {
             // Evaluating the position first extends the sequence, which may then prove a period.
             // The solve has checked the facts.
             let settings = Settings { trusts_facts: true, ..session.begin() };
             let mut values = session.program.solver.grundy(&[], settings)?;
             if solution.report.engine == grundy::NAME {
-                values.value(session.lines()[0].state())?;
+                values.value(session.state())?;
             }
-            results.period = period(&mut values, self.arguments.settings.limits.states)?
-                .map_or([None; 2], |found| [Some(found.period), Some(found.preperiod)]);
+            if let Some(found) = period(&mut values, self.arguments.settings.limits.states)? {
+                results.insert("period", found.period.into());
+                results.insert("preperiod", found.preperiod.into());
+            }
         }
         Ok(())
     }
-}
-
-struct Kinds {
-    has_heaps: bool,
-    has_chance: bool,
-}
-
-#[derive(Default)]
-struct Results {
-    value: Json,
-    bounds: [Json; 2],
-    exact: Json,
-    distance: Option<u64>,
-    period: [Option<u64>; 2],
-    states: Option<u64>,
 }

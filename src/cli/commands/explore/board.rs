@@ -125,7 +125,6 @@ fn changed(
         !tiles[at].bare
             && (!tiles[at].has_text_of(&before[at]) || tiles[at].disc != before[at].disc)
     };
-    Some(Vec::from_iter((0..tiles.len()).filter(differs)))
-        .filter(|changed| 2 * changed.len() <= tiles.len())
-        .unwrap_or_default()
+    let changed = Vec::from_iter((0..tiles.len()).filter(differs));
+    if 2 * changed.len() <= tiles.len() { changed } else { Vec::new() }
 }

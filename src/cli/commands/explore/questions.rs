@@ -64,7 +64,7 @@ impl Question {
     }
 }
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Topic {
     Game,
@@ -89,25 +89,21 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn new(session: &mut Session<'_>, orders: Option<Sender<Order>>) -> Result<Self, Error> {
-        let (cache, arguments, style) =
-            (session.solution_cache(false)?, session.arguments, session.style);
+        let (cache, arguments) = (session.solution_cache(false)?, session.arguments);
         let after: Vec<_> =
             arguments.after.iter().flat_map(|moves| moves.split_whitespace()).collect();
         let own = Explored::new(session.program.fork(), cache, session.solution.clone());
         let game = session.program.rules();
         let introduction = json!({
             "title": own.title,
-            "lone": style.is_single_player,
+            "lone": session.style.is_single_player,
             "hasChance": game.has_chance(),
             "canShuffle": positions::can_shuffle(game),
             "position": arguments.position,
             "after": after,
         });
-        Ok(Self {
-            games: Games::new(own, orders),
-            settings: arguments.settings.clone(),
-            introduction,
-        })
+        let games = Games::new(own, orders);
+        Ok(Self { games, settings: arguments.settings.clone(), introduction })
     }
 
     pub fn answer(&self, question: &Question, token: &CancelToken) -> Result<Json, InputError> {
@@ -117,15 +113,13 @@ impl Explorer {
         let mut commentary = Commentary::new(&program, &line);
         commentary.style.rounds = true;
         let ask = |answer: &dyn Fn(&AnySolution, Commentary<'_>) -> Result<Json, Error>| {
-            explored
-                .cache
-                .ask(&program, line.state(), token, |solution| answer(solution, commentary))
+            let question = |solution: &AnySolution| answer(solution, commentary);
+            explored.cache.ask(&program, line.state(), token, question)
         };
         Ok(match question.about {
             Topic::Game => self.introduction.clone(),
-            Topic::QuickStats | Topic::Stats => {
-                self.stats(&explored, question.about == Topic::QuickStats, token)?
-            }
+            Topic::QuickStats => self.stats(&explored, true, token)?,
+            Topic::Stats => self.stats(&explored, false, token)?,
             Topic::Board => board(commentary, &explored.title, question.seed)?,
             Topic::Value => ask(&values::value)?,
             Topic::Moves => ask(&values::moves)?,
@@ -147,8 +141,8 @@ impl Explorer {
         if let Some(stats) = game.stats.get() {
             return Ok(stats.clone());
         }
-        let (mut settings, switch) =
-            (Settings { need: Need::Table, ..self.settings.clone() }, Cancel::new());
+        let mut settings = Settings { need: Need::Table, ..self.settings.clone() };
+        let (switch, style) = (Cancel::new(), game.program.style());
         settings.limits.cancel = switch.clone();
         if quick {
             settings.limits.states =
@@ -157,11 +151,8 @@ impl Explorer {
         }
         let counted = token.during(&switch, || match &game.whole {
             Some(whole) if quick && whole.monitor.states() > 20 * QUICK_STATES => Ok(Json::Null),
-            Some(whole) => figures(whole, game.program.style()),
-            None => figures(
-                &game.program.solver.solve(Vec::new(), settings, None)?,
-                game.program.style(),
-            ),
+            Some(whole) => figures(whole, style),
+            None => figures(&game.program.solver.solve(Vec::new(), settings, None)?, style),
         });
         match counted {
             Err(

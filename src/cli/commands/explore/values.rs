@@ -26,17 +26,12 @@ fn total(Commentary { line, .. }: Commentary<'_>, entry: AnyEntry) -> Option<Amo
     entry.value.map(|value| line.total_for(line.side(), value))
 }
 
-/// Whether a total is neither won nor lost in itself.
-fn has_no_winner(Commentary { style, .. }: Commentary<'_>) -> bool {
-    style.is_single_player && !style.outcomes && !style.win_chance
-}
-
 /// 1 if the whole game is won for the player to move, 0 if it is level, and -1 if it is lost.
 fn sign(commentary: Commentary<'_>, entry: AnyEntry) -> Option<i8> {
     match total(commentary, entry) {
         None => Some(-1),
         Some(_) if commentary.scoring() == Scoring::Moves && commentary.is_over() => Some(1),
-        Some(_) if has_no_winner(commentary) => None,
+        Some(_) if commentary.style.has_no_winner() => None,
         Some(total) => Some(total.sign() as i8),
     }
 }
@@ -96,9 +91,8 @@ fn rating(
 
 /// What a move is worth, in full and short enough for a tile: `win in 3` and `W3`.
 fn words(commentary: Commentary<'_>, entry: AnyEntry) -> [String; 2] {
-    let (Commentary { style, line, .. }, Some((value, total))) =
-        (commentary, entry.value.zip(total(commentary, entry)))
-    else {
+    let Commentary { style, line, .. } = commentary;
+    let Some((value, total)) = entry.value.zip(total(commentary, entry)) else {
         return ["no way to an end".into(), "–".into()];
     };
     let outcome = ["loss", "draw", "win"][(total.sign() as i8 + 1) as usize];
