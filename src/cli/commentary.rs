@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::amount::Amount;
-use super::draw_rule::Verdict;
 use super::played_line::PlayedLine;
 use super::program::{AnyProgram, Changes};
 use super::style::Style;
@@ -11,7 +10,33 @@ use crate::erased::{Name, Ply};
 use crate::escape::printable;
 use crate::game::{AnyRules, Scoring, Side};
 use crate::text::{capitalised, counted};
-use crate::value::{AnyEntry, AnyPayoff};
+use crate::value::{AnyEntry, AnyPayoff, Outcome};
+
+/// The entry of a position or of a move, and what a [draw rule](super::Program::draw_rule) makes of it.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    /// Without the rule.
+    pub entry: AnyEntry,
+    /// The rule's name, if it may bear on the play.
+    pub rule: Option<&'static str>,
+    pub drawn_by: Option<&'static str>,
+}
+
+impl Verdict {
+    /// The entry under the rule.
+    pub fn ruled(self) -> AnyEntry {
+        self.drawn_by.map_or(self.entry, |_| AnyEntry::terminal(Outcome::Draw.into()))
+    }
+
+    /// Like [`Style::brief`].
+    pub fn brief(self, style: Style) -> String {
+        let brief = style.brief(self.entry);
+        match self.drawn_by {
+            Some(rule) => format!("draw by {rule}; without it, {brief}"),
+            None => brief,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Commentary<'a> {

@@ -2,38 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::commentary::Commentary;
-use super::style::Style;
+use super::commentary::{Commentary, Verdict};
 use crate::erased::{Name, Ply};
 use crate::error::Error;
 use crate::solution::{AnyChoice, AnySolution};
 use crate::value::{AnyEntry, Distance, Outcome};
-
-/// The entry of a position or of a move, and what the rule makes of it.
-#[derive(Clone, Copy)]
-pub struct Verdict {
-    /// Without the rule.
-    pub entry: AnyEntry,
-    /// The rule's name, if it may bear on the play.
-    pub rule: Option<&'static str>,
-    pub drawn_by: Option<&'static str>,
-}
-
-impl Verdict {
-    /// The entry under the rule.
-    pub fn ruled(self) -> AnyEntry {
-        self.drawn_by.map_or(self.entry, |_| AnyEntry::terminal(Outcome::Draw.into()))
-    }
-
-    /// Like [`Style::brief`].
-    pub fn brief(self, style: Style) -> String {
-        let brief = style.brief(self.entry);
-        match self.drawn_by {
-            Some(rule) => format!("draw by {rule}; without it, {brief}"),
-            None => brief,
-        }
-    }
-}
 
 impl Commentary<'_> {
     /// Of the position, whose entry this is.

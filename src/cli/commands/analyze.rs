@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use super::question::{AnswerJson, MoveJson, Question};
-use crate::cli::commentary::Commentary;
-use crate::cli::draw_rule::Verdict;
+use crate::cli::commentary::{Commentary, Verdict};
 use crate::cli::failure::Failure;
 use crate::cli::output::columns;
 use crate::cli::session::Session;

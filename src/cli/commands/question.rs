@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::cli::amount::Amount;
 use crate::cli::answer::AnyAnswer;
-use crate::cli::commentary::Commentary;
-use crate::cli::draw_rule::Verdict;
+use crate::cli::commentary::{Commentary, Verdict};
 use crate::cli::output::Json;
 use crate::cli::played_line::PlayedLine;
 use crate::cli::session::{Session, Work};
