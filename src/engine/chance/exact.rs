@@ -1,7 +1,5 @@
 //! Exact values of a small game, as fractions.
 
-use std::collections::VecDeque;
-
 use dashu_ratio::RBig;
 use hashbrown::HashMap;
 
@@ -12,6 +10,7 @@ use super::cycles::Cycles;
 use super::graph::{Fault, Graph, refusal};
 use super::numbers::{Budget, Number, rounded_up};
 use super::strategy::Strategies;
+use crate::collections::Interner;
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyState, Branch};
@@ -32,104 +31,86 @@ pub fn solve(
     job: &AnyJob,
     roots: impl Iterator<Item = AnyState>,
 ) -> Result<HashMap<AnyState, Fraction>, Error> {
-    let mut search = Search::default();
-    roots.take(MAX_STATES + 1).for_each(|root| _ = search.node(root));
-    let (graph, mut values) = search.graph(job)?;
+    let mut nodes = Interner::new();
+    for root in roots.take(MAX_STATES + 1) {
+        nodes.intern(Node::State(root), &job.monitor)?;
+    }
+    let (graph, mut values) = explore(job, &mut nodes)?;
     let solver = Exact { job, budget: Budget::new(MAX_STEPS, &job.monitor) };
-    components::solve(&solver, job, &graph, &mut values).map_err(|fault| {
-        let states =
-            HashMap::<_, _>::from_iter(search.nodes.iter().map(|(state, &node)| (node, state)));
-        refusal(job.rules(), fault, &|node| states.get(&node).map(|&state| state.clone()))
-    })?;
-    Ok(search
-        .nodes
-        .into_iter()
-        .map(|(state, node)| (state, values[node as usize].take()))
-        .collect())
+    let state = |node: u32| match &nodes.states()[node as usize] {
+        Node::State(state) => Some(state.clone()),
+        Node::Reward { .. } => None,
+    };
+    components::solve(&solver, job, &graph, &mut values)
+        .map_err(|fault| refusal(job.rules(), fault, &state))?;
+    Ok((0..).zip(values).filter_map(|(node, value)| Some((state(node)?, value))).collect())
 }
 
 /// The exact value of each of the job's positions, in the job's unit: `7/10`, or `3`.
 pub fn of_positions(job: &AnyJob) -> Result<Vec<Option<String>>, Error> {
     let positions = || job.positions.iter().map(|state| job.rules().canonical(state));
     job.monitor.begin("solving exactly", None);
-    let (values, unit) =
-        (solve(job, positions())?, RBig::from(10).pow(job.tolerance.decimals as isize));
-    Ok(positions()
-        .map(|state| values[&state].as_ref().map(|value| (value / &unit).to_string()))
-        .collect())
+    let values = solve(job, positions())?;
+    let unit = RBig::from(10).pow(job.tolerance.decimals as isize);
+    let text = |state| values[&state].as_ref().map(|value| (value / &unit).to_string());
+    Ok(positions().map(text).collect())
 }
 
 /// The tightest bounds that floats allow.
 pub fn interval(value: &Fraction) -> Interval {
-    value
-        .as_ref()
-        .map_or(Interval::NONE, |value| Interval([rounded_up(&-value), rounded_up(value)]))
+    let Some(value) = value else { return Interval::NONE };
+    Interval([rounded_up(&-value), rounded_up(value)])
 }
 
-/// A breadth-first search, which numbers the nodes as it finds them.
-#[derive(Default)]
-struct Search {
-    nodes: HashMap<AnyState, u32>,
-    waiting: VecDeque<Node>,
-    found: u32,
-}
-
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Node {
     State(AnyState),
-    /// The reward of a roll, on the way to this target.
-    Reward(u32, f64),
+    /// The reward of the graph's move `roll`, as the bits of a float, on the way to this target.
+    Reward {
+        roll: usize,
+        target: u32,
+        bits: u64,
+    },
 }
 
-impl Search {
-    fn push(&mut self, node: Node) -> u32 {
-        self.waiting.push_back(node);
-        self.found += 1;
-        self.found - 1
-    }
-
-    fn node(&mut self, state: AnyState) -> u32 {
-        self.nodes.get(&state).copied().unwrap_or_else(|| {
-            self.nodes.insert(state.clone(), self.found);
-            self.push(Node::State(state))
-        })
-    }
-
-    /// Also gives the values of the constants.
-    fn graph(&mut self, job: &AnyJob) -> Result<(Graph, Vec<Fraction>), Error> {
-        let (rules, mut graph, mut values) = (job.rules(), Graph::new(), Vec::new());
-        while let Some(node) = self.waiting.pop_front() {
-            if self.nodes.len() > MAX_STATES || graph.targets.len() > MAX_MOVES {
-                let [states, moves] = [MAX_STATES, MAX_MOVES].map(|limit| Count(limit as u64));
-                return Err(Error::NoFraction {
-                    reason: format!("it has more than {states} states or {moves} moves"),
-                });
+/// A breadth-first search from the `nodes`, which numbers more as it finds them. Also gives the values of the constants.
+fn explore(job: &AnyJob, nodes: &mut Interner<Node>) -> Result<(Graph, Vec<Fraction>), Error> {
+    let (rules, mut graph, mut values, mut rewards) = (job.rules(), Graph::new(), Vec::new(), 0);
+    while let Some(node) = nodes.states().get(graph.len()).cloned() {
+        if nodes.states().len() - rewards > MAX_STATES || graph.targets.len() > MAX_MOVES {
+            let [states, moves] = [MAX_STATES, MAX_MOVES].map(|limit| Count(limit as u64));
+            let reason = format!("it has more than {states} states or {moves} moves");
+            return Err(Error::NoFraction { reason });
+        }
+        let (mut payoff, mut is_chance) = (None, false);
+        match node {
+            Node::Reward { target, bits, .. } => graph.push_move(target, f64::from_bits(bits)),
+            Node::State(state) if let Some(end) = rules.real_payoff(&state)? => {
+                payoff = Some(RBig::of(end))
             }
-            let (mut payoff, mut is_chance) = (None, false);
-            match node {
-                Node::Reward(target, reward) => graph.push_move(target, reward),
-                Node::State(state) if let Some(end) = rules.real_payoff(&state)? => {
-                    payoff = Some(RBig::of(end))
-                }
-                Node::State(state) => {
-                    is_chance = rules.is_chance(&state);
-                    for Branch { step, reward, odds } in rules.branches(&state)? {
-                        let target = self.node(step.state) << 1 | u32::from(!step.keeps_turn);
-                        match reward {
-                            _ if odds == 0.0 => {}
-                            _ if !is_chance => graph.push_move(target, reward),
-                            0.0 => graph.push_move(target, odds),
-                            _ => {
-                                graph.push_move(self.push(Node::Reward(target, reward)) << 1, odds)
-                            }
+            Node::State(state) => {
+                is_chance = rules.is_chance(&state);
+                for Branch { step, reward, odds } in rules.branches(&state)? {
+                    let child = nodes.intern(Node::State(step.state), &job.monitor)?;
+                    let target = child << 1 | u32::from(!step.keeps_turn);
+                    match reward {
+                        _ if odds == 0.0 => {}
+                        _ if !is_chance => graph.push_move(target, reward),
+                        0.0 => graph.push_move(target, odds),
+                        _ => {
+                            let (roll, bits) = (graph.targets.len(), reward.to_bits());
+                            let node = Node::Reward { roll, target, bits };
+                            graph.push_move(nodes.intern(node, &job.monitor)? << 1, odds);
+                            rewards += 1;
                         }
                     }
                 }
             }
-            values.push(payoff);
-            job.monitor.poll_at(graph.push_node(is_chance) as usize)?;
         }
-        Ok((graph, values))
+        values.push(payoff);
+        job.monitor.poll_at(graph.push_node(is_chance) as usize)?;
     }
+    Ok((graph, values))
 }
 
 struct Exact<'a> {
@@ -181,10 +162,9 @@ impl Solver for Exact<'_> {
         let free = arena.end_components(|mv| arena.reward(mv) == 0.0)?;
         let best = Strategies::best(&arena, &free, exits, 0.0, &self.budget)?;
         best.require_total()?;
-        nodes
-            .iter_mut()
-            .zip(best.values.into_iter().skip(1).step_by(2))
-            .for_each(|(node, value)| *node = Some(value));
+        for (node, value) in nodes.iter_mut().zip(best.values.into_iter().skip(1).step_by(2)) {
+            *node = Some(value);
+        }
         Ok(())
     }
 }

@@ -3,10 +3,11 @@
 //! A move to a lower layer cannot. Nor can one with a reward, since a game for two with rewards on a cycle has no value. From
 //! any other, a breadth-first search over such moves looks for a way back. It gives up where the game is wide.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
+use crate::collections::Interner;
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyState, AnyStep};
@@ -46,15 +47,16 @@ impl CycleFinder {
         if !may_circle(step) || self.acyclic.contains(&first) {
             return Ok(WayBack::None);
         }
-        // Each state, with the number of its parent and its depth.
-        let (mut found, mut numbers) =
-            (vec![(first.clone(), 0, 0)], HashMap::<_, _>::from([(first, 0)]));
+        // For each state that is found, `ways` has the number of its parent and its depth.
+        let (mut found, mut ways) = (Interner::new(), vec![(0, 0)]);
+        found.intern(first, &job.monitor)?;
         let (mut edges, mut moves, mut next) = (Vec::new(), 0, 0);
-        while let Some((here, _, depth)) = found.get(next).cloned() {
+        while let Some(&(_, depth)) = ways.get(next) {
+            let here = found.states()[next].clone();
             job.monitor.poll_at(next)?;
             if here == origin {
-                let way = std::iter::successors(Some(next), |&at| (at > 0).then(|| found[at].1));
-                let mut cycle = Vec::from_iter(way.map(|at| found[at].0.clone()));
+                let way = std::iter::successors(Some(next), |&at| (at > 0).then(|| ways[at].0));
+                let mut cycle = Vec::from_iter(way.map(|at| found.states()[at].clone()));
                 cycle[1..].reverse();
                 return Ok(WayBack::Found(rules.cycle(&cycle)));
             }
@@ -65,9 +67,9 @@ impl CycleFinder {
                 }
                 let child = rules.canonical(&step.state);
                 if may_circle(&step) && !self.acyclic.contains(&child) {
-                    let number = *numbers.entry(child.clone()).or_insert(found.len());
-                    found.extend((number == found.len()).then_some((child, next, depth + 1)));
-                    edges.push((next as u32, number as u32));
+                    let number = found.intern(child, &job.monitor)?;
+                    ways.resize(found.states().len(), (next, depth + 1));
+                    edges.push((next as u32, number));
                 }
             }
             next += 1;
@@ -76,7 +78,7 @@ impl CycleFinder {
             if self.acyclic.len() > MAX_REMEMBERED {
                 self.acyclic.clear();
             }
-            self.acyclic.extend(numbers.into_keys());
+            self.acyclic.extend(found.states().iter().cloned());
         }
         Ok(WayBack::None)
     }
