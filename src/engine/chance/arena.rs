@@ -209,11 +209,9 @@ impl<'a> Arena<'a> {
             let stays = |found: &EndComponents, mv| found.keeps(self, mv) && allowed(mv);
             let pull = |mv| if stays(&found, mv) { Pull::Onward } else { Pull::Goal };
             let leaving = self.attractor(pull, |owner| owner != Owner::Chance)?;
-            found
-                .labels
-                .iter_mut()
-                .zip(leaving.ranks)
-                .for_each(|(label, rank)| *label *= u32::from(rank == 0));
+            for (label, rank) in found.labels.iter_mut().zip(leaving.ranks) {
+                *label *= u32::from(rank == 0);
+            }
             let left = found.labels.iter().filter(|&&label| label > 0).count();
             if left == 0 || left == std::mem::replace(&mut inside, left) {
                 return Ok(found);
@@ -221,11 +219,9 @@ impl<'a> Arena<'a> {
             let child = |mv| stays(&found, mv).then(|| self.target(mv));
             let components =
                 Components::of(self.len(), |node| self.row(node), child, self.monitor)?;
-            found
-                .labels
-                .iter_mut()
-                .zip(components.labels)
-                .for_each(|(label, new)| *label = new * u32::from(*label > 0));
+            for (label, new) in found.labels.iter_mut().zip(components.labels) {
+                *label = new * u32::from(*label > 0);
+            }
         }
     }
 

@@ -97,10 +97,9 @@ pub fn solve<S: Solver>(
             })?;
             for (task, solved) in together.iter().zip(solved) {
                 for (range, solved) in task.iter().zip(solved?) {
-                    order[range.clone()]
-                        .iter()
-                        .zip(solved)
-                        .for_each(|(&node, value)| values[node as usize] = value);
+                    for (&node, value) in order[range.clone()].iter().zip(solved) {
+                        values[node as usize] = value;
+                    }
                 }
             }
         }
@@ -153,11 +152,9 @@ fn solve_part<S: Solver>(
             Vec::from_iter((0..graph.len() as u32).filter(|&node| !cycles.hopeless[node as usize]));
         let place = |node: usize| rest.binary_search(&(node as u32)).ok().map(|place| place as u32);
         let (part, mut solved) = subgraph::<S>(job, &graph, &values, &rest, place)?;
-        let mut solve = || {
-            let cycles = Cycles::of(job, &part, &|_| true)?;
-            solver.solve_cyclic(&part, &cycles, &mut solved)
-        };
-        solve().map_err(|fault| fault.outside(&rest))?;
+        Cycles::of(job, &part, &|_| true)
+            .and_then(|cycles| solver.solve_cyclic(&part, &cycles, &mut solved))
+            .map_err(|fault| fault.outside(&rest))?;
         rest.iter().zip(solved).for_each(|(&node, value)| values[node as usize] = value);
         Ok(())
     };

@@ -20,18 +20,15 @@ impl Deflation {
     /// Of the moves that are `allowed`, none of which may gain.
     pub fn new(arena: &Arena<'_>, allowed: impl Fn(usize) -> bool) -> Result<Self, Error> {
         let found = arena.end_components(&allowed)?;
-        let mut members =
-            Vec::from_iter((0..arena.len() as u32).filter(|&node| found.has(node as usize)));
-        members.sort_by_key(|&node| std::cmp::Reverse(found.labels[node as usize]));
+        let label = |node: u32| found.labels[node as usize];
+        let mut members = Vec::from_iter((0..arena.len() as u32).filter(|&node| label(node) > 0));
+        members.sort_by_key(|&node| std::cmp::Reverse(label(node)));
         let (mut exits, mut ends, mut end) = (Vec::new(), Vec::new(), 0);
-        for component in
-            members.chunk_by(|&a, &b| found.labels[a as usize] == found.labels[b as usize])
-        {
-            let own =
-                component.iter().filter(|&&node| arena.owner(node as usize) == Owner::Maximiser);
-            let out = own
-                .flat_map(|&node| arena.row(node as usize))
-                .filter(|&mv| !(found.keeps(arena, mv) && allowed(mv)));
+        for component in members.chunk_by(|&a, &b| label(a) == label(b)) {
+            let nodes = component.iter().map(|&node| node as usize);
+            let own = nodes.filter(|&node| arena.owner(node) == Owner::Maximiser);
+            let leaves = |&mv: &usize| !(found.keeps(arena, mv) && allowed(mv));
+            let out = own.flat_map(|node| arena.row(node)).filter(leaves);
             exits.extend(out.map(|mv| (arena.target(mv) as u32, arena.reward(mv))));
             end += component.len();
             ends.push((end, exits.len()));

@@ -8,9 +8,9 @@ use dashu_ratio::RBig;
 use super::arena::{Arena, EndComponents, Owner};
 use super::goal::Goal;
 use super::graph::Fault;
-use super::numbers::{Budget, DoubleDouble, Number, rounded_up};
+use super::numbers::{Budget, DoubleDouble, Number, largest, rounded_up};
 use super::strategy::{Strategies, backup};
-use crate::value::{Interval, greater};
+use crate::value::Interval;
 
 /// Replaces the `values` of the nodes, and tells whether it did. Each arithmetic may take this many `steps`.
 pub fn solve(
@@ -37,10 +37,6 @@ pub fn solve(
     Ok(true)
 }
 
-fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
-    numbers.fold(0.0, |most, number| greater(most, number.abs()))
-}
-
 /// `None` if the result fails its check.
 fn in_floats(
     arena: &Arena<'_>,
@@ -50,17 +46,10 @@ fn in_floats(
 ) -> Result<Option<Vec<f64>>, Fault> {
     // Rewards add up over many moves, and the rounding errors grow with their total.
     let slack = 1e-24 * largest(exits.iter().copied()) + 1e-18 * largest(arena.graph.rewards());
-    let best = Strategies::best(
-        arena,
-        free,
-        exits.iter().map(|&exit| DoubleDouble::of(exit)),
-        slack,
-        budget,
-    )?;
-    let Some(bounds) = best.values.iter().map(|value| value.fraction()).collect::<Option<Vec<_>>>()
-    else {
-        return Ok(None);
-    };
+    let exits = exits.iter().map(|&exit| DoubleDouble::of(exit));
+    let best = Strategies::best(arena, free, exits, slack, budget)?;
+    let bounds: Option<Vec<_>> = best.values.iter().map(|value| value.fraction()).collect();
+    let Some(bounds) = bounds else { return Ok(None) };
     for node in 0..arena.len() {
         if backup(arena, &bounds, node).is_none_or(|value| value >= bounds[node]) {
             return Ok(None);
@@ -82,12 +71,9 @@ fn in_fractions(
     let mut bounds = Vec::from_iter(best.values[..arena.len()].iter().map(rounded_up));
     if !free.is_empty() {
         // As in iteration, a win loses a little for each move that it is away, so that best moves make progress.
-        let (step, escapes) = (
-            64.0 * f64::EPSILON * largest(bounds.iter().copied()),
-            best.escapes(Owner::Maximiser)?,
-        );
-        for (bound, rank) in bounds.iter_mut().zip(escapes.ranks).filter(|(bound, _)| **bound < 0.0)
-        {
+        let step = 64.0 * f64::EPSILON * largest(bounds.iter().copied());
+        let ranks = best.escapes(Owner::Maximiser)?.ranks;
+        for (bound, rank) in bounds.iter_mut().zip(ranks).filter(|(bound, _)| **bound < 0.0) {
             *bound = (*bound + step * f64::from(rank)).min(0.0);
         }
     }

@@ -125,10 +125,8 @@ impl Driver<'_> {
         let size = (numbers.len() / 16).clamp(32, 4096);
         let fragments = job.workers.map(numbers.chunks(size), &|numbers| {
             let fragment = states.expand(job, layer, numbers, cells)?;
-            job.monitor.count_elsewhere(
-                if self.counts_states { fragment.roots.len() as u64 } else { 0 },
-                false,
-            )?;
+            let met = if self.counts_states { fragment.roots.len() } else { 0 };
+            job.monitor.count_elsewhere(met as u64, false)?;
             let is_done = fragment.graph.targets.is_empty();
             job.monitor.worked(if is_done { numbers.len() as u64 } else { 0 })?;
             Ok((fragment, if is_done { 0 } else { numbers.len() as u64 }))
@@ -136,16 +134,11 @@ impl Driver<'_> {
         let (fragments, waiting): (Vec<_>, Vec<u64>) = fragments.into_iter().unzip();
         let Joined { graph, mut values, roots } = join(job, &**states, cells, fragments)?;
         if !graph.targets.is_empty() {
-            self.has_cycles |= components::solve(
-                &Iteration { job, target },
-                job,
-                &graph,
-                &mut values,
-            )
-            .map_err(|fault| {
-                let owner = |node: u32| roots[roots.partition_point(|root| root.1 < node)].0;
-                refusal(job.rules(), fault, &|node| Some(states.state(owner(node) as usize)))
-            })?;
+            let owner = |node: u32| roots[roots.partition_point(|root| root.1 < node)].0;
+            let state = |node| Some(states.state(owner(node) as usize));
+            self.has_cycles |=
+                components::solve(&Iteration { job, target }, job, &graph, &mut values)
+                    .map_err(|fault| refusal(job.rules(), fault, &state))?;
         }
         for (number, node) in roots {
             cells[number as usize] = Cell::of_value(values[node as usize]);
@@ -167,13 +160,9 @@ impl Driver<'_> {
                 numbers.filter(|&number| is_too_wide(number, width)).take(exact::MAX_STATES);
             job.monitor.poll().map(|()| Vec::from_iter(found))
         })?;
-        let asked = job
-            .positions
-            .iter()
-            .filter_map(|state| table.states.find(&job.rules().canonical(state)));
-        let asked = asked
-            .map(|number| number as usize)
-            .filter(|&number| is_too_wide(number, job.tolerance.width));
+        let find = |state| Some(table.states.find(&job.rules().canonical(state))? as usize);
+        let asked = job.positions.iter().filter_map(find);
+        let asked = asked.filter(|&number| is_too_wide(number, job.tolerance.width));
         Ok(asked.chain(all.into_iter().flatten()).take(exact::MAX_STATES + 1).collect())
     }
 

@@ -3,12 +3,15 @@
 //! Source: Haddad and Monmege, "Interval iteration algorithm for MDPs and IMDPs" (2018).
 //! Cost: each sweep reads every move. A component that converges too slowly is solved directly.
 
+use std::rc::Rc;
+
 use super::arena::{Arena, Owner};
 use super::components::Solver;
 use super::cycles::Cycles;
 use super::deflation::Deflation;
 use super::goal::{FIRST_REVIEW, Goal, PATIENCE};
 use super::graph::{Fault, Graph, seen};
+use super::numbers::largest;
 use super::sweep::{Update, sweep};
 use super::{direct, optimistic};
 use crate::engine::AnyJob;
@@ -94,23 +97,21 @@ struct Component<'a> {
     /// Of the nodes, and then of the exits.
     values: &'a mut [Interval],
     /// Made on first use, since most components never need it.
-    arena: Option<Arena<'a>>,
+    arena: Option<Rc<Arena<'a>>>,
     deflation: Deflation,
 }
 
-impl Component<'_> {
-    fn make_arena(&mut self) -> Result<(), Error> {
-        if self.arena.is_none() {
-            self.arena = Some(Arena::new(self.graph, &self.job.monitor)?);
-        }
-        Ok(())
+impl<'a> Component<'a> {
+    fn arena(&mut self) -> Result<Rc<Arena<'a>>, Error> {
+        let arena = match self.arena.take() {
+            Some(arena) => arena,
+            None => Rc::new(Arena::new(self.graph, &self.job.monitor)?),
+        };
+        Ok(Rc::clone(self.arena.insert(arena)))
     }
 
     fn solve_directly(&mut self, goal: Goal, budget: u64) -> Result<bool, Fault> {
-        self.make_arena()?;
-        self.arena
-            .as_ref()
-            .map_or(Ok(false), |arena| direct::solve(arena, self.values, goal, budget))
+        direct::solve(&*self.arena()?, self.values, goal, budget)
     }
 
     /// What a direct solution may take after this many sweeps.
@@ -132,21 +133,13 @@ impl Component<'_> {
     /// Iterates on a game that gives the maximiser a little slack on every move. Once no value rises by half of that,
     /// the true game's moves can only lower them, which proves that they are upper bounds.
     fn bound_by_slack(&mut self, goal: Goal) -> Result<Found, Fault> {
-        let (graph, len) = (self.graph, self.graph.len());
-        self.make_arena()?;
+        let (graph, len, arena) = (self.graph, self.graph.len(), self.arena()?);
         // Slack would pile up for ever in an end component, so each counts as one node.
-        let deflation =
-            self.arena.as_ref().map(|arena| Deflation::new(arena, |mv| arena.reward(mv) <= 0.0));
-        let (deflation, mut is_deflated) =
-            (deflation.transpose()?.unwrap_or_default(), vec![false; 2 * len]);
+        let deflation = Deflation::new(&arena, |mv| arena.reward(mv) <= 0.0)?;
+        let mut is_deflated = vec![false; 2 * len];
         deflation.members.iter().for_each(|&node| is_deflated[node as usize] = true);
-        let largest_exit = self.values[len..]
-            .iter()
-            .flat_map(|exit| exit.0)
-            .fold(0.0, |most, x| greater(most, x.abs()));
-        let slack = graph
-            .rewards()
-            .fold(largest_exit * 1e-9, |slack, reward| greater(slack, reward.abs() / 16.0));
+        let largest_exit = largest(self.values[len..].iter().flat_map(|exit| exit.0));
+        let slack = greater(largest_exit * 1e-9, largest(graph.rewards()) / 16.0);
         self.values[..len].fill(Interval([0.0; 2]));
         for sweeps in 1_u64.. {
             let mut has_risen = false;
@@ -217,8 +210,7 @@ impl Component<'_> {
 
     /// Finds where the minimiser, by its best moves so far, can keep play on a free cycle. Tells whether there is any free cycle.
     fn find_end_components(&mut self, is_first: bool) -> Result<bool, Error> {
-        self.make_arena()?;
-        let Some(arena) = &self.arena else { return Ok(false) };
+        let arena = &*self.arena()?;
         let is_free = |mv| arena.reward(mv) == 0.0;
         if is_first {
             let any = Deflation::new(arena, is_free)?;

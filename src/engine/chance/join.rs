@@ -57,12 +57,8 @@ pub fn join(
         (fragment, firsts, of_nodes, of_moves)
     });
     let cells = &*cells;
-    job.workers.map(parts, &|(
-        mut fragment,
-        firsts,
-        (ends, kinds, values),
-        (targets, labels),
-    )| {
+    job.workers.map(parts, &|(mut fragment, firsts, of_nodes, of_moves)| {
+        let ((ends, kinds, values), (targets, labels)) = (of_nodes, of_moves);
         let ([first_node, first_move, first_label], own) = (firsts, &fragment.graph);
         for number in &mut fragment.numbers {
             let hole = || job.rules().leaves_index(&states.state(fragment.roots[0].0 as usize));
@@ -74,13 +70,12 @@ pub fn join(
                 _ => fragment.numbers[(target ^ STORED) as usize >> 1] << 1 | target & 1,
             };
         }
-        ends.iter_mut()
-            .zip(&own.starts[1..])
-            .for_each(|(joined, end)| *joined = first_move as u32 + end);
-        kinds
-            .iter_mut()
-            .zip(&own.kinds)
-            .for_each(|(joined, kind)| *joined = kind.shifted(first_label));
+        for (joined, end) in ends.iter_mut().zip(&own.starts[1..]) {
+            *joined = first_move as u32 + end;
+        }
+        for (joined, kind) in kinds.iter_mut().zip(&own.kinds) {
+            *joined = kind.shifted(first_label);
+        }
         labels.copy_from_slice(&own.labels);
         let constants = (0..own.len()).filter(|&node| own.row(node).is_empty());
         constants.zip(&fragment.constants).for_each(|(node, &value)| values[node] = value);

@@ -33,20 +33,14 @@ impl<G: Game> States for NumberedStates<G> {
     }
 
     fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error> {
-        let (rules, mut roots) = (job.typed::<G>(), job.roots::<G>().peekable());
+        let mut roots = job.roots::<G>().peekable();
         while roots.peek().is_some() {
             let mut search = Search::new(job, &self.numbering);
             for root in roots.by_ref().take(POLL_EVERY) {
                 search.visit(root, 1)?;
             }
-            let (mut found, new) = search.finish();
-            self.numbering.number_all(
-                rules,
-                new,
-                &mut found.numbers,
-                &job.monitor,
-                &job.workers,
-            )?;
+            let searched = search.finish();
+            number_new(job, &mut self.numbering, searched)?;
             job.monitor.poll()?;
         }
         Ok(())
@@ -63,15 +57,8 @@ impl<G: Game> States for NumberedStates<G> {
             }
             job.monitor.found(count as u64).map(|()| search.finish())
         })?;
-        for (mut found, new) in searched {
-            self.numbering.number_all(
-                rules,
-                new,
-                &mut found.numbers,
-                &job.monitor,
-                &job.workers,
-            )?;
-            all.push(found);
+        for searched in searched {
+            all.push(number_new(job, &mut self.numbering, searched)?);
         }
         Ok(all)
     }
@@ -119,6 +106,16 @@ impl<G: Game> States for NumberedStates<G> {
     }
 }
 
+/// Numbers the new states that a search has found, which completes its successors.
+fn number_new<G: Game>(
+    job: &AnyJob,
+    numbering: &mut Numbering<G>,
+    (mut found, new): (Successors, Unnumbered<G::State>),
+) -> Result<Successors, Error> {
+    numbering.number_all(job.typed(), new, &mut found.numbers, &job.monitor, &job.workers)?;
+    Ok(found)
+}
+
 /// A search through the states within a turn, for the numbered ones that follow.
 struct Search<'a, G: Game> {
     rules: Rules<'a, G>,
@@ -133,17 +130,9 @@ struct Search<'a, G: Game> {
 
 impl<'a, G: Game> Search<'a, G> {
     fn new(job: &'a AnyJob, numbering: &'a Numbering<G>) -> Self {
+        let (rules, monitor) = (job.typed(), &*job.monitor);
         let (seen, batch, found, new) = Default::default();
-        Self {
-            rules: job.typed(),
-            numbering,
-            monitor: &job.monitor,
-            seen,
-            batch,
-            found,
-            new,
-            moves: 0,
-        }
+        Self { rules, numbering, monitor, seen, batch, found, new, moves: 0 }
     }
 
     /// `depth` is the number of moves from the numbered state. Few states are reached twice within the first two.

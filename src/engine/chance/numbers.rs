@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 
 use super::graph::Fault;
 use crate::runtime::Monitor;
+use crate::value::greater;
 
 pub trait Number:
     Clone
@@ -39,6 +40,11 @@ impl Number for RBig {
 pub fn rounded_up(fraction: &RBig) -> f64 {
     let nearest = fraction.to_f64().value();
     if RBig::of(nearest) < *fraction { nearest.next_up() } else { nearest }
+}
+
+/// The greatest absolute value, or 0.
+pub fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
+    numbers.fold(0.0, |most, number| greater(most, number.abs()))
 }
 
 /// A float and its rounding error. Source: Dekker, "A floating-point technique for extending the available precision" (1971).
@@ -91,10 +97,8 @@ impl Mul for DoubleDouble {
 
     fn mul(self, other: Self) -> Self {
         let product = self.0 * other.0;
-        Self::sum(
-            product,
-            self.0.mul_add(other.0, -product) + (self.0 * other.1 + self.1 * other.0),
-        )
+        let error = self.0.mul_add(other.0, -product);
+        Self::sum(product, error + (self.0 * other.1 + self.1 * other.0))
     }
 }
 

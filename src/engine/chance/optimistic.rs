@@ -7,6 +7,7 @@
 
 use super::goal::{FIRST_REVIEW, PATIENCE};
 use super::graph::{Graph, seen};
+use super::numbers::largest;
 use super::sweep::{Update, sweep};
 use crate::engine::AnyJob;
 use crate::error::Error;
@@ -25,14 +26,10 @@ pub fn bound(
     share: f64,
 ) -> Result<(bool, u64), Error> {
     let (nodes, exits) = values.split_at_mut(graph.len());
-    let largest_reward = graph.rewards().fold(0.0, |most, reward| greater(most, reward.abs()));
-    let largest = exits
-        .iter()
-        .flat_map(|exit| exit.0)
-        .fold(largest_reward, |most, bound| greater(most, bound.abs()));
+    let scale = largest(graph.rewards().chain(exits.iter().flat_map(|exit| exit.0)));
     let longest = (0..graph.len()).map(|node| graph.row(node).len()).max().unwrap_or(0);
     let slack = Slack {
-        fixed: share * largest / (2.0 * MOVES),
+        fixed: share * scale / (2.0 * MOVES),
         relative: (2 * longest + 16) as f64 * f64::EPSILON,
     };
     if !slack.fixed.is_normal() {

@@ -36,10 +36,8 @@ pub fn backup<T: Number>(arena: &Arena<'_>, values: &[T], node: usize) -> Option
         Owner::Minimiser => moves.reduce(|a, b| if b < a { b } else { a }),
         Owner::Chance => {
             let odds = || arena.row(node).map(|mv| T::of(arena.label(mv)));
-            Some(
-                moves.zip(odds()).map(|(value, odds)| value * odds).reduce(T::add)?
-                    / odds().reduce(T::add)?,
-            )
+            let sum = moves.zip(odds()).map(|(value, odds)| value * odds).reduce(T::add)?;
+            Some(sum / odds().reduce(T::add)?)
         }
     }
 }
@@ -55,13 +53,8 @@ impl<'a, T: Number> Strategies<'a, T> {
     ) -> Result<Self, Fault> {
         // The first strategies pay for no cycle: they stay on a free one, or head for one or for an exit.
         let pull = |mv| match arena.target(mv) {
-            _ if free.has(arena.source(mv)) => {
-                if free.keeps(arena, mv) && arena.reward(mv) == 0.0 {
-                    Pull::Goal
-                } else {
-                    Pull::Ignored
-                }
-            }
+            _ if free.keeps(arena, mv) && arena.reward(mv) == 0.0 => Pull::Goal,
+            _ if free.has(arena.source(mv)) => Pull::Ignored,
             target if target >= arena.len() => Pull::Goal,
             _ => Pull::Onward,
         };
@@ -70,10 +63,8 @@ impl<'a, T: Number> Strategies<'a, T> {
         let mut strategies = Self { arena, budget, values, moves, slack: T::of(slack) };
         loop {
             strategies.evaluate()?;
-            let mut improve = |player| {
-                Ok::<_, Fault>(
-                    strategies.switch(player)? || (!free.is_empty() && strategies.stay(player)?),
-                )
+            let mut improve = |player| -> Result<bool, Fault> {
+                Ok(strategies.switch(player)? || (!free.is_empty() && strategies.stay(player)?))
             };
             if !improve(Owner::Minimiser)? && !improve(Owner::Maximiser)? {
                 return Ok(strategies);
@@ -122,10 +113,8 @@ impl<'a, T: Number> Strategies<'a, T> {
             // Only an improvement can have led to such a cycle.
             Solution::Unbounded(node) => {
                 let mv = arena.row(node).find(|&mv| self.is_played(mv)).unwrap_or_default();
-                return Err(Fault::Cycle {
-                    nodes: arena.cycle(mv, |mv| self.is_played(mv))?,
-                    gains: true,
-                });
+                let nodes = arena.cycle(mv, |mv| self.is_played(mv))?;
+                return Err(Fault::Cycle { nodes, gains: true });
             }
         }
         Ok(())
@@ -136,9 +125,8 @@ impl<'a, T: Number> Strategies<'a, T> {
         let (arena, mut has_switched) = (self.arena, false);
         let worth = |mv| {
             let value = of_move(arena, &self.values, mv);
-            self.budget
-                .pay(&value)
-                .map(|()| if player == Owner::Maximiser { value } else { -value })
+            self.budget.pay(&value)?;
+            Ok::<_, Fault>(if player == Owner::Maximiser { value } else { -value })
         };
         // A smaller difference may be a rounding error, and the slack covers it.
         let margin = self.slack.clone() * T::of(0.25);
