@@ -1,6 +1,6 @@
 //! Grundy values of a game of any type, and the lazy table of outcomes that they give.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::mex::{MexSearch, NAME};
 use super::period::Period;
@@ -9,7 +9,7 @@ use crate::engine::Unsuited;
 use crate::engine::{AnyJob, Attempt, Built, Halt};
 use crate::error::Error;
 use crate::game::{AnyMove, AnyRules, AnyState, Game, SharedGame};
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, lock};
 use crate::table::AnyTable;
 use crate::value::{AnyEntry, Distance, Entry, Outcome};
 
@@ -32,12 +32,8 @@ impl AnyGrundy {
         let rules = game.rules();
         monitor
             .restart(if rules.info.facts.heaps { "seeking a period" } else { "searching" }, None);
-        Self {
-            sequence: Sequence::new(rules.removals()),
-            search: MexSearch::new::<G>(),
-            game,
-            monitor,
-        }
+        let (sequence, search) = (Sequence::new(rules.removals()), MexSearch::new::<G>(&monitor));
+        Self { game, monitor, search, sequence }
     }
 
     pub fn value(&mut self, state: &AnyState) -> Result<u64, Error> {
@@ -45,12 +41,10 @@ impl AnyGrundy {
         if !rules.has_outcomes() || rules.info.is_single_player {
             Err(needs_outcomes())
         } else if rules.info.facts.heaps {
-            rules
-                .heaps(state)
-                .into_iter()
-                .try_fold(0, |sum, heap| Ok(sum ^ self.sequence.value(heap, &self.monitor)?))
+            let mut heaps = rules.heaps(state).into_iter();
+            heaps.try_fold(0, |sum, heap| Ok(sum ^ self.sequence.value(heap, &self.monitor)?))
         } else {
-            self.search.value(&self.game, state, &self.monitor)
+            self.search.value(&self.game, state)
         }
     }
 
@@ -117,11 +111,9 @@ struct Outcomes(Mutex<AnyGrundy>);
 
 impl AnyTable for Outcomes {
     fn get(&self, _: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        let value = self.0.lock().unwrap_or_else(PoisonError::into_inner).value(state)?;
-        Ok(Some(
-            Entry::new(if value == 0 { Outcome::Loss } else { Outcome::Win }, Distance::Unknown)
-                .erased(),
-        ))
+        let value = lock(&self.0).value(state)?;
+        let outcome = if value == 0 { Outcome::Loss } else { Outcome::Win };
+        Ok(Some(Entry::new(outcome, Distance::Unknown).erased()))
     }
 
     fn is_lazy(&self) -> bool {

@@ -6,6 +6,7 @@
 //! An *option* is the state after a move. Its value is the exclusive or of the values of its parts.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use crate::collections::Interner;
 use crate::error::Error;
@@ -20,6 +21,7 @@ const ON_PATH: u32 = u32::MAX - 1;
 const END: u32 = u32::MAX;
 
 pub struct MexSearch {
+    monitor: Arc<Monitor>,
     parts: Box<dyn AnyParts>,
     values: Vec<u32>,
 }
@@ -34,11 +36,10 @@ struct Frame {
 }
 
 impl MexSearch {
-    pub fn new<G: Game>() -> Self {
-        Self {
-            parts: Box::new(Parts::<G> { numbers: Interner::new(), buffer: Vec::new() }),
-            values: Vec::new(),
-        }
+    pub fn new<G: Game>(monitor: &Arc<Monitor>) -> Self {
+        let (numbers, buffer) = (Interner::new(), Vec::new());
+        let parts = Box::new(Parts::<G> { monitor: Arc::clone(monitor), numbers, buffer });
+        Self { monitor: Arc::clone(monitor), parts, values: Vec::new() }
     }
 
     pub fn known<G: Game>(&self) -> impl Iterator<Item = (&G::State, u64)> {
@@ -53,54 +54,36 @@ impl MexSearch {
     }
 
     fn known_numbers(&self) -> impl Iterator<Item = (u32, u64)> {
-        (0..)
-            .zip(&self.values)
-            .filter(|&(_, &value)| value < ON_PATH)
-            .map(|(part, &value)| (part, value.into()))
+        let known = (0..).zip(&self.values).filter(|&(_, &value)| value < ON_PATH);
+        known.map(|(part, &value)| (part, value.into()))
     }
 
-    pub fn value(
-        &mut self,
-        game: &SharedGame,
-        state: &AnyState,
-        monitor: &Monitor,
-    ) -> Result<u64, Error> {
-        let parts = self.parts.parts_of(game, state, monitor)?;
+    pub fn value(&mut self, game: &SharedGame, state: &AnyState) -> Result<u64, Error> {
+        let parts = self.parts.parts_of(game, state)?;
         let mut path = vec![Frame { part: None, options: parts.clone(), solved: 0 }];
-        let searched = self.search(game, &mut path, monitor);
+        let searched = self.search(game, &mut path);
         // Clear the on-path marks after an error, or the next query reports a false cycle.
-        path.iter()
-            .filter_map(|frame| frame.part)
-            .for_each(|part| self.values[part as usize] = UNKNOWN);
+        for part in path.iter().filter_map(|frame| frame.part) {
+            self.values[part as usize] = UNKNOWN;
+        }
         searched.map(|()| self.sum(&parts).into())
     }
 
-    fn search(
-        &mut self,
-        game: &SharedGame,
-        path: &mut Vec<Frame>,
-        monitor: &Monitor,
-    ) -> Result<(), Error> {
+    fn search(&mut self, game: &SharedGame, path: &mut Vec<Frame>) -> Result<(), Error> {
         while let Some(frame) = path.last_mut() {
             self.values.resize(self.parts.len(), UNKNOWN);
             let is_solved = |&&part: &&u32| part == END || self.values[part as usize] < ON_PATH;
             frame.solved += frame.options[frame.solved..].iter().take_while(is_solved).count();
             match frame.options.get(frame.solved) {
                 Some(&part) if self.values[part as usize] == ON_PATH => {
-                    let cycle = path
-                        .iter()
-                        .filter_map(|frame| frame.part)
-                        .skip_while(|&other| other != part);
-                    return Err(game
-                        .rules()
-                        .cycle(&Vec::from_iter(cycle.map(|part| self.parts.state(part)))));
+                    let parts = path.iter().filter_map(|frame| frame.part);
+                    let cycle = parts.skip_while(|&other| other != part);
+                    let states = Vec::from_iter(cycle.map(|part| self.parts.state(part)));
+                    return Err(game.rules().cycle(&states));
                 }
                 Some(&part) => {
-                    path.push(Frame {
-                        part: Some(part),
-                        options: self.options(game, part, monitor)?,
-                        solved: 0,
-                    });
+                    let options = self.options(game, part)?;
+                    path.push(Frame { part: Some(part), options, solved: 0 });
                     self.values[part as usize] = ON_PATH;
                 }
                 None => {
@@ -114,18 +97,13 @@ impl MexSearch {
         Ok(())
     }
 
-    fn options(
-        &mut self,
-        game: &SharedGame,
-        part: u32,
-        monitor: &Monitor,
-    ) -> Result<Vec<u32>, Error> {
+    fn options(&mut self, game: &SharedGame, part: u32) -> Result<Vec<u32>, Error> {
         let (rules, state) = (game.rules(), self.parts.state(part));
         let refusal = |need: &str| Error::Unsupported {
             engine: NAME.into(),
             reason: format!("needs {need} at {}", rules.state_name(&state)),
         };
-        monitor.found(1)?;
+        self.monitor.found(1)?;
         match rules.payoff(&state) {
             Some(payoff) if payoff.points() < 0 => Ok(Vec::new()),
             Some(payoff) => Err(refusal(&format!(
@@ -133,16 +111,14 @@ impl MexSearch {
             ))),
             None => self
                 .parts
-                .options(game, &state, monitor)?
+                .options(game, &state)?
                 .ok_or_else(|| refusal("turns to alternate, and there is an extra turn")),
         }
     }
 
     fn sum(&self, option: &[u32]) -> u32 {
-        option
-            .iter()
-            .filter(|&&part| part != END)
-            .fold(0, |sum, &part| sum ^ self.values[part as usize])
+        let parts = option.iter().filter(|&&part| part != END);
+        parts.fold(0, |sum, &part| sum ^ self.values[part as usize])
     }
 
     /// The minimum excluded value: the least that no option has.
@@ -159,22 +135,13 @@ impl MexSearch {
 trait AnyParts: Any + Send + Sync {
     fn len(&self) -> usize;
     fn state(&self, part: u32) -> AnyState;
-    fn parts_of(
-        &mut self,
-        game: &SharedGame,
-        state: &AnyState,
-        monitor: &Monitor,
-    ) -> Result<Vec<u32>, Error>;
+    fn parts_of(&mut self, game: &SharedGame, state: &AnyState) -> Result<Vec<u32>, Error>;
     /// Those of an unfinished state. `None` if a move keeps the turn.
-    fn options(
-        &mut self,
-        game: &SharedGame,
-        state: &AnyState,
-        monitor: &Monitor,
-    ) -> Result<Option<Vec<u32>>, Error>;
+    fn options(&mut self, game: &SharedGame, state: &AnyState) -> Result<Option<Vec<u32>>, Error>;
 }
 
 struct Parts<G: Game> {
+    monitor: Arc<Monitor>,
     numbers: Interner<G::State>,
     buffer: Vec<G::State>,
 }
@@ -186,11 +153,10 @@ impl<G: Game> Parts<G> {
         rules: Rules<'_, G>,
         state: G::State,
         options: &mut Vec<u32>,
-        monitor: &Monitor,
     ) -> Result<(), Error> {
         rules.push_parts(state, &mut self.buffer);
         for part in self.buffer.drain(..) {
-            options.push(self.numbers.intern(part, monitor)?);
+            options.push(self.numbers.intern(part, &self.monitor)?);
         }
         options.push(END);
         Ok(())
@@ -206,31 +172,20 @@ impl<G: Game> AnyParts for Parts<G> {
         AnyState::new(self.numbers.states()[part as usize].clone())
     }
 
-    fn parts_of(
-        &mut self,
-        game: &SharedGame,
-        state: &AnyState,
-        monitor: &Monitor,
-    ) -> Result<Vec<u32>, Error> {
+    fn parts_of(&mut self, game: &SharedGame, state: &AnyState) -> Result<Vec<u32>, Error> {
         let mut parts = Vec::new();
-        self.push_option(game.typed(), state.get::<G::State>().clone(), &mut parts, monitor)
-            .map(|()| parts)
+        self.push_option(game.typed(), state.get::<G::State>().clone(), &mut parts).map(|()| parts)
     }
 
-    fn options(
-        &mut self,
-        game: &SharedGame,
-        state: &AnyState,
-        monitor: &Monitor,
-    ) -> Result<Option<Vec<u32>>, Error> {
+    fn options(&mut self, game: &SharedGame, state: &AnyState) -> Result<Option<Vec<u32>>, Error> {
         let (rules, state, mut options) = (game.typed::<G>(), state.get(), Vec::new());
         for (place, mv) in rules.game.moves(state).into_iter().enumerate() {
-            monitor.poll_at(place)?;
+            self.monitor.poll_at(place)?;
             let step = rules.play(state, &mv);
             if step.keeps_turn {
                 return Ok(None);
             }
-            self.push_option(rules, step.state, &mut options, monitor)?;
+            self.push_option(rules, step.state, &mut options)?;
         }
         Ok(Some(options))
     }

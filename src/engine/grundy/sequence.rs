@@ -16,6 +16,7 @@ const POLL_EVERY: u64 = 1 << 18;
 const OPTIONS_PER_TRY: u64 = 2000;
 const MAX_HEAPS: usize = u32::MAX as usize;
 
+#[derive(Default)]
 pub(super) struct Sequence {
     removals: Vec<Removal>,
     values: Vec<u32>,
@@ -31,16 +32,7 @@ pub(super) struct Sequence {
 
 impl Sequence {
     pub fn new(removals: Vec<Removal>) -> Self {
-        Self {
-            removals,
-            values: Vec::new(),
-            bound: 1,
-            seen: Vec::new(),
-            period: None,
-            tried_at: 0,
-            evaluated: 0,
-            look_ups: 0,
-        }
+        Self { removals, bound: 1, ..Self::default() }
     }
 
     pub fn value(&mut self, heap: u64, monitor: &Monitor) -> Result<u64, Error> {
@@ -129,10 +121,8 @@ impl Sequence {
         let seen = &mut self.seen[..];
         for (whole, smaller, larger) in options(&self.removals, &self.values) {
             whole.into_iter().for_each(|value| seen[value as usize] = true);
-            smaller
-                .iter()
-                .zip(larger.iter().rev())
-                .for_each(|(a, b)| seen[(a ^ b) as usize] = true);
+            let splits = smaller.iter().zip(larger.iter().rev());
+            splits.for_each(|(a, b)| seen[(a ^ b) as usize] = true);
             self.evaluated += smaller.len() as u64;
         }
         self.evaluated += 1 + self.removals.len() as u64;

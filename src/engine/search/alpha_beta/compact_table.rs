@@ -58,9 +58,9 @@ impl CompactTable {
             {
                 let key = high | (slot & !PAYLOAD) >> self.bucket_bits;
                 let free = larger.bucket(key).iter().find(|slot| slot.load(Relaxed) == 0);
-                free.inspect(|free| {
-                    free.store(key << larger.bucket_bits | slot & PAYLOAD, Relaxed)
-                });
+                if let Some(free) = free {
+                    free.store(key << larger.bucket_bits | slot & PAYLOAD, Relaxed);
+                }
             }
         };
         workers.map(chunks(0..1 << self.bucket_bits, 1 << 16), &|numbers| {

@@ -7,14 +7,15 @@
 //! defers a move that another is busy with, and the first to finish has the answer. Every proof gives
 //! the same result, so threads change nothing but the time.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use super::negamax::{Ended, Searcher, Shared};
 use super::transposition_table::TranspositionTable;
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyState, Game};
+use crate::runtime::lock;
 use crate::value::{AnyPayoff, Bounds};
 
 /// One thread searches this many states before the others are woken.
@@ -24,15 +25,11 @@ const BUSY_SLOTS: usize = 1 << 12;
 /// A [`ParallelSearch`] of any game.
 pub(super) trait NullWindowSearch: Send {
     /// Bounds that show whether the score of a canonical, unfinished state is at least `threshold`.
-    fn test(
-        &mut self,
-        job: &AnyJob,
-        state: &AnyState,
-        threshold: i128,
-    ) -> Result<Bounds<AnyPayoff>, Error>;
+    fn test(&mut self, state: &AnyState, threshold: i128) -> Result<Bounds<AnyPayoff>, Error>;
 }
 
 pub(super) struct ParallelSearch<G: Game> {
+    job: AnyJob,
     table: TranspositionTable<G>,
     /// One for each thread.
     searchers: Vec<Mutex<Searcher<G>>>,
@@ -47,7 +44,8 @@ impl<G: Game> ParallelSearch<G> {
             searchers.push(Mutex::new(Searcher::new()));
         }
         let table = TranspositionTable::new(job.typed(), table_bytes, &job.monitor)?;
-        Ok(Self { table, searchers, busy: busy_slots(), entries: AtomicU64::new(0) })
+        let (busy, entries) = (busy_slots(), AtomicU64::new(0));
+        Ok(Self { job: job.clone(), table, searchers, busy, entries })
     }
 }
 
@@ -56,13 +54,8 @@ fn busy_slots() -> Vec<AtomicU64> {
 }
 
 impl<G: Game> NullWindowSearch for ParallelSearch<G> {
-    fn test(
-        &mut self,
-        job: &AnyJob,
-        state: &AnyState,
-        threshold: i128,
-    ) -> Result<Bounds<AnyPayoff>, Error> {
-        let (rules, state, mut threads) = (job.typed(), state.get(), 1);
+    fn test(&mut self, state: &AnyState, threshold: i128) -> Result<Bounds<AnyPayoff>, Error> {
+        let (job, rules, state, mut threads) = (&self.job, self.job.typed(), state.get(), 1);
         loop {
             let shared = Shared {
                 table: &self.table,
@@ -73,9 +66,7 @@ impl<G: Game> NullWindowSearch for ParallelSearch<G> {
                 budget: if threads < self.searchers.len() { SERIAL_NODES } else { u64::MAX },
             };
             let search = |thread: usize| {
-                let mut searcher =
-                    self.searchers[thread].lock().unwrap_or_else(PoisonError::into_inner);
-                let ended = searcher.test(rules, &shared, state, threshold);
+                let ended = lock(&self.searchers[thread]).test(rules, &shared, state, threshold);
                 shared.over.store(true, Relaxed);
                 ended
             };
@@ -95,10 +86,6 @@ fn on_threads(
     threads: usize,
     search: &(dyn Fn(usize) -> Result<Ended, Error> + Sync),
 ) -> Result<Ended, Error> {
-    Ok(job
-        .workers
-        .map(0..threads, search)?
-        .into_iter()
-        .max_by_key(Ended::priority)
-        .unwrap_or(Ended::Interrupted))
+    let all = job.workers.map(0..threads, search)?;
+    Ok(all.into_iter().max_by_key(Ended::priority).unwrap_or(Ended::Interrupted))
 }

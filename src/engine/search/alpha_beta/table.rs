@@ -21,23 +21,19 @@ pub fn solve<G: Game>(job: &AnyJob, table_bytes: u64) -> Attempt {
 
 /// Searches the first position at once, so that a cycle shows while another algorithm can still be chosen.
 fn lazy_table(job: &AnyJob, search: Box<dyn NullWindowSearch>) -> Attempt {
-    let (rules, work) = (
-        job.rules(),
-        Mutex::new(Work { search, answers: HashMap::new(), cycles: CycleFinder::default() }),
-    );
-    let table = LazyTable { job: job.clone(), work };
+    let (rules, cycles) = (job.rules(), CycleFinder::default());
+    let work = Work { job: job.clone(), search, answers: HashMap::new(), cycles };
+    let table = LazyTable(Mutex::new(work));
     if rules.payoff(&job.positions[0]).is_none() {
         table.get(rules, &rules.canonical(&job.positions[0]))?;
     }
     Ok(Built::new(Arc::new(table)))
 }
 
-struct LazyTable {
-    job: AnyJob,
-    work: Mutex<Work>,
-}
+struct LazyTable(Mutex<Work>);
 
 struct Work {
+    job: AnyJob,
     search: Box<dyn NullWindowSearch>,
     /// The transposition table may forget, and a caller often asks twice.
     answers: HashMap<AnyState, AnyEntry>,
@@ -54,22 +50,14 @@ impl Work {
         self.answers.insert(state, entry);
     }
 
-    fn entry(
-        &mut self,
-        job: &AnyJob,
-        state: &AnyState,
-        skips_distance: bool,
-    ) -> Result<AnyEntry, Error> {
-        let (rules, kind) = (job.rules(), job.rules().info.kind);
-        let test = |threshold| self.search.test(job, state, threshold);
+    fn entry(&mut self, state: &AnyState, skips_distance: bool) -> Result<AnyEntry, Error> {
+        let (rules, kind) = (self.job.rules(), self.job.rules().info.kind);
+        let test = |threshold| self.search.test(state, threshold);
         let bounds = mtd::converge(kind, rules.bounds(state), skips_distance, test)?;
         if bounds.least > bounds.greatest {
             let fact = if rules.info.facts.bounded { "Bounded" } else { "Game" };
-            return Err(rules.broken(
-                fact,
-                state,
-                "the search proves bounds that contradict each other",
-            ));
+            let problem = "the search proves bounds that contradict each other";
+            return Err(rules.broken(fact, state, problem));
         }
         let score = kind.in_range(bounds.least).ok_or_else(|| rules.overflow(state))?;
         Ok(if skips_distance {
@@ -81,21 +69,22 @@ impl Work {
 
     /// Whether a move is as good as the entry of its state. That is one null-window search, where the child's exact
     /// value would take several.
-    fn attains(&mut self, job: &AnyJob, step: &AnyStep, entry: AnyEntry) -> Result<bool, Error> {
-        let (kind, least) = (job.rules().info.kind, Bounds::of_entry(entry).least);
+    fn attains(&mut self, step: &AnyStep, entry: AnyEntry) -> Result<bool, Error> {
+        let (kind, least) = (self.job.rules().info.kind, Bounds::of_entry(entry).least);
         let threshold = frame::child_threshold(kind, least.into(), step.reward, step.keeps_turn);
-        let bounds = self.search.test(job, &job.rules().canonical(&step.state), threshold)?;
+        let bounds = self.search.test(&self.job.rules().canonical(&step.state), threshold)?;
         Ok((i128::from(bounds.least) >= threshold) == step.keeps_turn)
     }
 }
 
 impl AnyTable for LazyTable {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        let mut work = lock(&self.work);
+        let mut work = lock(&self.0);
         if let Some(&entry) = work.answers.get(state) {
             return Ok(Some(entry));
         }
-        let entry = work.entry(&self.job, state, rules.has_outcomes() && self.job.outcome_only)?;
+        let skips_distance = rules.has_outcomes() && work.job.outcome_only;
+        let entry = work.entry(state, skips_distance)?;
         work.remember(state.clone(), entry);
         Ok(Some(entry))
     }
@@ -111,8 +100,8 @@ impl AnyTable for LazyTable {
         step: &AnyStep,
         entry: AnyEntry,
     ) -> Result<Option<bool>, Error> {
-        let (job, mut work) = (&self.job, lock(&self.work));
-        if !work.attains(job, step, entry)? {
+        let work = &mut *lock(&self.0);
+        if !work.attains(step, entry)? {
             return Ok(Some(false));
         }
         // No move is better than its state's value, so the child's is now known exactly.
@@ -122,10 +111,10 @@ impl AnyTable for LazyTable {
         if !entry.is_gain_of_unknown_distance() {
             return Ok(Some(true));
         }
-        match work.cycles.way_back(job, state, step)? {
+        match work.cycles.way_back(&work.job, state, step)? {
             WayBack::Unknown | WayBack::Found(_) if rules.has_outcomes() => {
-                let exact = work.entry(job, &rules.canonical(state), false)?;
-                work.attains(job, step, exact).map(Some)
+                let exact = work.entry(&rules.canonical(state), false)?;
+                work.attains(step, exact).map(Some)
             }
             WayBack::Found(cycle) => Err(cycle),
             WayBack::Unknown | WayBack::None => Ok(Some(true)),

@@ -16,7 +16,7 @@ use crate::collections::Scrambler;
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::cpu::prefetch;
-use crate::runtime::{Monitor, Workers};
+use crate::runtime::{Monitor, Workers, lock};
 use crate::value::Bounds;
 
 /// A table of fixed size, which may be swapped for a larger one between searches.
@@ -51,6 +51,9 @@ const FIRST_BITS: u32 = 12;
 const MAX_FIRST_COMPACT_BITS: u32 = 16;
 
 impl<G: Game> TranspositionTable<G> {
+    /// Of the general table.
+    const BUCKET_BYTES: u64 = size_of::<Mutex<Bucket<G>>>() as u64;
+
     pub fn new(rules: Rules<'_, G>, max_bytes: u64, monitor: &Monitor) -> Result<Self, Error> {
         let max_bytes = max_bytes.min(monitor.spare_memory() / 2);
         let min_bits = CompactTable::min_bits(rules.bits());
@@ -83,11 +86,7 @@ impl<G: Game> TranspositionTable<G> {
     /// Replaces the store with an empty general table: at first, or when a bound does not fit a compact slot.
     pub fn generalise(&mut self, monitor: &Monitor) -> Result<(), Error> {
         self.store = Store::General(Vec::new());
-        self.resize(
-            FIRST_BITS.min(self.max_bits(size_of::<Mutex<Bucket<G>>>() as u64)),
-            monitor,
-            &Workers::new(Some(1)),
-        )
+        self.resize_general(FIRST_BITS.min(self.largest()), monitor)
     }
 
     /// The table should grow after this many entries. `None` if this is the largest.
@@ -100,7 +99,7 @@ impl<G: Game> TranspositionTable<G> {
     fn largest(&self) -> u32 {
         self.max_bits(match self.store {
             Store::Compact(_) => CompactTable::BUCKET_BYTES,
-            Store::General(_) => size_of::<Mutex<Bucket<G>>>() as u64,
+            Store::General(_) => Self::BUCKET_BYTES,
         })
     }
 
@@ -110,15 +109,20 @@ impl<G: Game> TranspositionTable<G> {
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<(), Error> {
-        let next_bytes = (size_of::<Mutex<Bucket<G>>>() as u64) << (self.bucket_bits + 2);
-        match self
-            .compact_bits
-            .take_if(|bits| 2 * next_bytes >= CompactTable::BUCKET_BYTES << *bits)
-        {
-            Some(bits) if const { Rules::<G>::ENCODED } => {
+        let next_bytes = Self::BUCKET_BYTES << (self.bucket_bits + 2);
+        let is_due = |bits: &mut u32| 2 * next_bytes >= CompactTable::BUCKET_BYTES << *bits;
+        let bucket_bits = (self.bucket_bits + 2).min(self.largest());
+        match (self.compact_bits.take_if(is_due), &mut self.store) {
+            (Some(bits), _) if const { Rules::<G>::ENCODED } => {
                 self.switch_to_compact(rules, bits, monitor)
             }
-            _ => self.resize((self.bucket_bits + 2).min(self.largest()), monitor, workers),
+            (_, Store::General(_)) => self.resize_general(bucket_bits, monitor),
+            (_, Store::Compact(compact)) => {
+                let larger = CompactTable::new(bucket_bits, monitor)?;
+                compact.copy_to(&larger, monitor, workers)?;
+                (*compact, self.bucket_bits) = (larger, bucket_bits);
+                Ok(())
+            }
         }
     }
 
@@ -139,29 +143,16 @@ impl<G: Game> TranspositionTable<G> {
         Ok(())
     }
 
-    fn resize(
-        &mut self,
-        bucket_bits: u32,
-        monitor: &Monitor,
-        workers: &Workers,
-    ) -> Result<(), Error> {
-        match &mut self.store {
-            Store::Compact(compact) => {
-                let larger = CompactTable::new(bucket_bits, monitor)?;
-                compact.copy_to(&larger, monitor, workers)?;
-                (*compact, self.bucket_bits) = (larger, bucket_bits);
-            }
-            Store::General(buckets) => {
-                monitor.reserve((size_of::<Mutex<Bucket<G>>>() as u64) << bucket_bits)?;
-                let mut larger = Vec::new();
-                monitor.make_room(&mut larger, 1 << bucket_bits)?;
-                larger.resize_with(1 << bucket_bits, Mutex::default);
-                let old = std::mem::replace(buckets, larger);
-                self.bucket_bits = bucket_bits;
-                for_each_slot(&old, &mut |Slot { state, bounds, effort }| {
-                    self.put(self.hasher.hash_one(state), state, *bounds, *effort);
-                });
-            }
+    fn resize_general(&mut self, bucket_bits: u32, monitor: &Monitor) -> Result<(), Error> {
+        monitor.reserve(Self::BUCKET_BYTES << bucket_bits)?;
+        let mut larger = Vec::new();
+        monitor.make_room(&mut larger, 1 << bucket_bits)?;
+        larger.resize_with(1 << bucket_bits, Mutex::default);
+        self.bucket_bits = bucket_bits;
+        if let Store::General(old) = std::mem::replace(&mut self.store, Store::General(larger)) {
+            for_each_slot(&old, &mut |Slot { state, bounds, effort }| {
+                self.put(self.hasher.hash_one(state), state, *bounds, *effort);
+            });
         }
         Ok(())
     }
@@ -237,12 +228,7 @@ impl<G: Game> TranspositionTable<G> {
 
 fn for_each_slot<G: Game>(buckets: &[Mutex<Bucket<G>>], visit: &mut dyn FnMut(&Slot<G>)) {
     for bucket in buckets {
-        bucket
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .flatten()
-            .for_each(&mut *visit);
+        lock(bucket).iter().flatten().for_each(&mut *visit);
     }
 }
 

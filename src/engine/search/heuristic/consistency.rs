@@ -43,12 +43,10 @@ pub fn inconsistency(
 }
 
 fn require(job: &AnyJob, databases: &dyn AnyDatabases, state: &AnyState) -> Result<(), Error> {
-    match inconsistency(job.rules(), databases, state) {
-        Some((problem, cure)) => {
-            Err(job.rules().broken("Abstracted", state, &format!("{problem}. {cure}")))
-        }
-        None => job.monitor.poll(),
-    }
+    let Some((problem, cure)) = inconsistency(job.rules(), databases, state) else {
+        return job.monitor.poll();
+    };
+    Err(job.rules().broken("Abstracted", state, &format!("{problem}. {cure}")))
 }
 
 /// Tests the states of random play from `root`.

@@ -22,13 +22,8 @@ pub fn new_databases<G: Abstracted>(game: &G, tabulate: fn(&AnyJob) -> Solved) -
         pending.insert(0, sum.into_iter().map(Arc::new).collect());
     }
     pending.retain(|sum: &Vec<_>| !sum.is_empty());
-    let mut databases = Databases::<G> {
-        locators: Vec::new(),
-        sums: Sums::default(),
-        pending,
-        tabulate,
-        schedule: Schedule::default(),
-    };
+    let (locators, sums, schedule) = Default::default();
+    let mut databases = Databases::<G> { locators, sums, pending, tabulate, schedule };
     databases.plan(0);
     Box::new(Box::new(databases) as Box<dyn AnyDatabases>)
 }

@@ -42,15 +42,8 @@ impl<'a, G: Game> Frontier<'a, G> {
     pub fn new(graph: &'a mut Graph<G>, root: &G::State, limit: Cost, extends: bool) -> Self {
         graph.list.nodes.iter_mut().for_each(|node| node.is_visited = false);
         let waiting = vec![(root.clone(), Cost::ZERO, Visit { node: 0, parent: 0, place: 0 })];
-        Self {
-            graph,
-            limit,
-            extends,
-            waiting,
-            children: Vec::new(),
-            visits: Vec::new(),
-            next_f: DEAD,
-        }
+        let (children, visits) = Default::default();
+        Self { graph, limit, extends, waiting, children, visits, next_f: DEAD }
     }
 
     /// The next open state or end whose `f` is within the limit.

@@ -80,10 +80,10 @@ impl<G: Game> Iteration<'_, G> {
             next_f = next_f.min(f);
             seen.join(more);
         }
+        let line =
+            best.as_ref().map(|best| [&frontier.line_to(best.task)[..], &best.places].concat());
         Ok(Iterated {
-            line: best
-                .as_ref()
-                .map(|best| [&frontier.line_to(best.task)[..], &best.places].concat()),
+            line,
             next_f,
             moves: self.tally.moves.load(Relaxed),
             is_given_up: self.tally.is_given_up.load(Relaxed),

@@ -32,6 +32,7 @@ impl Node {
     }
 }
 
+#[derive(Default)]
 pub(super) struct OpenList {
     pub nodes: Vec<Node>,
     /// By `f`, and then by `h`, which tries the states nearest to an end first. A node whose cost fell is also in its old place.
@@ -50,15 +51,7 @@ const MAX_BATCH: usize = 1 << 13;
 
 impl OpenList {
     pub fn new() -> Self {
-        Self {
-            nodes: Vec::new(),
-            open: BTreeMap::new(),
-            len: 0,
-            best: None,
-            reopened: 0,
-            least_h: i64::MAX,
-            stalled: 0,
-        }
+        Self { least_h: i64::MAX, ..Self::default() }
     }
 
     /// Takes in a line to a node, which is new if its number is the next. A better line opens a closed node again,

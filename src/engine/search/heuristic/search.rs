@@ -35,18 +35,17 @@ impl Proven {
     }
 }
 
+/// The places of a line's moves, each among the moves of its state.
+type Line = Vec<u32>;
+
 /// A [`Search`] of any game.
 pub(super) trait LineSearch: Send {
-    /// The places of the moves of the best line from an unfinished state. `None` if it leads to no end.
-    fn best_line(
-        &mut self,
-        job: &AnyJob,
-        state: &AnyState,
-        proven: &mut Proven,
-    ) -> Result<Option<Vec<u32>>, Halt>;
+    /// The best line from an unfinished state. `None` if it leads to no end.
+    fn best_line(&mut self, state: &AnyState, proven: &mut Proven) -> Result<Option<Line>, Halt>;
 }
 
 pub(super) struct Search<G: Game> {
+    job: AnyJob,
     /// One for each thread.
     searchers: Vec<Mutex<Searcher<G>>>,
     databases: Option<Box<dyn AnyDatabases>>,
@@ -87,18 +86,13 @@ struct Round<'a, G: Game> {
 
 enum Ended {
     /// With the best line, if there is one.
-    Solved(Option<Vec<u32>>),
+    Solved(Option<Line>),
     OutOfWork,
 }
 
 impl<G: Game> LineSearch for Search<G> {
-    fn best_line(
-        &mut self,
-        job: &AnyJob,
-        state: &AnyState,
-        proven: &mut Proven,
-    ) -> Result<Option<Vec<u32>>, Halt> {
-        let (root, max_work) = (state.get(), self.max_work.unwrap_or(u64::MAX));
+    fn best_line(&mut self, state: &AnyState, proven: &mut Proven) -> Result<Option<Line>, Halt> {
+        let (job, root, max_work) = (&self.job, state.get(), self.max_work.unwrap_or(u64::MAX));
         while self.work < max_work {
             if let Some(databases) = &mut self.databases {
                 let before = databases.sums().len();
@@ -129,8 +123,8 @@ impl<G: Game> LineSearch for Search<G> {
                 // A later question has no way back to the search, so it turns only to a table that is known to fit.
                 self.max_work
                     .take_if(|&mut work| job.rules().info.facts.layered || work == u64::MAX);
-                if let Some((databases, line)) =
-                    databases.zip(line.as_ref()).filter(|_| !job.trusts_facts)
+                if !job.trusts_facts
+                    && let Some((databases, line)) = databases.zip(line.as_ref())
                 {
                     consistency::test_on_line(job, databases, state, line)?;
                 }
@@ -144,6 +138,7 @@ impl<G: Game> LineSearch for Search<G> {
 impl<G: Game> Search<G> {
     pub fn new(job: &AnyJob, max_bytes: u64, max_work: Option<u64>) -> Self {
         Self {
+            job: job.clone(),
             searchers: (0..job.workers.count()).map(|_| Mutex::new(Searcher::new())).collect(),
             databases: databases_of(job.rules()),
             max_bytes,
@@ -208,14 +203,13 @@ impl<G: Game> Round<'_, G> {
         let extends = is_over && (self.was_given_up || self.graph.has_many_transpositions());
         let budget = if self.graph.is_full { u64::MAX } else { self.thresholds.budget };
         let threads = if is_over && !self.graph.is_full { 1 } else { self.searchers.len() };
+        let moves = if breaks_ties { shortest } else { u32::MAX };
+        let lower = Cost { points: self.proven.least, moves };
         let iteration = Iteration {
             job: self.job,
             guide: self.guide,
             limit,
-            lower: Cost {
-                points: self.proven.least,
-                moves: if breaks_ties { shortest } else { u32::MAX },
-            },
+            lower,
             breaks_ties,
             table_len: self.table_len(),
             budget: budget.min(self.due.saturating_sub(*self.work).max(FIRST_MOVES)),
@@ -235,10 +229,8 @@ impl<G: Game> Round<'_, G> {
         if is_given_up {
             self.thresholds.after_giving_up();
         } else if line.is_none() && Some(limit) == best {
-            let (root, problem) = (
-                AnyState::new(self.root.clone()),
-                "a line from it is worth more than the bounds on its way allow",
-            );
+            let root = AnyState::new(self.root.clone());
+            let problem = "a line from it is worth more than the bounds on its way allow";
             return Err(self.job.rules().broken("Bounded", &root, problem).into());
         } else if line.is_none() && !is_dead(next_f) {
             self.thresholds.after(limit.points, moves);
@@ -256,8 +248,7 @@ impl<G: Game> Round<'_, G> {
             let shared = self.max_bytes.min(self.graph.reserve / 2);
             bytes = bytes.max(shared / self.searchers.len() as u64);
         }
-        1 << (bytes / self.graph.bytes_per_state.max(Searcher::<G>::ENTRY_BYTES as u64))
-            .max(1)
-            .ilog2()
+        let entry_bytes = self.graph.bytes_per_state.max(Searcher::<G>::ENTRY_BYTES as u64);
+        1 << (bytes / entry_bytes).max(1).ilog2()
     }
 }

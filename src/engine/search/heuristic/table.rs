@@ -52,17 +52,22 @@ struct Work {
 }
 
 impl Work {
-    /// The search looks only for wins. Often a state without one is a small trap, which needs no table of the whole game.
-    fn draw_or_loss(&self, job: &AnyJob, state: &AnyState) -> Result<AnyEntry, Halt> {
-        let (rules, bounds) = (job.rules(), job.rules().bounds(state));
+    /// The entry of a state from which the search has found no line.
+    ///
+    /// With outcomes it looks only for wins. Often a state without one is a small trap, which needs no table of the whole game.
+    fn without_line(&self, job: &AnyJob, state: &AnyState) -> Result<AnyEntry, Halt> {
+        let rules = job.rules();
+        if !rules.has_outcomes() {
+            return Ok(Entry::NO_PATH);
+        }
+        let bounds = rules.bounds(state);
         if bounds.least == bounds.greatest {
             return Ok(rules.info.kind.entry(bounds.least));
         }
-        let limits = job.monitor.limits_for_part(u64::MAX);
         let settings = Settings {
             symmetry: rules.symmetry,
             threads: Some(1),
-            limits,
+            limits: job.monitor.limits_for_part(u64::MAX),
             ..Settings::new(Need::Value)
         };
         let part = AnyJob::new(Arc::clone(&job.game.game), vec![state.clone()], settings)?;
@@ -75,14 +80,10 @@ impl Work {
 
     fn solve(&mut self, job: &AnyJob, state: &AnyState) -> Result<(), Halt> {
         let (rules, mut proven) = (job.rules(), Proven::NOTHING);
-        let places = match self.search.best_line(job, state, &mut proven) {
+        let places = match self.search.best_line(state, &mut proven) {
             Ok(Some(places)) => places,
             Ok(None) => {
-                let entry = if rules.has_outcomes() {
-                    self.draw_or_loss(job, state)?
-                } else {
-                    Entry::NO_PATH
-                };
+                let entry = self.without_line(job, state)?;
                 self.entries.insert(rules.canonical(state), entry);
                 return Ok(());
             }
