@@ -51,12 +51,8 @@ impl<T> BlockCache<T> {
             .build()
             .expect("every required option is set");
         let weighter = ByBytes { max: shard_bytes / 4 };
-        let cache = Cache::with_options(
-            options,
-            weighter,
-            DefaultHashBuilder::default(),
-            DefaultLifecycle::default(),
-        );
+        let (hasher, lifecycle) = (DefaultHashBuilder::default(), DefaultLifecycle::default());
+        let cache = Cache::with_options(options, weighter, hasher, lifecycle);
         Self::OnDisk { load: Box::new(load), bytes, cache }
     }
 

@@ -76,6 +76,13 @@ impl Differences {
         decode(self, places, spare, keys);
     }
 
+    /// All keys, as [`read`](Self::read) gives them.
+    pub fn to_keys(&self, spare: u32) -> Vec<u64> {
+        let mut keys = Vec::new();
+        self.read(0..self.len, spare, &mut keys);
+        keys
+    }
+
     /// The place of a number.
     pub fn find(&self, number: u64) -> Option<usize> {
         let first = u32::try_from(number.checked_sub(self.least)?).ok()?;

@@ -313,9 +313,9 @@ impl Packed {
         match self {
             Self::Same { number, len } => count(*number, *len as u64),
             Self::U8(cells) => {
-                (0..)
-                    .zip(Self::count_bytes(cells))
-                    .for_each(|(number, cells)| count(number, cells));
+                for (number, cells) in (0..).zip(Self::count_bytes(cells)) {
+                    count(number, cells);
+                }
             }
             Self::U16(cells) if cells.len() > 1 << 18 => {
                 let mut counts = vec![0; 1 << 16];

@@ -67,11 +67,7 @@ impl SortedKeys {
         match self {
             Self::Set(set) => Ok(set),
             Self::Packed(PackedKeys { scrambler, buckets, .. }) => {
-                let read = |bucket: Differences| {
-                    let mut keys = Vec::new();
-                    bucket.read(0..bucket.len(), scrambler.spare, &mut keys);
-                    keys
-                };
+                let read = |bucket: Differences| bucket.to_keys(scrambler.spare);
                 let buckets = buckets.into_iter().map(|bucket| (bucket.len(), bucket)).collect();
                 KeySet::of_chunks(scrambler, buckets, &read, monitor, workers)
             }

@@ -83,11 +83,9 @@ impl AnyJob {
         mut positions: Vec<AnyState>,
         settings: Settings,
     ) -> Result<Self, Error> {
-        if !(settings.tolerance.width > 0.0 && settings.tolerance.width <= 1.0) {
-            let problem = format!(
-                "the tolerance is {}, and must be above 0 and at most 1",
-                settings.tolerance.width
-            );
+        let width = settings.tolerance.width;
+        if !(width > 0.0 && width <= 1.0) {
+            let problem = format!("the tolerance is {width}, and must be above 0 and at most 1");
             return Err(Error::Invalid { problem });
         } else if positions.is_empty() {
             positions.push(game.start());
@@ -215,17 +213,15 @@ impl AnyJob {
         let numbering = Numbering::new(self.typed(), prefers_index, &self.monitor)?;
         let by_index = numbering.layer_starts().is_some();
         let can_save = by_index || self.rules().info.facts.encoded;
-        Ok((
-            numbering,
-            if can_save { self.snapshot(piece(by_index)) } else { Snapshot::none(&self.monitor) },
-        ))
+        let snapshot =
+            if can_save { self.snapshot(piece(by_index)) } else { Snapshot::none(&self.monitor) };
+        Ok((numbering, snapshot))
     }
 
     /// Whether the game has an index that holds every position that was asked about.
     pub fn is_indexed(&self) -> bool {
-        self.positions
-            .iter()
-            .all(|state| self.rules().locate(&self.rules().canonical(state)).is_some())
+        let rules = self.rules();
+        self.positions.iter().all(|state| rules.locate(&rules.canonical(state)).is_some())
     }
 
     /// Whether the question is about all states of an index, and no others.

@@ -6,10 +6,15 @@ use super::job::{AnyJob, NeededLayers};
 use crate::checkpoint::{Encode, Piece};
 use crate::collections::BlockCache;
 use crate::error::Error;
-use crate::table::{AnyTable, DenseLayers, DenseRuns, DenseTable};
+use crate::table::{AnyTable, DenseLayers, DenseRuns, DenseTable, Entries};
 
 /// Smaller layers share a snapshot.
 const SNAPSHOT_CELLS: usize = 1 << 22;
+
+/// A run of just one layer.
+pub(super) fn single(layer: usize, entries: Entries) -> DenseLayers {
+    DenseLayers { layers: layer..layer + 1, stride: entries.len(), entries }
+}
 
 pub(super) struct LayerStore<'a> {
     job: &'a AnyJob,

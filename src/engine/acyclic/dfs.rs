@@ -56,10 +56,8 @@ fn search<G: Game>(
         search.memo.save(&search.numbering.codes(rules))?;
     }
     searched?;
-    let table = NumberedTable::shared(
-        NumberedStates::boxed(&job.game, search.numbering),
-        search.memo.entries,
-    );
+    let states = NumberedStates::boxed(&job.game, search.numbering);
+    let table = NumberedTable::shared(states, search.memo.entries);
     Ok(Built { table, by_index, has_cycles: false })
 }
 
@@ -199,10 +197,8 @@ impl<G: Game> Search<'_, G> {
     #[cold]
     #[inline(never)]
     fn cycle(&self, first: u32) -> Error {
-        let states = self
-            .memo
-            .path_from(first, &|number| AnyState::new(self.numbering.state(self.rules, number)));
-        self.rules.erased().cycle(&states)
+        let state = |number| AnyState::new(self.numbering.state(self.rules, number));
+        self.rules.erased().cycle(&self.memo.path_from(first, &state))
     }
 }
 
@@ -220,18 +216,8 @@ impl<'a> Memo<'a> {
             }
         }
         monitor.restored(entries.present());
-        Ok((
-            Self {
-                monitor,
-                snapshot,
-                entries,
-                path: Vec::new(),
-                budget,
-                uncounted: 0,
-                until_poll: POLL_EVERY,
-            },
-            codes,
-        ))
+        let (path, until_poll) = (Vec::new(), POLL_EVERY);
+        Ok((Self { monitor, snapshot, entries, path, budget, uncounted: 0, until_poll }, codes))
     }
 
     fn save(&self, codes: &dyn Encode) -> Result<(), Error> {
@@ -255,11 +241,7 @@ impl<'a> Memo<'a> {
     }
 
     fn path_from(&self, first: u32, state: &dyn Fn(u32) -> AnyState) -> Vec<AnyState> {
-        self.path
-            .iter()
-            .map(|frame| frame.state)
-            .skip_while(|&number| number != first)
-            .map(state)
-            .collect()
+        let numbers = self.path.iter().map(|frame| frame.state);
+        numbers.skip_while(|&number| number != first).map(state).collect()
     }
 }

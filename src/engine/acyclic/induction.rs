@@ -37,11 +37,8 @@ pub fn solve(
                     None => {
                         let first = (number * BLOCK) as u32;
                         let numbers = Vec::from_iter(first..first + block.entries.len() as u32);
-                        states
-                            .expand(job, &numbers, false)?
-                            .0
-                            .finish(Entries::default(), &job.monitor)?
-                            .moves
+                        let (draft, _) = states.expand(job, &numbers, false)?;
+                        draft.finish(Entries::default(), &job.monitor)?.moves
                     }
                 };
                 let overflow = |cell| job.rules().overflow(&states.state(number * BLOCK + cell));
@@ -74,10 +71,8 @@ fn evaluate(
     let (scores, mut end) = (Vec::from_iter(children.iter().map(beyond)), children.len());
     let mut draft = Draft { best: vec![Best::NONE; block.entries.len()], ..Draft::default() };
     for cell in (0..block.entries.len()).rev() {
-        let (mut best, start) = (
-            Best::with_score(kind, score(&block.entries, cell)),
-            end - moves.degrees.get(cell) as usize,
-        );
+        let mut best = Best::with_score(kind, score(&block.entries, cell));
+        let start = end - moves.degrees.get(cell) as usize;
         for (at, &beyond) in (start..).zip(&scores[start..end]) {
             let edge = moves.edge(at);
             let is_own = edge.other / BLOCK == number;

@@ -48,14 +48,8 @@ pub fn solve(graph: Graph, objective: Objective, monitor: &Monitor) -> Result<En
         let start = graph.entries.valuation(objective.kind, node);
         let label =
             if objective.is_win(start) { label(start.points, start.distance) } else { NO_PATH };
-        Node {
-            label,
-            component,
-            next: NOWHERE,
-            scanned_in: 0,
-            is_stale: label != NO_PATH,
-            visit: 0,
-        }
+        let is_stale = label != NO_PATH;
+        Node { label, component, next: NOWHERE, scanned_in: 0, is_stale, visit: 0 }
     };
     let nodes = components.into_iter().enumerate().map(node).collect();
     let mut search = Search { graph: &graph, monitor, nodes, scans: 0 };

@@ -52,13 +52,8 @@ pub fn solve(graph: Graph, objective: Objective, monitor: &Monitor) -> Result<En
                 let (parent, wins) = (edge.other, objective.is_win(valuation) == edge.keeps_turn);
                 remaining[parent] = match remaining[parent] {
                     0 | DONE => continue,
-                    moves => {
-                        if wins {
-                            0
-                        } else {
-                            moves - 1
-                        }
-                    }
+                    _ if wins => 0,
+                    moves => moves - 1,
                 };
                 if remaining[parent] == 0 {
                     let by_move = objective.of_move(valuation, 0, edge.keeps_turn);

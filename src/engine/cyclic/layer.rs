@@ -1,6 +1,6 @@
 //! A layer that is being solved: this process's blocks, and what it knows of all cells.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::status::Status;
 use crate::engine::AnyJob;
@@ -8,8 +8,9 @@ use crate::engine::discover::ranking::{Ranking, Task, Wanted};
 use crate::engine::moves::bits::{BLOCK, Bits};
 use crate::engine::moves::block::Block;
 use crate::engine::moves::cache::MoveCache;
-use crate::engine::moves::rows::Moves;
+use crate::engine::moves::rows::Rows;
 use crate::error::Error;
+use crate::runtime::lock;
 use crate::value::Objective;
 
 pub struct Layer<'a> {
@@ -25,25 +26,24 @@ pub struct Layer<'a> {
     pub status: Status,
 }
 
-/// Takes a task, its block, and a row of moves for each of its cells.
-pub type VisitMoves<'a> = dyn Fn(&Task, &mut Block, Moves) -> Result<(), Error> + Sync + 'a;
+/// Takes a block's number, the block, and a row of moves for each cell of its task.
+pub type VisitRows<'a> = dyn Fn(usize, &mut Block, Rows) -> Result<(), Error> + Sync + 'a;
 
-/// [`Ranking::expand`], for tasks in rising order of their blocks, each of which `visit` may change.
+/// Makes the inner moves of tasks in rising order of their blocks, each of which `visit` may change.
 pub fn expand(
     ranking: &mut dyn Ranking,
     blocks: &mut [Block],
     tasks: &[Task],
-    wanted: Wanted,
-    visit: &VisitMoves<'_>,
+    visit: &VisitRows<'_>,
 ) -> Result<(), Error> {
     let (mut blocks, mut locks, mut next) = (blocks.iter_mut(), Vec::new(), 0);
     for task in tasks {
         locks.extend(blocks.nth(task.block - next).map(Mutex::new));
         next = task.block + 1;
     }
-    ranking.expand(tasks, &|| wanted, &|place, expansion| {
-        let mut block = locks[place].lock().unwrap_or_else(PoisonError::into_inner);
-        visit(&tasks[place], &mut block, expansion.moves)
+    ranking.expand(tasks, &|| Wanted::Children, &|place, expansion| {
+        let Task { block, cells } = tasks[place];
+        visit(block, &mut lock(&locks[place]), Rows { cells, moves: expansion.moves })
     })
 }
 
@@ -68,15 +68,14 @@ pub struct Culprits(Mutex<Option<(usize, Culprit)>>);
 impl Culprits {
     #[cold]
     pub fn add(&self, block: usize, culprit: Culprit) {
-        let mut first = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut first = lock(&self.0);
         if first.as_ref().is_none_or(|(earlier, _)| block < *earlier) {
             *first = Some((block, culprit));
         }
     }
 
     pub fn check(self, layer: &Layer<'_>) -> Result<(), Error> {
-        let first = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let Some((block, culprit)) = first else { return Ok(()) };
+        let Some((block, culprit)) = lock(&self.0).take() else { return Ok(()) };
         let (rules, state) = (layer.job.rules(), |cell| layer.ranking.state(block * BLOCK + cell));
         Err(match culprit {
             Culprit::LeavesIndex(cell) => rules.leaves_index(&state(cell)),

@@ -3,7 +3,7 @@
 //! Source: Ströhlein (1970), whose passes also go forwards; Beamer, Asanović and Patterson,
 //! "Direction-optimizing breadth-first search" (2012), for the choice between moves and unmoves.
 //! Cost: each pass reads the unresolved moves of the undecided states, on all cores. Memory is about a byte
-//! a state beside its entry, and the [cache](super::cache) of moves.
+//! a state beside its entry, and the [cache](crate::engine::moves::cache) of moves.
 //!
 //! A pass first decides the pending states of the lowest [`Level`]. Every open state then looks at its
 //! children. It is closed if a move now wins, or if none is left unresolved, and it drops the moves that lose.
@@ -16,7 +16,7 @@ use crate::checkpoint::Snapshot;
 use crate::engine::discover::ranking::{Task, Wanted};
 use crate::engine::moves::bits::{BLOCK, Bits};
 use crate::engine::moves::block::Block;
-use crate::engine::moves::spill::Rows;
+use crate::engine::moves::rows::Rows;
 use crate::error::Error;
 use crate::runtime::cpu::tuned;
 use crate::runtime::{Monitor, memory};
@@ -97,16 +97,13 @@ fn tally(layer: &mut Layer<'_>) -> Result<Tally, Error> {
     }
     let is_too_large = 8 * moves + 24 * open > layer.cache.size();
     let own = vec![level.0[0], level.0[1], open, uncached, is_too_large.into()];
+    let all = layer.ranking.exchange().all_gather_words(own)?;
     let mut sum = Tally { level, open: 0, uncached: 0, too_large: 0 };
-    for &[stake, distance, open, uncached, too_large] in
-        layer.ranking.exchange().all_gather_words(own)?.as_chunks().0
-    {
-        sum = Tally {
-            level: sum.level.min(Level([stake, distance])),
-            open: sum.open + open,
-            uncached: sum.uncached + uncached,
-            too_large: sum.too_large + too_large,
-        };
+    for &[stake, distance, open, uncached, too_large] in all.as_chunks().0 {
+        sum.level = sum.level.min(Level([stake, distance]));
+        sum.open += open;
+        sum.uncached += uncached;
+        sum.too_large += too_large;
     }
     Ok(sum)
 }
@@ -186,15 +183,13 @@ fn resolve(
         Ok(())
     };
     let size = (layer.blocks.len() / (16 * job.workers.count())).clamp(1, 64);
-    job.workers.map((0..).step_by(size).zip(layer.blocks.chunks_mut(size)), &|(
-        first,
-        blocks,
-    )| {
+    let parts = (0..).step_by(size).zip(layer.blocks.chunks_mut(size));
+    job.workers.map(parts, &|(first, blocks)| {
         let mut scratch = Scratch::default();
         for (number, block) in (first..).zip(blocks) {
-            cache
-                .take(&mut block.cached)?
-                .map_or(Ok(()), |rows| update(number, block, rows, &mut scratch))?;
+            if let Some(rows) = cache.take(&mut block.cached)? {
+                update(number, block, rows, &mut scratch)?;
+            }
         }
         job.monitor.poll()
     })?;
@@ -203,20 +198,9 @@ fn resolve(
         if layer.blocks.len() > 1024 {
             memory::trim();
         }
-        expand(
-            layer.ranking,
-            &mut layer.blocks,
-            &uncached,
-            Wanted::Children,
-            &|task, block, moves| {
-                update(
-                    task.block,
-                    block,
-                    Box::new(Rows { cells: task.cells, moves }),
-                    &mut Scratch::default(),
-                )
-            },
-        )?;
+        expand(layer.ranking, &mut layer.blocks, &uncached, &|number, block, rows| {
+            update(number, block, Box::new(rows), &mut Scratch::default())
+        })?;
     }
     pass.culprits.check(layer)
 }

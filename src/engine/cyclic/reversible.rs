@@ -12,9 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::layer::{Layer, expand, tasks};
 use super::status::{Candidates, Status};
-use crate::engine::discover::ranking::{Task, Wanted};
 use crate::engine::moves::bits::{BLOCK, Bits};
-use crate::engine::moves::rows::Moves;
+use crate::engine::moves::rows::{Moves, Rows};
 use crate::error::Error;
 use crate::runtime::cpu::tuned;
 use crate::value::{Level, Valuation};
@@ -78,29 +77,20 @@ fn search(
         if is_last {
             frontier = tasks(&layer.blocks, &mut |number, _| unseen[number]);
         }
-        expand(
-            layer.ranking,
-            &mut layer.blocks,
-            &frontier,
-            Wanted::Children,
-            &|task: &Task, block, moves| {
-                let (children, fit) = check(&depths, &moves);
-                let holds = if is_last {
-                    children.len() == moves.children.len()
-                } else {
-                    fit || depth == 0
-                };
-                if !holds {
-                    has_failed.store(true, Relaxed);
-                } else if !is_last {
-                    candidates.add_all(&children);
-                    for cell in task.cells.cells() {
-                        block.entries.set_valuation(objective, cell, valuation, monitor)?;
-                    }
+        expand(layer.ranking, &mut layer.blocks, &frontier, &|_, block, Rows { cells, moves }| {
+            let (children, fit) = check(&depths, &moves);
+            let holds =
+                if is_last { children.len() == moves.children.len() } else { fit || depth == 0 };
+            if !holds {
+                has_failed.store(true, Relaxed);
+            } else if !is_last {
+                candidates.add_all(&children);
+                for cell in cells.cells() {
+                    block.entries.set_valuation(objective, cell, valuation, monitor)?;
                 }
-                monitor.worked(task.cells.count() as u64)
-            },
-        )?;
+            }
+            monitor.worked(cells.count() as u64)
+        })?;
         let next = objective.of_move(valuation, reward, true);
         let has_failed = layer.ranking.exchange().any(has_failed.load(Relaxed))?;
         let Some(next) = next.filter(|_| !has_failed && !is_last) else {

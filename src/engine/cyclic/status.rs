@@ -1,7 +1,6 @@
 //! Two bits for each cell of a layer. Every process of a cluster has them for all cells.
 
 use std::array::from_fn;
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::engine::exchange::{Exchange, Outboxes};
@@ -97,11 +96,9 @@ impl Status {
 
     /// The inverse of [`to_words`](Self::to_words).
     pub fn restore(&mut self, words: &[u64]) {
-        self.words
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(words)
-            .for_each(|(word, &bits)| *word = bits.into());
+        for (word, &bits) in self.words.as_flattened_mut().iter_mut().zip(words) {
+            *word = bits.into();
+        }
     }
 }
 
@@ -132,8 +129,7 @@ impl Candidates {
     ) -> Result<(), Error> {
         let mut outboxes = Outboxes::new(exchange.processes(), 0);
         for (owner, outbox) in outboxes.0.iter_mut().enumerate().filter(|o| o.0 != exchange.me()) {
-            let places: Range<usize> = first_blocks[owner] * WORDS..first_blocks[owner + 1] * WORDS;
-            for place in places {
+            for place in first_blocks[owner] * WORDS..first_blocks[owner + 1] * WORDS {
                 let bits = std::mem::take(self.0[place].get_mut());
                 outbox.extend([place as u64, bits].into_iter().filter(|_| bits != 0));
             }

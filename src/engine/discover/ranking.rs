@@ -42,6 +42,9 @@ impl Wanted {
     }
 }
 
+/// Says what the next task's expansion must hold, which may depend on the room that is left for moves.
+pub type Want<'a> = dyn Fn() -> Wanted + Sync + 'a;
+
 /// Takes a task's place in its list, and its expansion.
 pub type Visit<'a> = dyn Fn(usize, Expansion) -> Result<(), Error> + Sync + 'a;
 
@@ -57,12 +60,7 @@ pub trait Ranking {
     fn exchange(&mut self) -> &mut dyn Exchange;
 
     /// Makes the moves of each task's states, on all threads. Every process must call it together.
-    fn expand(
-        &mut self,
-        tasks: &[Task],
-        wanted: &(dyn Fn() -> Wanted + Sync),
-        visit: &Visit<'_>,
-    ) -> Result<(), Error>;
+    fn expand(&mut self, tasks: &[Task], want: &Want<'_>, visit: &Visit<'_>) -> Result<(), Error>;
 
     fn state(&self, cell: usize) -> AnyState;
 }

@@ -5,7 +5,7 @@ use std::io;
 use super::bits::{Bits, WORDS};
 use super::cache::{Cached, MoveCache};
 use super::draft::Expansion;
-use super::spill::Rows;
+use super::rows::Rows;
 use crate::checkpoint::{Decode, Encode, Reader, Writer};
 use crate::error::Error;
 use crate::runtime::Monitor;
@@ -59,12 +59,9 @@ impl Block {
             Some(reward) => (reward, reward),
             None => (i64::MIN, i64::MAX),
         };
-        let mut block = Self {
-            unfinished,
-            rewards: Rewards { least, greatest, any },
-            moves: count,
-            ..Self::of(entries, open, Bits::NONE)
-        };
+        let rewards = Rewards { least, greatest, any };
+        let mut block =
+            Self { unfinished, rewards, moves: count, ..Self::of(entries, open, Bits::NONE) };
         if count > 0 && moves.children.len() == count {
             block.cache(Box::new(Rows { cells: Bits::first(block.entries.len()), moves }), cache);
         }
@@ -73,16 +70,8 @@ impl Block {
 
     fn of(entries: Entries, open: Bits, pending: Bits) -> Self {
         let (due, unfinished, rewards) = (Level::NEVER, Bits::NONE, Rewards::NONE);
-        Self {
-            entries,
-            open,
-            pending,
-            due,
-            moves: 0,
-            cached: Cached::default(),
-            unfinished,
-            rewards,
-        }
+        let cached = Cached::default();
+        Self { entries, open, pending, due, moves: 0, cached, unfinished, rewards }
     }
 
     /// Whether the open states' moves must be made again.

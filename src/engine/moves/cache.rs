@@ -5,7 +5,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::spill::{Extent, Rows, Spill};
+use super::rows::Rows;
+use super::spill::{Extent, Spill};
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::runtime::Monitor;

@@ -128,15 +128,10 @@ impl Draft {
                 entries.marks.set(hole, mark::ABSENT, monitor)?;
             }
         }
-        let (moves, open) = self.moves(monitor)?;
+        let (moves, has_none) = (pack_moves(&self, monitor)?, self.keep_turns.is_empty());
+        let open = if has_none { Bits::NONE } else { Bits::of(&self.degrees, |&moves| moves > 0) };
         let unfinished = Bits::of(&self.roles, |&role| role == Role::Unfinished);
         Ok(Expansion { entries, unfinished, open, moves, has_rewards: self.has_rewards })
-    }
-
-    fn moves(&self, monitor: &Monitor) -> Result<(Moves, Bits), Error> {
-        let moves = pack_moves(self, monitor)?;
-        let has_none = self.keep_turns.is_empty();
-        Ok((moves, if has_none { Bits::NONE } else { Bits::of(&self.degrees, |&moves| moves > 0) }))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bits::Bits;
 use crate::collections::Packed;
 use crate::error::Error;
 use crate::runtime::{Monitor, chunks};
@@ -18,12 +19,23 @@ pub struct Moves {
     pub keep_turns: Packed,
 }
 
+/// A row of moves for each of the cells.
+pub struct Rows {
+    pub cells: Bits,
+    pub moves: Moves,
+}
+
 impl Moves {
+    pub fn of_columns([degrees, children, rewards, keep_turns]: [Packed; 4]) -> Self {
+        Self { degrees, children, rewards, keep_turns }
+    }
+
+    pub fn columns(&self) -> [&Packed; 4] {
+        [&self.degrees, &self.children, &self.rewards, &self.keep_turns]
+    }
+
     pub fn bytes(&self) -> usize {
-        self.degrees.bytes()
-            + self.children.bytes()
-            + self.rewards.bytes()
-            + self.keep_turns.bytes()
+        self.columns().into_iter().map(Packed::bytes).sum()
     }
 
     /// Drops the moves whose `kept` is false. The caller mends the degrees.

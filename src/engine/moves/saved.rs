@@ -63,10 +63,8 @@ impl SavedGraph {
                 draft.push_state(role, best, self.degrees[number] as usize);
                 for at in moves.by_ref().take(self.degrees[number] as usize) {
                     draft.children.push(self.children[at].into());
-                    draft.push_label(
-                        kind,
-                        (unzigzag(self.rewards.get(at)), self.keep_turns.get(at) == 1),
-                    );
+                    let label = (unzigzag(self.rewards.get(at)), self.keep_turns.get(at) == 1);
+                    draft.push_label(kind, label);
                 }
             }
             draft

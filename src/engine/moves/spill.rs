@@ -5,22 +5,16 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::bits::Bits;
-use super::rows::Moves;
+use super::rows::{Moves, Rows};
 use crate::collections::{Packed, Shape};
 use crate::error::{Error, FileProblem};
-use crate::runtime::{Monitor, disk};
+use crate::runtime::{Monitor, disk, lock};
 
 /// Threads take turns at a file, so there are several.
 const FILES: usize = 16;
-
-/// A row of moves for each of the cells.
-pub struct Rows {
-    pub cells: Bits,
-    pub moves: Moves,
-}
 
 /// Where some rows lie.
 pub struct Extent {
@@ -48,8 +42,7 @@ impl Spill {
     /// Writes the rows over the `earlier` ones if they fit there, or else to new room. `None` if that fails,
     /// as on a full disk. The moves are then made again.
     pub fn write(&self, rows: &Rows, earlier: Option<Box<Extent>>) -> Option<Box<Extent>> {
-        let Moves { degrees, children, rewards, keep_turns } = &rows.moves;
-        let columns = [degrees, children, rewards, keep_turns];
+        let columns = rows.moves.columns();
         let bytes: usize = columns.iter().map(|column| column.raw().len()).sum();
         let (number, place) = match earlier.filter(|extent| bytes <= extent.bytes) {
             Some(extent) => (extent.file, SeekFrom::Start(extent.offset)),
@@ -60,7 +53,7 @@ impl Spill {
             }
         };
         let write = |file: &Mutex<File>| {
-            let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut file = lock(file);
             let offset = file.seek(place)?;
             columns.iter().try_for_each(|column| file.write_all(column.raw())).map(|()| offset)
         };
@@ -70,7 +63,7 @@ impl Spill {
             self.bytes.store(u64::MAX, Relaxed);
             return None;
         };
-        let (shapes, moves) = (columns.map(Packed::shape), children.len());
+        let (shapes, moves) = (columns.map(Packed::shape), rows.moves.children.len());
         Some(Box::new(Extent { file: number, offset, bytes, cells: rows.cells, shapes, moves }))
     }
 
@@ -79,19 +72,12 @@ impl Spill {
             extent.shapes.map(|shape| Packed::of_shape(shape, monitor));
         let mut columns = [degrees?, children?, rewards?, keep_turns?];
         let mut read = || {
-            let file = self.files[extent.file]
-                .get()
-                .and_then(Option::as_ref)
-                .ok_or(io::ErrorKind::NotFound)?;
-            let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            let file = self.files[extent.file].get().and_then(Option::as_ref);
+            let mut file = lock(file.ok_or(io::ErrorKind::NotFound)?);
             file.seek(SeekFrom::Start(extent.offset))?;
             columns.iter_mut().try_for_each(|column| file.read_exact(column.raw_mut()))
         };
         read().map_err(|error| FileProblem::Read(error).at(&disk::folder().unwrap_or_default()))?;
-        let [degrees, children, rewards, keep_turns] = columns;
-        Ok(Box::new(Rows {
-            cells: extent.cells,
-            moves: Moves { degrees, children, rewards, keep_turns },
-        }))
+        Ok(Box::new(Rows { cells: extent.cells, moves: Moves::of_columns(columns) }))
     }
 }

@@ -11,7 +11,6 @@ use crate::engine::moves::rows::Moves;
 use crate::error::{Error, NamedState, Stop};
 use crate::runtime::{Monitor, chunks};
 use crate::table::Entries;
-use crate::value::PayoffKind;
 
 /// The blocks that a process sends in one round.
 const BLOCKS_PER_ROUND: usize = 64;
@@ -33,10 +32,9 @@ impl Nodes {
         // The search for components counts both up and down, and needs two numbers to spare.
         let limit = u32::MAX as usize - 2;
         if len > limit {
-            Err(layer.job.monitor.stopped(Stop::States(limit as u64)))
-        } else {
-            Ok(nodes)
+            return Err(layer.job.monitor.stopped(Stop::States(limit as u64)));
         }
+        Ok(nodes)
     }
 
     pub fn len(&self) -> usize {
@@ -75,23 +73,17 @@ pub fn gather(
         let mut messages = Vec::new();
         for ((entries, moves), block) in sent.by_ref().take(BLOCKS_PER_ROUND) {
             let columns = entries.into_columns().into_iter().chain(moves.into_columns());
-            let message = |(id, column): (_, Packed)| Message {
-                peer: 0,
-                layer: block,
-                id,
-                words: column.to_vec(),
-            };
-            messages.extend(columns.enumerate().map(message));
+            for (id, column) in columns.enumerate() {
+                messages.push(Message { peer: 0, layer: block, id, words: column.to_vec() });
+            }
         }
         for Message { layer: block, id, words, .. } in exchange.round(messages, 0)?.0 {
             received.entry(block).or_default()[id] = Packed::of(&words, monitor)?;
         }
     }
-    parts.extend(received.into_values().map(
-        |[marks, scores, degrees, children, rewards, keep_turns]| {
-            (Entries::of_columns(marks, scores), Moves { degrees, children, rewards, keep_turns })
-        },
-    ));
+    for [marks, scores, moves @ ..] in received.into_values() {
+        parts.push((Entries::of_columns(marks, scores), Moves::of_columns(moves)));
+    }
     Ok(parts)
 }
 
@@ -100,7 +92,6 @@ pub fn scatter(
     entries: Entries,
     layer: &mut Layer<'_>,
     nodes: &Nodes,
-    kind: PayoffKind,
 ) -> Result<(Entries, usize), Error> {
     const NODES_PER_ROUND: usize = BLOCKS_PER_ROUND * BLOCK;
     let (exchange, monitor, mut parts) =
@@ -109,13 +100,10 @@ pub fn scatter(
         for some in chunks(nodes.first(blocks[0])..nodes.first(blocks[1]), NODES_PER_ROUND) {
             let mut messages = Vec::new();
             if exchange.me() == 0 {
-                let (marks, scores) = some.map(|node| entries.encoded(kind, node)).unzip();
-                messages.extend([marks, scores].map(|words| Message {
-                    peer,
-                    layer: 0,
-                    id: 0,
-                    words,
-                }));
+                let (marks, scores) =
+                    some.map(|node| entries.encoded(layer.objective.kind, node)).unzip();
+                let message = |words| Message { peer, layer: 0, id: 0, words };
+                messages.extend([marks, scores].map(message));
             }
             if let [marks, scores] = &exchange.round(messages, 0)?.0[..] {
                 let (marks, scores) =
@@ -124,10 +112,8 @@ pub fn scatter(
             }
         }
     }
-    Ok((
-        if exchange.me() == 0 { entries } else { Entries::concat(parts, monitor)? },
-        nodes.first(layer.first),
-    ))
+    let own = if exchange.me() == 0 { entries } else { Entries::concat(parts, monitor)? };
+    Ok((own, nodes.first(layer.first)))
 }
 
 /// Turns a fault that process 0 found into the same error on every process.

@@ -7,7 +7,7 @@ use crate::checkpoint::{Piece, Snapshot};
 use crate::engine::acyclic::induction;
 use crate::engine::discover::hashed::explore::{Found, explore};
 use crate::engine::discover::hashed::kernels::States;
-use crate::engine::discover::ranking::{Ranking, Task, Visit, Wanted};
+use crate::engine::discover::ranking::{Ranking, Task, Visit, Want, Wanted};
 use crate::engine::exchange::{Exchange, Loopback};
 use crate::engine::moves::bits::BLOCK;
 use crate::engine::moves::cache::MoveCache;
@@ -73,16 +73,11 @@ impl Ranking for Numbered<'_> {
     }
 
     /// Exploring was the first pass, so no exits are wanted.
-    fn expand(
-        &mut self,
-        tasks: &[Task],
-        wanted: &(dyn Fn() -> Wanted + Sync),
-        visit: &Visit<'_>,
-    ) -> Result<(), Error> {
+    fn expand(&mut self, tasks: &[Task], want: &Want<'_>, visit: &Visit<'_>) -> Result<(), Error> {
         let (job, monitor, states) = (self.job, &*self.job.monitor, self.states);
         self.job.workers.map(tasks.iter().enumerate(), &|(place, task)| {
             let numbers = Vec::from_iter(task.cells().map(|cell| cell as u32));
-            let draft = match wanted() {
+            let draft = match want() {
                 Wanted::Predecessors => {
                     Draft { children: states.predecessors(&numbers), ..Draft::default() }
                 }

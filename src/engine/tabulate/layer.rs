@@ -72,9 +72,10 @@ pub fn solve(
     first_pass: &mut FirstPass<'_>,
 ) -> Result<(Entries, bool), Error> {
     let &Question { job, cycles, cache, snapshot } = question;
-    let saved = snapshot.map_or(Ok(None), |(snapshot, layer)| {
-        Ok::<_, Error>(snapshot.load::<Saved>()?.filter(|((number, _), _)| *number == layer))
-    })?;
+    let saved = match snapshot {
+        Some((snapshot, layer)) => snapshot.load::<Saved>()?.filter(|((own, _), _)| *own == layer),
+        None => None,
+    };
     let (blocks, rewards, saved_status) = match saved {
         Some(((_, reward), (status, List(blocks)))) => {
             let reward = unzigzag(reward);
@@ -108,8 +109,7 @@ pub fn solve(
         && has_levels
         && passes::solve(&mut layer, rewards.least, snapshot)?;
     let has_cycles = is_done || stored::solve(&mut layer, cycles)?;
-    let Layer { blocks, .. } = layer;
-    Ok((into_entries(blocks, job)?, has_cycles))
+    Ok((into_entries(layer.blocks, job)?, has_cycles))
 }
 
 /// The rewards of all processes' moves.

@@ -87,7 +87,7 @@ fn find_layers(setup: Setup<'_>, exchange: &mut dyn Exchange) -> Result<(Vec<Fou
         saved.push((layer, lowest, keys.into_set(scrambler).len() as u64));
     }
     if !is_cluster && !holds_positions(setup, &saved)? {
-        discard(setup, std::mem::take(&mut saved).len());
+        discard(job, std::mem::take(&mut saved).len());
     }
     saved.truncate(exchange.min(saved.len())?);
     for &(_, _, states) in &saved {
@@ -150,10 +150,8 @@ fn holds_positions(
         if loaded.as_ref().is_none_or(|(own, _)| *own != place) {
             loaded = Some((place, reload_keys(job, scrambler, place)?));
         }
-        let rank = loaded
-            .as_ref()
-            .zip(scrambler.key(rules, &state))
-            .and_then(|((_, keys), key)| keys.find(&key));
+        let key = scrambler.key(rules, &state);
+        let rank = loaded.as_ref().zip(key).and_then(|((_, keys), key)| keys.find(&key));
         if rank.is_none() && rules.payoff(&state).is_none() {
             return Ok(false);
         }
@@ -162,17 +160,14 @@ fn holds_positions(
 }
 
 /// Removes the saved layers, since a new position adds states to them and so changes their ranks.
-fn discard(Setup { job, .. }: Setup<'_>, layers: usize) {
+fn discard(job: &AnyJob, layers: usize) {
     for number in [None].into_iter().chain((0..layers).rev().map(Some)) {
-        let entries = [false, true].map(|with_distances| Piece::Entries {
-            by_index: false,
-            with_distances,
-            number,
-        });
-        entries
-            .into_iter()
-            .chain(number.map(Piece::Keys))
-            .for_each(|piece| job.snapshot(piece).remove());
+        for with_distances in [false, true] {
+            job.snapshot(Piece::Entries { by_index: false, with_distances, number }).remove();
+        }
+        if let Some(place) = number {
+            keys_snapshot(job, place).remove();
+        }
     }
     job.snapshot(Piece::Frontier).remove();
 }
@@ -203,11 +198,9 @@ fn solve_layers(
         for (lower, shard) in shards.extract_if(out_of_reach, leaves) {
             if let Some(keys) = shard.keys.filter(|_| is_needed(lower) && !job.has_checkpoint()) {
                 let kind = job.rules().info.kind;
-                finished.push((
-                    lower,
-                    keys,
-                    FinishedEntries::new(kind, shard.entries, &job.monitor, &job.workers)?,
-                ));
+                let entries =
+                    FinishedEntries::new(kind, shard.entries, &job.monitor, &job.workers)?;
+                finished.push((lower, keys, entries));
             }
         }
         // The layer before this one is prepared only now, when the bitmaps out of reach are gone.
@@ -261,24 +254,11 @@ fn solve_layer(
     exchange: &mut dyn Exchange,
     unfinished: &Snapshot,
 ) -> Result<Entries, Error> {
-    let Setup { job, kernels, partition, cycles, is_cluster, .. } = setup;
+    let Setup { job, partition, cycles, is_cluster, .. } = setup;
     let payoffs = |keys: &[u64]| {
-        let (draft, _) = kernels.moves(
-            partition.keys,
-            shard.layer,
-            keys,
-            Wanted::Payoffs,
-            false,
-            &job.monitor,
-        )?;
-        Ok((
-            draft.first_entries(
-                job.rules().objective(),
-                cycles == Cycles::Assumed,
-                &job.monitor,
-            )?,
-            draft.roles,
-        ))
+        let (draft, _) = setup.moves(shard.layer, keys, Wanted::Payoffs)?;
+        let (objective, has_cycles) = (job.rules().objective(), cycles == Cycles::Assumed);
+        Ok((draft.first_entries(objective, has_cycles, &job.monitor)?, draft.roles))
     };
     let hash = match shard.key_set().filter(|_| has_inner_moves) {
         Some(keys) => PerfectHash::new(keys, partition.keys.words(), &payoffs, job)?,

@@ -11,10 +11,9 @@ use crate::engine::discover::sorted::key_map::KeyMap;
 use crate::engine::discover::sorted::partition::Partition;
 use crate::engine::discover::sorted::setup::Setup;
 use crate::engine::exchange::Loopback;
+use crate::engine::layer_store::single;
 use crate::engine::{AnyJob, Attempt, Built};
-use crate::table::{
-    AnyTable, DenseLayers, DenseRuns, DenseTable, Entries, FinishedEntries, SortedTable,
-};
+use crate::table::{AnyTable, DenseRuns, DenseTable, FinishedEntries, SortedTable};
 
 pub fn solve(
     job: &AnyJob,
@@ -33,16 +32,12 @@ pub fn solve(
     Ok(Built { table, by_index: uses_index, has_cycles })
 }
 
-fn dense(layer: usize, entries: Entries) -> DenseLayers {
-    DenseLayers { layers: layer..layer + 1, stride: entries.len(), entries }
-}
-
 fn in_memory(
     KeyMap { scrambler, uses_index }: KeyMap,
     SolvedShards { shards, finished, .. }: SolvedShards,
 ) -> Arc<dyn AnyTable> {
     if uses_index {
-        let runs = shards.into_values().map(|shard| dense(shard.layer, shard.entries));
+        let runs = shards.into_values().map(|shard| single(shard.layer, shard.entries));
         return Arc::new(DenseTable::in_memory(DenseRuns(runs.collect())));
     }
     let last = shards.into_values().filter_map(|shard| {
@@ -60,7 +55,7 @@ fn on_disk(setup: Setup<'_>, mut layers: Vec<usize>) -> Arc<dyn AnyTable> {
         (layers.len(), setup.entries_piece(), setup.job.clone(), setup.job.clone());
     let load = move |block: usize| job.snapshot(piece(Some(count - 1 - block))).reload();
     if uses_index {
-        let load = move |layer| Ok(DenseRuns(vec![dense(layer, load(layer)?)]));
+        let load = move |layer| Ok(DenseRuns(vec![single(layer, load(layer)?)]));
         let blocks = BlockCache::on_disk(count, monitor, DenseRuns::bytes, load);
         return Arc::new(DenseTable { firsts: layers, blocks });
     }

@@ -1,7 +1,7 @@
 //! Storing the undecided states of a layer as a graph, and solving that.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::gather::{Nodes, Part, agree, gather, scatter};
 use super::graph;
@@ -9,12 +9,11 @@ use crate::collections::Packed;
 use crate::engine::Cycles;
 use crate::engine::cyclic::layer::{Culprit, Culprits, Layer, expand, tasks};
 use crate::engine::cyclic::status::{OUTSIDE, Status, UNDECIDED};
-use crate::engine::discover::ranking::Wanted;
 use crate::engine::moves::bits::Bits;
 use crate::engine::moves::block::Block;
-use crate::engine::moves::rows::{Graph, Moves};
+use crate::engine::moves::rows::{Graph, Moves, Rows};
 use crate::error::Error;
-use crate::runtime::{Monitor, memory};
+use crate::runtime::{Monitor, lock, memory};
 use crate::table::Entries;
 
 /// Tells whether the graph was solved as one with cycles.
@@ -31,7 +30,7 @@ pub fn solve(layer: &mut Layer<'_>, cycles: Cycles) -> Result<bool, Error> {
     };
     let (entries, has_cycles) = agree(solved, layer, &nodes)?;
     let own = layer.first..layer.first + layer.blocks.len();
-    let (entries, offset) = scatter(entries, layer, &nodes, kind)?;
+    let (entries, offset) = scatter(entries, layer, &nodes)?;
     layer.job.workers.map(layer.blocks.iter_mut().zip(own), &|(block, number)| {
         for (cell, node) in
             layer.status.undecided(number).cells().zip(nodes.first(number) - offset..)
@@ -46,19 +45,9 @@ pub fn solve(layer: &mut Layer<'_>, cycles: Cycles) -> Result<bool, Error> {
 fn own_parts(layer: &mut Layer<'_>, nodes: &Nodes) -> Result<Vec<Part>, Error> {
     let Layer { job, cache, first, ref status, .. } = *layer;
     let (parts, culprits) = (Mutex::new(BTreeMap::new()), Culprits::default());
-    let add = |number: usize, block: &Block, cells: &Bits, moves: Moves| {
-        match part(
-            block,
-            status.undecided(first + number),
-            cells,
-            moves,
-            status,
-            nodes,
-            &job.monitor,
-        )? {
-            Ok(part) => {
-                drop(parts.lock().unwrap_or_else(PoisonError::into_inner).insert(number, part))
-            }
+    let add = |number: usize, block: &mut Block, rows: Rows| {
+        match part(block, status.undecided(first + number), rows, status, nodes, &job.monitor)? {
+            Ok(part) => drop(lock(&parts).insert(number, part)),
             Err(culprit) => culprits.add(number, culprit),
         }
         job.monitor.poll()
@@ -68,27 +57,19 @@ fn own_parts(layer: &mut Layer<'_>, nodes: &Nodes) -> Result<Vec<Part>, Error> {
     });
     let others = layer.blocks.iter_mut().enumerate().filter(|(_, block)| !block.is_uncached());
     job.workers.map(others, &|(number, block)| {
-        let rows = cache.take(&mut block.cached)?.map(|rows| (rows.cells, rows.moves));
-        let (cells, moves) = rows.unwrap_or((Bits::NONE, Moves::default()));
-        add(number, block, &cells, moves)
+        let none = || Rows { cells: Bits::NONE, moves: Moves::default() };
+        let rows = cache.take(&mut block.cached)?.map_or_else(none, |rows| *rows);
+        add(number, block, rows)
     })?;
-    expand(
-        layer.ranking,
-        &mut layer.blocks,
-        &uncached,
-        Wanted::Children,
-        &|task, block, moves| add(task.block, block, &task.cells, moves),
-    )?;
+    expand(layer.ranking, &mut layer.blocks, &uncached, &add)?;
     culprits.check(layer)?;
-    Ok(parts.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect())
+    Ok(std::mem::take(&mut *lock(&parts)).into_values().collect())
 }
 
-/// `moves` has a row for each of the `cells`.
 fn part(
     block: &Block,
     undecided: Bits,
-    cells: &Bits,
-    mut moves: Moves,
+    Rows { cells, mut moves }: Rows,
     status: &Status,
     nodes: &Nodes,
     monitor: &Monitor,

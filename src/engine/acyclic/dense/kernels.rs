@@ -219,17 +219,9 @@ pub(super) fn wide<G: Game>(
         if below.is_safe && at == 0 {
             end = 1;
         } else if below.is_safe && tally.is_safe {
-            let mut run = |stop| {
-                vectorised(
-                    game,
-                    symmetry,
-                    layer,
-                    offset,
-                    &mut part[..stop],
-                    at,
-                    below.row(layer - 1),
-                )
-            };
+            let previous = below.row(layer - 1);
+            let mut run =
+                |stop| vectorised(game, symmetry, layer, offset, &mut part[..stop], at, previous);
             let (stop, result) = match run(end) {
                 Err(stop) => (stop, run(stop)),
                 done => (end, done),

@@ -7,13 +7,14 @@
 //! again when a question enters it. A line descends, so it enters each span once.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::dimensions::Dimensions;
 use super::ring::NewRing;
 use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
+use crate::runtime::lock;
 use crate::table::{AnyTable, DenseRuns};
 use crate::value::AnyEntry;
 
@@ -42,13 +43,8 @@ impl Replay {
     }
 
     pub fn into_table(self, job: &AnyJob, new_ring: NewRing, tops: DenseRuns) -> Arc<dyn AnyTable> {
-        Arc::new(ReplayTable {
-            job: job.clone(),
-            replay: self,
-            new_ring,
-            tops,
-            current: Mutex::default(),
-        })
+        let (job, current) = (job.clone(), Mutex::default());
+        Arc::new(ReplayTable { job, replay: self, new_ring, tops, current })
     }
 }
 
@@ -88,7 +84,7 @@ impl AnyTable for ReplayTable {
         if layer >= self.replay.dimensions.layers || self.tops.holding(layer).is_some() {
             return Ok(self.tops.get(rules.info.kind, layer, index));
         }
-        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = lock(&self.current);
         if current.holding(layer).is_none() {
             if current.0.is_empty() {
                 self.job.monitor.begin("following the line", Some(self.replay.dimensions.cells));

@@ -13,8 +13,8 @@ use super::tiles;
 use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
 use crate::game::{Game, Rules};
-use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
+use crate::runtime::{Monitor, lock};
 use crate::table::{DenseLayers, Entries, mark};
 use crate::value::{Cell as _, PayoffKind};
 
@@ -59,14 +59,11 @@ const MAX_CHUNK: usize = 1 << 17;
 
 impl<G: Game> Ring<'_, G> {
     pub fn boxed(job: &AnyJob, dimensions: Dimensions) -> Result<Box<dyn AnyRing + '_>, Error> {
+        let Dimensions { stride, reach, .. } = dimensions;
         Ok(Box::new(Ring::<G> {
             job,
             rules: job.typed(),
-            layout: Layout {
-                mask: dimensions.rows() - 1,
-                stride: dimensions.stride,
-                reach: dimensions.reach,
-            },
+            layout: Layout { mask: dimensions.rows() - 1, stride, reach },
             cells: job.monitor.zeros(dimensions.ring_cells())?,
             is_safe: false,
             any_holes: false,
@@ -92,7 +89,7 @@ impl<G: Game> Ring<'_, G> {
             let chunk = size.div_ceil(4 * job.workers.count()).min(MAX_CHUNK);
             let chunks = Mutex::new(row.chunks_mut(chunk).map(Some).collect::<Vec<_>>());
             let sweep_chunk = |number: usize| {
-                let cells = chunks.lock().ok().and_then(|mut chunks| chunks[number].take());
+                let cells = lock(&chunks)[number].take();
                 kernels::wide(rules, &below, number * chunk, cells.unwrap_or_default(), 0)
             };
             if let Some(tally) = in_parallel(job, size.div_ceil(chunk), &sweep_chunk)? {
@@ -109,13 +106,8 @@ impl<G: Game> Ring<'_, G> {
                 job.monitor.poll()?;
             }
             let below = Below { is_safe: is_safe && tally.is_safe, ..below };
-            tally = tally.and(kernels::wide(
-                rules,
-                &below,
-                0,
-                &mut row[..size.min(from + MAX_CHUNK)],
-                from,
-            )?);
+            let part = &mut row[..size.min(from + MAX_CHUNK)];
+            tally = tally.and(kernels::wide(rules, &below, 0, part, from)?);
             from += MAX_CHUNK;
         }
         self.cell_seconds = started.elapsed().as_secs_f64() / size.max(1) as f64;
@@ -141,14 +133,9 @@ fn in_parallel(
 
 impl<G: Game> AnyRing for Ring<'_, G> {
     fn sweep(&mut self, layers: Range<usize>) -> Result<u64, Halt> {
-        let tally = match self.layout.stride < NARROW {
-            true => kernels::narrow(
-                self.rules.game,
-                self.rules.symmetry,
-                layers,
-                self.layout,
-                &mut self.cells,
-            )?,
+        let Self { rules, layout, .. } = *self;
+        let tally = match layout.stride < NARROW {
+            true => kernels::narrow(rules.game, rules.symmetry, layers, layout, &mut self.cells)?,
             false => self.sweep_wide(layers.start)?,
         };
         self.is_safe = tally.is_safe;
@@ -180,12 +167,8 @@ impl<G: Game> AnyRing for Ring<'_, G> {
         }
         let row = |layer| &self.cells[self.layout.row(layer)..][..rules.size(layer)];
         if layers.len() == 1 && !self.any_holes {
-            let entries = pack_row(
-                Rules::<G>::KIND,
-                cast_slice(row(layers.start)),
-                size_of::<Cell<G>>(),
-                monitor,
-            )?;
+            let bytes = cast_slice(row(layers.start));
+            let entries = pack_row(Rules::<G>::KIND, bytes, size_of::<Cell<G>>(), monitor)?;
             return Ok(DenseLayers { layers, stride, entries });
         }
         monitor.reserve((layers.len() * stride * size_of::<Option<i64>>()) as u64)?;
@@ -197,11 +180,8 @@ impl<G: Game> AnyRing for Ring<'_, G> {
                 }
             }
         }
-        Ok(DenseLayers {
-            layers,
-            stride,
-            entries: pack_with_holes(Rules::<G>::KIND, &scores, monitor)?,
-        })
+        let entries = pack_with_holes(Rules::<G>::KIND, &scores, monitor)?;
+        Ok(DenseLayers { layers, stride, entries })
     }
 
     fn unpack(&mut self, run: &DenseLayers) {

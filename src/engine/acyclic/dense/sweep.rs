@@ -32,10 +32,8 @@ fn sweep(job: &AnyJob, dimensions: Dimensions, cell_bytes: usize, new_ring: NewR
     let replay = (job.need == Need::Line).then(|| Replay::new(dimensions)).flatten();
     let keeps_all = job.need >= Need::Line && replay.is_none() && !job.has_checkpoint();
     let ring_bytes = (dimensions.ring_cells() as u64).saturating_mul(cell_bytes as u64);
-    job.monitor.admit(
-        dimensions.cells,
-        ring_bytes.saturating_add(if keeps_all { dimensions.cells } else { 0 }),
-    )?;
+    let kept_bytes = if keeps_all { dimensions.cells } else { 0 };
+    job.monitor.admit(dimensions.cells, ring_bytes.saturating_add(kept_bytes))?;
     job.monitor.restart("sweeping", Some(dimensions.cells));
 
     let mut ring = new_ring(job, dimensions)?;
@@ -53,18 +51,15 @@ fn sweep(job: &AnyJob, dimensions: Dimensions, cell_bytes: usize, new_ring: NewR
             .take(height - 1)
             .take_while(|&layer| !keeps(&(layer..layer + 1)))
             .count();
-        let tiled = if unkept >= tiles::MIN_HEIGHT {
-            ring.sweep_tiles(next..next + unkept + 1)?
+        let states = if unkept >= tiles::MIN_HEIGHT
+            && let Some((top, states)) = ring.sweep_tiles(next..next + unkept + 1)?
+        {
+            batch = top..top + 1;
+            states
         } else {
-            None
+            ring.sweep(batch.clone())?
         };
-        job.monitor.found(match tiled {
-            Some((top, states)) => {
-                batch = top..top + 1;
-                states
-            }
-            None => ring.sweep(batch.clone())?,
-        })?;
+        job.monitor.found(states)?;
         next = batch.end;
         if job.has_checkpoint() {
             store.save(&ring.pack(batch)?)?;

@@ -12,13 +12,13 @@ use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, for_each_predece
 use crate::checkpoint::{Decode, Encode, Piece, Reader, Writer};
 use crate::collections::{AtomicCells, Packed};
 use crate::engine::Unsuited;
-use crate::engine::{AnyJob, Attempt, Built, Halt};
+use crate::engine::{AnyJob, Attempt, Built, Halt, layer_store};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::chunks;
 use crate::runtime::cpu::tuned;
 use crate::table::mark::{FIRST_DISTANCE, OPEN};
-use crate::table::{DenseLayers, DenseRuns, DenseTable, Entries};
+use crate::table::{DenseRuns, DenseTable, Entries};
 use crate::value::Points;
 
 pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
@@ -57,16 +57,10 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     let (payoff, reward) = (search.payoff.unwrap_or(0), search.reward.unwrap_or(0));
     let least = i128::from(payoff) + i128::from(reward) * i128::from(search.distance);
     // A general algorithm will name the state that overflows.
-    least
-        .try_into()
-        .ok()
-        .and_then(|least| rules.info.kind.in_range(least))
-        .ok_or(Halt::NotApplicable(Unsuited::LargeScores))?;
-    let layer = DenseLayers {
-        layers: 0..1,
-        stride: size,
-        entries: Entries::of_distances(search.marks, payoff, reward),
-    };
+    if least.try_into().ok().and_then(|least| rules.info.kind.in_range(least)).is_none() {
+        return Err(Halt::NotApplicable(Unsuited::LargeScores));
+    }
+    let layer = layer_store::single(0, Entries::of_distances(search.marks, payoff, reward));
     Ok(Built::new(Arc::new(DenseTable::in_memory(DenseRuns(vec![layer])))))
 }
 
@@ -145,14 +139,13 @@ impl Marked {
     }
 }
 
+/// The ends among some states, and the count of those states.
+type Ends = (Marked, u64);
+
 /// The only code of this search that is compiled for each game.
 pub trait Kernels: Sync {
     /// Marks the ends, and every other state as having no path so far. Also counts the states.
-    fn mark_ends(
-        &self,
-        cells: AtomicCells<'_>,
-        indices: Range<usize>,
-    ) -> Result<(Marked, u64), Error>;
+    fn mark_ends(&self, cells: AtomicCells<'_>, indices: Range<usize>) -> Result<Ends, Error>;
 
     /// Gives `mark` to those predecessors of the frontier that have no path so far.
     fn mark_predecessors(
@@ -165,11 +158,7 @@ pub trait Kernels: Sync {
 }
 
 impl<G: Game> Kernels for Rules<'_, G> {
-    fn mark_ends(
-        &self,
-        cells: AtomicCells<'_>,
-        indices: Range<usize>,
-    ) -> Result<(Marked, u64), Error> {
+    fn mark_ends(&self, cells: AtomicCells<'_>, indices: Range<usize>) -> Result<Ends, Error> {
         mark_ends(self.game, self.symmetry, cells, indices)
     }
 

@@ -118,26 +118,18 @@ pub fn for_each_predecessor<G: Game>(
 
 #[cold]
 pub fn unmove_out_of_index(rules: AnyRules<'_>, layer: usize, selections: &[Selection]) -> Error {
-    let mut states = selections
-        .iter()
-        .flat_map(Selection::indices)
-        .filter_map(|index| rules.stored_state(layer, index));
+    let indices = selections.iter().flat_map(Selection::indices);
+    let mut states = indices.filter_map(|index| rules.stored_state(layer, index));
     let is_outside = |state| {
         rules.layer(&state) == layer && rules.index(&rules.canonical(&state)) >= rules.size(layer)
     };
     let culprit =
         states.find(|state| rules.unmoves(state).into_iter().any(|step| is_outside(step.state)));
-    rules.broken(
-        "Unmoves",
-        &culprit.unwrap_or_else(|| rules.start()),
-        "an unmove leads out of the index",
-    )
+    let culprit = culprit.unwrap_or_else(|| rules.start());
+    rules.broken("Unmoves", &culprit, "an unmove leads out of the index")
 }
 
 pub fn count(selections: &[Selection]) -> u64 {
-    selections
-        .iter()
-        .flat_map(|selection| selection.bits)
-        .map(|bits| u64::from(bits.count_ones()))
-        .sum()
+    let words = selections.iter().flat_map(|selection| selection.bits);
+    words.map(|bits| u64::from(bits.count_ones())).sum()
 }

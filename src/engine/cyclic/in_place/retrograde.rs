@@ -19,20 +19,18 @@ use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, select};
 use super::kernels::{CANDIDATE, Kernels, LayerView, OPEN, Schedule};
 use crate::checkpoint::{Decode, Encode, Piece, Reader, Snapshot, Writer};
 use crate::collections::{AtomicCells, Packed};
-use crate::engine::layer_store::LayerStore;
+use crate::engine::layer_store::{self, LayerStore};
 use crate::engine::{AnyJob, Attempt, Built};
 use crate::error::Error;
 use crate::runtime::chunks;
+use crate::table::Entries;
 use crate::table::mark::{self, decided};
-use crate::table::{DenseLayers, Entries};
 
 pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
-    let (layers, reach) = (job.layers(), job.rules().reach());
-    if job.rules().info.facts.neighbours && job.rules().info.is_single_player {
-        let rules = job.rules();
-        return Err(rules
-            .broken("Neighbours", &rules.start(), "the game has a single player")
-            .into());
+    let (rules, layers, reach) = (job.rules(), job.layers(), job.rules().reach());
+    if rules.info.facts.neighbours && rules.info.is_single_player {
+        let problem = "the game has a single player";
+        return Err(rules.broken("Neighbours", &rules.start(), problem).into());
     }
     // Each state is handled twice: in the first pass, and when it is decided.
     job.monitor.restart("solving", Some(admit(job)?.saturating_mul(2)));
@@ -59,19 +57,13 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
             resumed.map_or_else(|| first_pass(job, kernels, layer, &lower, max_distance), Ok)?;
         later_passes(job, kernels, &mut work, &snapshot)?;
         max_distance = work.max_distance;
-        let solved = DenseLayers {
-            layers: layer..layer + 1,
-            stride: work.marks.len(),
-            entries: Entries::of_marks(work.marks),
-        };
+        let solved = layer_store::single(layer, Entries::of_marks(work.marks));
         store.save(&solved)?;
         below.push_back(solved);
         let in_reach = if layer + 1 == layers { 0 } else { reach };
         let out_of_reach = below.drain(..below.len().saturating_sub(in_reach));
-        store
-            .kept
-            .0
-            .extend(out_of_reach.filter(|solved| store.needed.any_of(solved.layers.clone())));
+        let needed = out_of_reach.filter(|solved| store.needed.any_of(solved.layers.clone()));
+        store.kept.0.extend(needed);
     }
     snapshot.remove();
     Ok(Built::new(store.into_table()))
@@ -119,14 +111,8 @@ impl Encode for Unfinished {
             blocks.iter().flat_map(move |&block| [distance, block as u64])
         });
         let (turns_alternate, schedule) = (u64::from(self.turns_alternate), Vec::from_iter(pairs));
-        out.write_all(&[
-            &self.layer,
-            &self.states,
-            &self.max_distance,
-            &turns_alternate,
-            &self.marks,
-            &schedule,
-        ])
+        let Self { layer, states, max_distance, marks, .. } = self;
+        out.write_all(&[layer, states, max_distance, &turns_alternate, marks, &schedule])
     }
 }
 
@@ -140,14 +126,9 @@ impl Decode for Unfinished {
             marks: from.read()?,
             schedule: BTreeMap::new(),
         };
-        work.add_to_schedule(
-            from.read::<Vec<u64>>()?
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[distance, block]| (distance, block as usize))
-                .collect(),
-        );
+        for &[distance, block] in from.read::<Vec<u64>>()?.as_chunks().0 {
+            work.schedule.entry(distance).or_default().push(block as usize);
+        }
         Ok(work)
     }
 }
@@ -171,14 +152,8 @@ fn first_pass(
     })?;
     let states = tasks.iter().map(|task| task.states).sum();
     let turns_alternate = tasks.iter().all(|task| task.turns_alternate);
-    let mut work = Unfinished {
-        layer,
-        states,
-        max_distance,
-        turns_alternate,
-        schedule: BTreeMap::new(),
-        marks,
-    };
+    let schedule = BTreeMap::new();
+    let mut work = Unfinished { layer, states, max_distance, turns_alternate, schedule, marks };
     tasks.into_iter().for_each(|task| work.add_to_schedule(task.schedule));
     Ok(work)
 }

@@ -50,11 +50,8 @@ pub fn explore(
         if states.len() as u64 > max_states {
             return Err(Halt::NotApplicable(Unsuited::OverBudget));
         } else if found.cycles != Cycles::Assumed && (is_wide || is_narrow) {
-            return Err(Halt::NotApplicable(if is_wide {
-                Unsuited::Wide
-            } else {
-                Unsuited::Narrow
-            }));
+            let why = if is_wide { Unsuited::Wide } else { Unsuited::Narrow };
+            return Err(Halt::NotApplicable(why));
         }
         // Tasks end on multiples of their size, so that none spans two blocks.
         let tasks =
@@ -143,18 +140,16 @@ impl<'a> Found<'a> {
     /// Makes a block of each list.
     fn pack(&mut self, lists: Vec<Vec<Draft>>) -> Result<(), Error> {
         let (monitor, objective) = (&*self.job.monitor, self.job.rules().objective());
-        let packed = self.job.workers.map(
-            lists.into_iter().zip(self.blocks.len()..),
-            &|(list, number)| {
-                let mut draft = Draft::default();
-                list.into_iter().for_each(|part| draft.append(part));
-                draft.has_rewards = draft.rewards.iter().any(|&reward| reward != 0);
-                let lowest = self.is_topological.then(|| lowest_child(&draft, number)).flatten();
-                let entries =
-                    draft.first_entries(objective, self.cycles == Cycles::Assumed, monitor)?;
-                Ok((Box::new(Block::new(draft.finish(entries, monitor)?, self.cache)), lowest))
-            },
-        )?;
+        let numbered = lists.into_iter().zip(self.blocks.len()..);
+        let packed = self.job.workers.map(numbered, &|(list, number)| {
+            let mut draft = Draft::default();
+            list.into_iter().for_each(|part| draft.append(part));
+            draft.has_rewards = draft.rewards.iter().any(|&reward| reward != 0);
+            let lowest = self.is_topological.then(|| lowest_child(&draft, number)).flatten();
+            let entries =
+                draft.first_entries(objective, self.cycles == Cycles::Assumed, monitor)?;
+            Ok((Box::new(Block::new(draft.finish(entries, monitor)?, self.cache)), lowest))
+        })?;
         for (block, lowest) in packed {
             self.is_topological &= lowest.is_some();
             self.lowest_children.extend(lowest);

@@ -70,9 +70,8 @@ impl<G: Game> States for NumberedStates<G> {
         if const { Rules::<G>::REVERSIBLE } {
             for &number in numbers {
                 for step in rules.unmoves(&self.numbering.state(rules, number)) {
-                    found.extend(
-                        self.numbering.find(rules, &rules.canonical(step.state)).map(u64::from),
-                    );
+                    let parent = self.numbering.find(rules, &rules.canonical(step.state));
+                    found.extend(parent.map(u64::from));
                 }
             }
         }

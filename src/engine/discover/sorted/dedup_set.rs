@@ -47,11 +47,7 @@ impl Bucket {
     fn take(&mut self, spare: u32) -> Vec<u64> {
         match std::mem::replace(self, Self::Plain(Vec::new())) {
             Self::Plain(keys) => keys,
-            Self::Packed(packed) => {
-                let mut keys = Vec::new();
-                packed.read(0..packed.len(), spare, &mut keys);
-                keys
-            }
+            Self::Packed(packed) => packed.to_keys(spare),
         }
     }
 }

@@ -108,19 +108,12 @@ impl<'a> Frontier<'a> {
     /// Every process lists all roots, and keeps its own.
     pub fn add_roots(&mut self) -> Result<(), Error> {
         let Setup { job, kernels, partition, .. } = self.setup;
-        kernels.roots(job, partition.keys.scrambler, &mut |found| {
+        kernels.roots(job, partition.keys, &mut |found| {
             for (layer, keys) in found {
-                let (own, buffer) =
-                    (partition.split_own(layer, keys).0, self.pending.buffers.take());
-                self.push(
-                    layer,
-                    Run::new(
-                        &own,
-                        partition.keys.words(),
-                        self.pending.run_bits(own.len()),
-                        buffer,
-                    ),
-                );
+                let (own, _) = partition.split_own(layer, keys);
+                let (bits, buffer) =
+                    (self.pending.run_bits(own.len()), self.pending.buffers.take());
+                self.push(layer, Run::new(&own, partition.keys.words(), bits, buffer));
             }
             self.pending.merge()
         })
@@ -224,11 +217,8 @@ impl<'a> Frontier<'a> {
             } else if let Some((snapshot, finished)) =
                 snapshot.filter(|(own, _)| sorted.is_none() && own.is_due())
             {
-                snapshot.save(&[
-                    &finished,
-                    &self.lowest,
-                    &&Vec::from_iter(&self.pending.hashed)[..],
-                ])?;
+                let layers = Vec::from_iter(&self.pending.hashed);
+                snapshot.save(&[&finished, &self.lowest, &&layers[..]])?;
             }
         }
         self.exchange.receive()?;

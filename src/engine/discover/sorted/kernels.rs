@@ -19,18 +19,19 @@ use crate::value::Best;
 /// Keys or probes, with the layer that they belong to. No list is empty.
 pub type ByLayer = Vec<(usize, Vec<u64>)>;
 
+/// Some states with their inner moves, and the probes of their exits.
+pub type Drafted = (Draft, ByLayer);
+
+/// Takes the keys of some roots.
+pub type VisitRoots<'a> = dyn FnMut(ByLayer) -> Result<(), Error> + 'a;
+
 /// Roots are handed over this many at a time.
 const ROOTS: usize = 1 << 19;
 
 /// The only code of sorted layers that is compiled for each game. A `buffer` is memory to reuse.
 pub trait Kernels: Sync {
     /// Passes the keys of the job's roots to `visit`, some at a time.
-    fn roots(
-        &self,
-        job: &AnyJob,
-        scrambler: Scrambler,
-        visit: &mut dyn FnMut(ByLayer) -> Result<(), Error>,
-    ) -> Result<(), Error>;
+    fn roots(&self, job: &AnyJob, keys: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error>;
 
     /// The keys of the children of `parents`.
     fn children(
@@ -52,28 +53,24 @@ pub trait Kernels: Sync {
         wanted: Wanted,
         skips_won: bool,
         monitor: &Monitor,
-    ) -> Result<(Draft, ByLayer), Error>;
+    ) -> Result<Drafted, Error>;
 
     /// The keys that the unmoves of `children` lead to, within their layer.
     fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64>;
 }
 
 impl<G: Game> Kernels for Rules<'_, G> {
-    fn roots(
-        &self,
-        job: &AnyJob,
-        scrambler: Scrambler,
-        visit: &mut dyn FnMut(ByLayer) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    fn roots(&self, job: &AnyJob, keys: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error> {
         if const { !Self::ENCODED } {
             return Ok(());
         }
+        let scrambler = keys.scrambler;
         let (mut buckets, mut count) = (LayerBuckets::new(1, 0, Vec::new()), 0);
         for root in job.roots::<G>() {
-            let keys = buckets.of(self.layer(&root));
-            if !scrambler.push_key(*self, &root, keys) {
+            let list = buckets.of(self.layer(&root));
+            if !scrambler.push_key(*self, &root, list) {
                 return Err(self.too_wide(root));
-            } else if scrambler.state(*self, &keys[keys.len() - scrambler.words..]) != root {
+            } else if scrambler.state(*self, &list[list.len() - scrambler.words..]) != root {
                 return Err(self.erased().undecodable(&AnyState::new(root)));
             }
             count += 1;
@@ -107,16 +104,15 @@ impl<G: Game> Kernels for Rules<'_, G> {
         wanted: Wanted,
         skips_won: bool,
         monitor: &Monitor,
-    ) -> Result<(Draft, ByLayer), Error> {
+    ) -> Result<Drafted, Error> {
         moves(self.game, self.symmetry, keys, layer, parents, wanted, skips_won, monitor)
     }
 
     fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64> {
         let (keys, mut found) = (keys.of::<G>(), Vec::new());
         if const { Self::REVERSIBLE } {
-            for state in
-                children.chunks_exact(keys.words()).filter_map(|key| keys.state(*self, layer, key))
-            {
+            for key in children.chunks_exact(keys.words()) {
+                let Some(state) = keys.state(*self, layer, key) else { continue };
                 for step in self.unmoves(&state) {
                     let before = found.len();
                     if self.layer(&step.state) == layer

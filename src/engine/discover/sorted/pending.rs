@@ -80,10 +80,8 @@ impl<'a> Pending<'a> {
         }
         for (layer, runs) in unmerged {
             for run in runs {
-                self.push(
-                    layer,
-                    Run::new(&run.words, self.scrambler.words, BUCKET_BITS, Vec::new()),
-                );
+                let run = Run::new(&run.words, self.scrambler.words, BUCKET_BITS, Vec::new());
+                self.push(layer, run);
             }
         }
         Ok(())

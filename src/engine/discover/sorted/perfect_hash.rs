@@ -159,10 +159,8 @@ impl PerfectHash {
         let (kind, monitor, is_large) =
             (job.rules().info.kind, &*job.monitor, self.parts.len() > 256);
         drop(self.pilots);
-        let parts = job.workers.map(self.parts.into_iter().zip(self.firsts), &|(
-            Part { ranks, mut entries },
-            first,
-        )| {
+        let parts = self.parts.into_iter().zip(self.firsts);
+        let parts = job.workers.map(parts, &|(Part { ranks, mut entries }, first)| {
             for (rank, cell) in ranks.into_iter().zip(first as usize..) {
                 entries.copy(kind, rank.into(), &solved, cell, monitor)?;
             }

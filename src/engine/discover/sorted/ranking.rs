@@ -11,15 +11,14 @@ use super::probes;
 use super::probes::{Miss, label_len};
 use super::setup::Setup;
 use super::shard::{ABSENT, Shard, Shards};
-use crate::engine::Cycles;
-use crate::engine::discover::ranking::{Ranking, Task, Visit, Wanted};
+use crate::engine::discover::ranking::{Ranking, Task, Visit, Want, Wanted};
 use crate::engine::exchange::{Exchange, Message, Outboxes};
 use crate::engine::moves::bits::{BLOCK, Bits};
 use crate::engine::moves::draft::{Draft, Expansion};
 use crate::error::Error;
 use crate::game::AnyState;
 use crate::table::Entries;
-use crate::value::Valuation;
+use crate::value::{PayoffKind, Valuation};
 
 /// Tasks for one thread in one round.
 const TASKS: usize = 8;
@@ -60,10 +59,8 @@ impl<'a> ShardRanking<'a> {
         hash: Option<&'a PerfectHash>,
         exchange: &'a mut dyn Exchange,
     ) -> Result<Self, Error> {
-        let mut first_blocks = vec![0];
-        for blocks in
-            exchange.all_gather(hash.map_or(shard.cells, PerfectHash::len).div_ceil(BLOCK) as u64)?
-        {
+        let (cells, mut first_blocks) = (hash.map_or(shard.cells, PerfectHash::len), vec![0]);
+        for blocks in exchange.all_gather(cells.div_ceil(BLOCK) as u64)? {
             first_blocks.push(first_blocks[first_blocks.len() - 1] + blocks as usize);
         }
         Ok(Self { view: View { setup, shard, below, hash, first_blocks }, exchange })
@@ -72,7 +69,7 @@ impl<'a> ShardRanking<'a> {
     fn expand_together(
         &mut self,
         tasks: &[Task],
-        wanted: &(dyn Fn() -> Wanted + Sync),
+        want: &Want<'_>,
         visit: &Visit<'_>,
     ) -> Result<(), Error> {
         let (view, exchange, workers) =
@@ -85,14 +82,12 @@ impl<'a> ShardRanking<'a> {
         }
         exchange.send(Vec::new(), 0);
         for round in 0..rounds + LAG {
-            let started = workers.map(
-                tasks.iter().enumerate().skip(round * size).take(size),
-                &|(place, task)| {
-                    let (mut started, exits) = view.start(task, wanted())?;
-                    let queries = view.queries(&mut started, exits, 2 * place);
-                    Ok(((place, started), queries))
-                },
-            )?;
+            let some = tasks.iter().enumerate().skip(round * size).take(size);
+            let started = workers.map(some, &|(place, task)| {
+                let (mut started, exits) = view.start(task, want())?;
+                let queries = view.queries(&mut started, exits, 2 * place);
+                Ok(((place, started), queries))
+            })?;
             let (started, queries): (Vec<_>, Vec<_>) = started.into_iter().unzip();
             waiting.push_back(started);
             exchange.send(queries.into_iter().flatten().chain(own_replies).collect(), 0);
@@ -100,34 +95,13 @@ impl<'a> ShardRanking<'a> {
             let (replies, queries): (Vec<_>, Vec<_>) =
                 exchange.receive()?.0.into_iter().partition(|message| message.id % 2 == 1);
             own_replies = workers.map(queries, &|query| {
-                Ok(Message {
-                    words: view.reply(query.layer, &query.words),
-                    id: query.id + 1,
-                    ..query
-                })
+                let words = view.reply(query.layer, &query.words);
+                Ok(Message { words, id: query.id + 1, ..query })
             })?;
             let answered = if waiting.len() > LAG { waiting.pop_front() } else { None };
-            workers.map(answered.into_iter().flatten(), &|(place, mut started): (
-                usize,
-                Started,
-            )| {
-                let kept = std::mem::take(&mut started.kept);
-                for reply in replies.iter().filter(|reply| reply.id / 2 == place) {
-                    let kept = &kept[&reply.layer].0[reply.peer];
-                    if reply.layer == view.shard.layer {
-                        let cells = kept.iter().zip(&reply.words);
-                        cells.for_each(|(&at, &cell)| {
-                            started.draft.children[at as usize] = cell.wrapping_sub(1)
-                        });
-                    } else {
-                        view.back_up(
-                            &mut started,
-                            &reply.words,
-                            kept,
-                            label_len(view.setup.job.rules().info.kind),
-                        )?;
-                    }
-                }
+            workers.map(answered.into_iter().flatten(), &|(place, mut started)| {
+                let own = replies.iter().filter(|reply| reply.id / 2 == place);
+                view.take_replies(&mut started, own)?;
                 visit(place, view.finish(started)?)
             })?;
         }
@@ -148,19 +122,14 @@ impl Ranking for ShardRanking<'_> {
         self.exchange
     }
 
-    fn expand(
-        &mut self,
-        tasks: &[Task],
-        wanted: &(dyn Fn() -> Wanted + Sync),
-        visit: &Visit<'_>,
-    ) -> Result<(), Error> {
+    fn expand(&mut self, tasks: &[Task], want: &Want<'_>, visit: &Visit<'_>) -> Result<(), Error> {
         if self.exchange.processes() > 1 {
-            return self.expand_together(tasks, wanted, visit);
+            return self.expand_together(tasks, want, visit);
         }
         let (view, job) = (&self.view, self.view.setup.job);
-        let (kind, words) = (job.rules().info.kind, view.setup.partition.keys.words());
+        let (kind, words) = (view.kind(), view.setup.partition.keys.words());
         job.workers.map(tasks.iter().enumerate(), &|(place, task)| {
-            let (mut started, exits) = view.start(task, wanted())?;
+            let (mut started, exits) = view.start(task, want())?;
             for (lower, probes) in exits {
                 let len = words + label_len(kind);
                 let replies = probes::reply(kind, view.below.get(&lower), &probes, len);
@@ -182,6 +151,10 @@ impl Ranking for ShardRanking<'_> {
 }
 
 impl View<'_> {
+    fn kind(&self) -> PayoffKind {
+        self.setup.job.rules().info.kind
+    }
+
     fn keys_at(&self, cells: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
         match (self.hash, self.shard.key_set()) {
             (Some(hash), Some(set)) => hash.keys_at(set, cells, keys),
@@ -208,7 +181,7 @@ impl View<'_> {
 
     /// Makes the moves. Also gives the probes of the exits.
     fn start(&self, task: &Task, wanted: Wanted) -> Result<(Started, ByLayer), Error> {
-        let (Setup { job, kernels, partition, cycles, .. }, layer) = (self.setup, self.shard.layer);
+        let (Setup { job, kernels, partition, .. }, layer) = (self.setup, self.shard.layer);
         let mut keys = Vec::with_capacity(task.cells.count());
         match (&self.shard.keys, task.cells.count()) {
             (Some(set), count) if self.hash.is_none() && task.cells == Bits::first(count) => {
@@ -221,14 +194,7 @@ impl View<'_> {
                 let children = kernels.predecessors(partition.keys, layer, &keys);
                 (Draft { children, ..Draft::default() }, ByLayer::new())
             }
-            _ => kernels.moves(
-                partition.keys,
-                layer,
-                &keys,
-                wanted,
-                cycles == Cycles::Assumed,
-                &job.monitor,
-            )?,
+            _ => self.setup.moves(layer, &keys, wanted)?,
         };
         let valuations = (wanted.has_exits() && self.setup.has_score_distances())
             .then(|| draft.valuations(job.rules().objective()));
@@ -244,9 +210,7 @@ impl View<'_> {
             queries.extend(keys.into_messages(layer, id));
             started.kept.insert(layer, kept);
         };
-        exits.iter().for_each(|(lower, probes)| {
-            ask(*lower, probes, label_len(self.setup.job.rules().info.kind))
-        });
+        exits.iter().for_each(|(lower, probes)| ask(*lower, probes, label_len(self.kind())));
         if partition.keys.uses_index {
             // Any process can compute where an index is kept.
             for child in children {
@@ -268,12 +232,8 @@ impl View<'_> {
     fn reply(&self, layer: usize, keys: &[u64]) -> Vec<u64> {
         let partition = self.setup.partition;
         if layer != self.shard.layer {
-            return probes::reply(
-                self.setup.job.rules().info.kind,
-                self.below.get(&layer),
-                keys,
-                partition.keys.words(),
-            );
+            let shard = self.below.get(&layer);
+            return probes::reply(self.kind(), shard, keys, partition.keys.words());
         }
         let mut cells = keys.to_vec();
         self.find(&mut cells);
@@ -282,6 +242,26 @@ impl View<'_> {
             .iter_mut()
             .for_each(|cell| *cell = if *cell == ABSENT { 0 } else { first + *cell + 1 });
         cells
+    }
+
+    /// Takes in the replies to a task's queries.
+    fn take_replies<'a>(
+        &self,
+        started: &mut Started,
+        replies: impl Iterator<Item = &'a Message>,
+    ) -> Result<(), Error> {
+        let kept = std::mem::take(&mut started.kept);
+        for Message { peer, layer, words, .. } in replies {
+            let kept = &kept[layer].0[*peer];
+            if *layer == self.shard.layer {
+                for (&at, &cell) in kept.iter().zip(words) {
+                    started.draft.children[at as usize] = cell.wrapping_sub(1);
+                }
+            } else {
+                self.back_up(started, words, kept, label_len(self.kind()))?;
+            }
+        }
+        Ok(())
     }
 
     fn back_up(
@@ -311,10 +291,8 @@ impl View<'_> {
         }
     }
 
-    fn finish(
-        &self,
-        Started { keys, wanted, mut draft, valuations, .. }: Started,
-    ) -> Result<Expansion, Error> {
+    fn finish(&self, started: Started) -> Result<Expansion, Error> {
+        let Started { keys, wanted, mut draft, valuations, .. } = started;
         let (rules, monitor) = (self.setup.job.rules(), &*self.setup.job.monitor);
         if wanted == Wanted::Predecessors {
             // An unmove may lead to a state that play never reaches.

@@ -1,5 +1,9 @@
 //! Keys grouped by their leading bits: the first pass of a radix sort.
 
+use std::sync::Mutex;
+
+use crate::runtime::lock;
+
 /// Keys from one thread, grouped into a power of two of buckets, and unsorted within each.
 pub struct Run {
     pub words: Vec<u64>,
@@ -50,20 +54,19 @@ impl Run {
 
 /// Buffers that threads hand back, since memory that is used again costs no page faults.
 #[derive(Default)]
-pub struct BufferPool(std::sync::Mutex<Vec<Vec<u64>>>);
+pub struct BufferPool(Mutex<Vec<Vec<u64>>>);
 
 impl BufferPool {
     const MAX_BUFFERS: usize = 512;
 
     /// The buffer is not cleared.
     pub fn take(&self) -> Vec<u64> {
-        self.0.lock().ok().and_then(|mut buffers| buffers.pop()).unwrap_or_default()
+        lock(&self.0).pop().unwrap_or_default()
     }
 
     pub fn give(&self, buffer: Vec<u64>) {
-        if let Some(mut buffers) =
-            self.0.lock().ok().filter(|buffers| buffers.len() < Self::MAX_BUFFERS)
-        {
+        let mut buffers = lock(&self.0);
+        if buffers.len() < Self::MAX_BUFFERS {
             buffers.push(buffer);
         }
     }

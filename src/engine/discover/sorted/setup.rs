@@ -1,10 +1,12 @@
 //! What is fixed before sorted layers are solved.
 
-use super::kernels::Kernels;
+use super::kernels::{Drafted, Kernels};
 use super::partition::Partition;
 use crate::checkpoint::Piece;
 use crate::engine::AnyJob;
 use crate::engine::Cycles;
+use crate::engine::discover::ranking::Wanted;
+use crate::error::Error;
 
 /// A solve, as every process sees it.
 #[derive(Clone, Copy)]
@@ -21,6 +23,12 @@ pub struct Setup<'a> {
 }
 
 impl Setup<'_> {
+    /// See [`Kernels::moves`].
+    pub fn moves(&self, layer: usize, keys: &[u64], wanted: Wanted) -> Result<Drafted, Error> {
+        let skips_won = self.cycles == Cycles::Assumed;
+        self.kernels.moves(self.partition.keys, layer, keys, wanted, skips_won, &self.job.monitor)
+    }
+
     /// Whether scores carry distances, as they do in a game with cycles.
     pub fn has_score_distances(&self) -> bool {
         self.cycles == Cycles::Assumed && !self.job.rules().has_outcomes()

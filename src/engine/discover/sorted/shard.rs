@@ -29,28 +29,13 @@ pub struct Shard {
 
 impl Shard {
     pub fn of_keys(partition: Partition, layer: usize, keys: SortedKeys) -> Self {
-        Self {
-            partition,
-            layer,
-            cells: keys.len(),
-            keys: Some(keys),
-            bitmap: None,
-            entries: Entries::default(),
-            states: 0,
-        }
+        Self { cells: keys.len(), keys: Some(keys), ..Self::of_index(partition, layer, 0) }
     }
 
     pub fn of_index(partition: Partition, layer: usize, size: usize) -> Self {
         let cells = size.div_ceil(STRIPE * partition.processes) * STRIPE;
-        Self {
-            partition,
-            layer,
-            keys: None,
-            bitmap: None,
-            cells,
-            entries: Entries::default(),
-            states: 0,
-        }
+        let entries = Entries::default();
+        Self { partition, layer, keys: None, bitmap: None, cells, entries, states: 0 }
     }
 
     pub fn key_set(&self) -> Option<&KeySet> {
@@ -102,11 +87,8 @@ impl Shard {
                     }
                 }
             }
-            cells.extend(
-                ranks[..batch.len() / len]
-                    .iter()
-                    .map(|&rank| if rank == u32::MAX { ABSENT } else { rank.into() }),
-            );
+            let cell = |&rank: &u32| if rank == u32::MAX { ABSENT } else { rank.into() };
+            cells.extend(ranks[..batch.len() / len].iter().map(cell));
         }
     }
 }

@@ -119,12 +119,8 @@ impl Visited {
         })?;
         let chunks = Vec::from_iter(sorted.into_iter().flatten());
         // A small set has fewer buckets than this one.
-        KeySet::new(
-            scrambler,
-            if len < MIN_TASK { vec![chunks.concat()] } else { chunks },
-            monitor,
-            workers,
-        )
+        let chunks = if len < MIN_TASK { vec![chunks.concat()] } else { chunks };
+        KeySet::new(scrambler, chunks, monitor, workers)
     }
 }
 
@@ -250,10 +246,8 @@ impl Bucket {
         let (offset, tails) =
             (slots.as_ptr().align_offset(64) % GROUP, monitor.zeros(slots.len() * (words - 1))?);
         let queue = std::mem::take(&mut self.queue);
-        let old = std::mem::replace(
-            self,
-            Self { slots, offset, groups, tails, queue, cursor: 0, ..*self },
-        );
+        let larger = Self { slots, offset, groups, tails, queue, cursor: 0, ..*self };
+        let old = std::mem::replace(self, larger);
         // Counting each group's slots apart is quicker than reading those that have just been written.
         let mut used = vec![0_u8; groups + 1];
         for (place, &slot) in old.slots.iter().enumerate().filter(|(_, slot)| **slot != 0) {
@@ -290,15 +284,11 @@ impl Bucket {
     fn into_sorted(self, number: usize, words: usize) -> Vec<u64> {
         if words > 1 {
             let used = self.slots.iter().enumerate().filter(|(_, slot)| **slot != 0);
-            let mut keys = Vec::from_iter(
-                used.map(|(at, &slot)| (head_of(slot, number), self.tail(at, words))),
-            );
+            let key = |(at, &slot)| (head_of(slot, number), self.tail(at, words));
+            let mut keys = Vec::from_iter(used.map(key));
             keys.sort_unstable();
-            return keys
-                .iter()
-                .flat_map(|(head, tail)| [head].into_iter().chain(*tail))
-                .copied()
-                .collect();
+            let all = keys.iter().flat_map(|(head, tail)| [head].into_iter().chain(*tail));
+            return all.copied().collect();
         }
         let (mut keys, mut len) = (self.slots, 0);
         for at in 0..keys.len() {
