@@ -7,9 +7,7 @@
 
 use crate::checkpoint::{Encode, Piece, Snapshot};
 use crate::collections::Interner;
-use crate::engine::AnyJob;
-use crate::engine::{Attempt, Halt};
-use crate::engine::{Built, Unsuited};
+use crate::engine::{AnyJob, Attempt, Built, Halt, Unsuited};
 use crate::error::Error;
 use crate::game::{AnyState, Game, Rules};
 use crate::runtime::Monitor;

@@ -4,8 +4,7 @@ use dashu_ratio::RBig;
 use hashbrown::HashMap;
 
 use super::arena::Arena;
-use super::components;
-use super::components::Solver;
+use super::components::{self, Solver};
 use super::cycles::Cycles;
 use super::graph::{Fault, Graph, refusal};
 use super::numbers::{Budget, Number, rounded_up};

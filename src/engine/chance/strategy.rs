@@ -4,8 +4,7 @@
 //! Cost: one Markov chain for each improvement, of which there are usually few.
 
 use super::arena::{Arena, Attractor, EndComponents, Owner, Pull};
-use super::elimination;
-use super::elimination::{Equation, Solution};
+use super::elimination::{self, Equation, Solution};
 use super::graph::Fault;
 use super::numbers::{Budget, Number};
 

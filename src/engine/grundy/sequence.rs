@@ -3,8 +3,7 @@
 //! Source: Guy and Smith, "The G-values of various games" (1956).
 //! Cost: linear in the heaps, or quadratic if a move may break a heap, until a period is proven.
 
-use super::period;
-use super::period::Period;
+use super::period::{self, Period};
 use crate::error::{Error, Stop};
 use crate::game::Removal;
 use crate::runtime::Monitor;

@@ -7,8 +7,6 @@ use std::sync::OnceLock;
 
 use super::stored;
 use crate::checkpoint::{List, Snapshot};
-use crate::engine::AnyJob;
-use crate::engine::Cycles;
 use crate::engine::cyclic::layer::Layer;
 use crate::engine::cyclic::passes;
 use crate::engine::cyclic::status::Status;
@@ -16,6 +14,7 @@ use crate::engine::discover::ranking::{Ranking, Task, Wanted};
 use crate::engine::moves::bits::{BLOCK, Bits};
 use crate::engine::moves::block::{Block, Rewards};
 use crate::engine::moves::cache::MoveCache;
+use crate::engine::{AnyJob, Cycles};
 use crate::error::Error;
 use crate::runtime::{chunks, memory};
 use crate::table::{Entries, mark, unzigzag};

@@ -9,11 +9,9 @@
 //! A pass downwards finds the states, unless the game's own index lists them. A pass upwards then solves the
 //! layers, looking children up in batches.
 
-use super::layer;
-use super::layer::Question;
+use super::layer::{self, Question};
 use crate::checkpoint::{Piece, SavedKeys, Snapshot};
 use crate::collections::{KeySet, Scrambler, SortedKeys};
-use crate::engine::Cycles;
 use crate::engine::discover::ranking::{Ranking, Wanted};
 use crate::engine::discover::sorted::frontier::{Frontier, Refusals};
 use crate::engine::discover::sorted::perfect_hash::PerfectHash;
@@ -22,7 +20,7 @@ use crate::engine::discover::sorted::setup::Setup;
 use crate::engine::discover::sorted::shard::{Shard, Shards};
 use crate::engine::exchange::Exchange;
 use crate::engine::moves::cache::MoveCache;
-use crate::engine::{AnyJob, Halt};
+use crate::engine::{AnyJob, Cycles, Halt};
 use crate::error::Error;
 use crate::table::{Entries, FinishedEntries};
 

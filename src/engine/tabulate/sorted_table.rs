@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use super::sorted;
-use super::sorted::{SolvedShards, reload_keys};
+use super::sorted::{self, SolvedShards, reload_keys};
 use crate::collections::{BlockCache, Scrambler, SortedKeys};
-use crate::engine::Cycles;
 use crate::engine::discover::sorted::kernels::Kernels;
 use crate::engine::discover::sorted::key_map::KeyMap;
 use crate::engine::discover::sorted::partition::Partition;
 use crate::engine::discover::sorted::setup::Setup;
 use crate::engine::exchange::Loopback;
 use crate::engine::layer_store::single;
-use crate::engine::{AnyJob, Attempt, Built};
+use crate::engine::{AnyJob, Attempt, Built, Cycles};
 use crate::table::{AnyTable, DenseRuns, DenseTable, FinishedEntries, SortedTable};
 
 pub fn solve(

@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use crate::engine::Halt;
-use crate::engine::Unsuited;
+use crate::engine::{Halt, Unsuited};
 use crate::game::{Game, Rules};
 use crate::runtime::cpu::tuned;
 use crate::value::{self, Best, Cell as _, NO_PATH, Points, Sealed};

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use bytemuck::cast_slice;
 
 use super::dimensions::{Dimensions, NARROW};
-use super::kernels;
-use super::kernels::{Below, Cell, Layout, Tally, load, store};
+use super::kernels::{self, Below, Cell, Layout, Tally, load, store};
 use super::tiles;
 use crate::engine::{AnyJob, Halt};
 use crate::error::Error;

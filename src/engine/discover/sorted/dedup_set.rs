@@ -8,8 +8,7 @@
 
 use std::sync::Mutex;
 
-use super::bitmap_sort;
-use super::bitmap_sort::BitmapSort;
+use super::bitmap_sort::{self, BitmapSort};
 use super::run::{Run, bucket_of};
 use crate::collections::{Differences, KeySet, LOW_BITS, PackedKeys, Scrambler, SortedKeys};
 use crate::error::{Error, Stop};

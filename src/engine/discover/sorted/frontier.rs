@@ -8,9 +8,8 @@ use super::setup::Setup;
 use super::visited::BUCKETS;
 use crate::checkpoint::{List, Snapshot};
 use crate::collections::SortedKeys;
-use crate::engine::Halt;
-use crate::engine::Unsuited;
 use crate::engine::exchange::{Exchange, Message};
+use crate::engine::{Halt, Unsuited};
 use crate::error::Error;
 
 /// The fewest sorted states for one thread at a time.

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::kernels::ByLayer;
 use super::perfect_hash::PerfectHash;
-use super::probes;
-use super::probes::{Miss, label_len};
+use super::probes::{self, Miss, label_len};
 use super::setup::Setup;
 use super::shard::{ABSENT, Shard, Shards};
 use crate::engine::discover::ranking::{Ranking, Task, Visit, Want, Wanted};

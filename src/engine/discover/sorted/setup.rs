@@ -3,9 +3,8 @@
 use super::kernels::{Drafted, Kernels};
 use super::partition::Partition;
 use crate::checkpoint::Piece;
-use crate::engine::AnyJob;
-use crate::engine::Cycles;
 use crate::engine::discover::ranking::Wanted;
+use crate::engine::{AnyJob, Cycles};
 use crate::error::Error;
 
 /// A solve, as every process sees it.

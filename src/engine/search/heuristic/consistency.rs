@@ -1,8 +1,7 @@
 //! Whether pattern databases are consistent bounds, as the contract of `Abstracted` requires.
 
 use super::builder::AnyDatabases;
-use super::cost;
-use super::cost::is_dead;
+use super::cost::{self, is_dead};
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};

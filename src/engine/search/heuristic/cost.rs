@@ -3,8 +3,7 @@
 //! With outcomes each move costs 1, and only a win counts as an end. A state has the cost `g` of the line to it,
 //! a lower bound `h` on the cost of the rest, and their sum `f`.
 
-use crate::engine::Halt;
-use crate::engine::Unsuited;
+use crate::engine::{Halt, Unsuited};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::value::{AnyEntry, PayoffKind, Points, WIN};

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cost::{Cost, Rest};
-use crate::engine::Halt;
-use crate::engine::Unsuited;
+use crate::engine::{Halt, Unsuited};
 use crate::runtime::Monitor;
 
 #[derive(Clone, Copy)]

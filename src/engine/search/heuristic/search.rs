@@ -16,8 +16,7 @@ use super::databases::{Guide, databases_of};
 use super::frontier::Frontier;
 use super::ida_star::{Iterated, Iteration, Searcher, Tally};
 use super::thresholds::Thresholds;
-use crate::engine::Unsuited;
-use crate::engine::{AnyJob, Halt};
+use crate::engine::{AnyJob, Halt, Unsuited};
 use crate::game::{AnyState, Game};
 
 /// What has been proven of a state's cost so far.

@@ -1,7 +1,6 @@
 //! The costs that pattern databases hold, and the bound that they give together.
 
-use super::cost;
-use super::cost::{DEAD, MAX_COST, UNBOUNDED, is_dead};
+use super::cost::{self, DEAD, MAX_COST, UNBOUNDED, is_dead};
 use crate::collections::Packed;
 use crate::engine::AnyJob;
 use crate::error::Error;
