@@ -3,6 +3,7 @@
 use super::bits::Bits;
 use super::rows::Moves;
 use crate::collections::Packed;
+use crate::engine::{AnyJob, Cycles};
 use crate::error::Error;
 use crate::runtime::Monitor;
 use crate::runtime::cpu::tuned;
@@ -109,16 +110,12 @@ impl Draft {
         pack(kind, &self.best, monitor)
     }
 
-    /// The same before any exit has been looked up, and with distances for scores if the game `has_cycles`.
-    pub fn first_entries(
-        &self,
-        objective: Objective,
-        has_cycles: bool,
-        monitor: &Monitor,
-    ) -> Result<Entries, Error> {
-        match has_cycles && !objective.kind.is_outcome() {
-            true => Entries::of_valuations(objective, &self.valuations(objective), monitor),
-            false => self.entries(objective.kind, monitor),
+    /// The same before any exit has been looked up, and with distances for scores if cycles are assumed.
+    pub fn first_entries(&self, job: &AnyJob, cycles: Cycles) -> Result<Entries, Error> {
+        let objective = job.rules().objective();
+        match cycles == Cycles::Assumed && !objective.kind.is_outcome() {
+            true => Entries::of_valuations(objective, &self.valuations(objective), &job.monitor),
+            false => self.entries(objective.kind, &job.monitor),
         }
     }
 

@@ -255,8 +255,7 @@ fn solve_layer(
     let Setup { job, partition, cycles, is_cluster, .. } = setup;
     let payoffs = |keys: &[u64]| {
         let (draft, _) = setup.moves(shard.layer, keys, Wanted::Payoffs)?;
-        let (objective, has_cycles) = (job.rules().objective(), cycles == Cycles::Assumed);
-        Ok((draft.first_entries(objective, has_cycles, &job.monitor)?, draft.roles))
+        Ok((draft.first_entries(job, cycles)?, draft.roles))
     };
     let hash = match shard.key_set().filter(|_| has_inner_moves) {
         Some(keys) => PerfectHash::new(keys, partition.keys.words(), &payoffs, job)?,

@@ -139,15 +139,14 @@ impl<'a> Found<'a> {
 
     /// Makes a block of each list.
     fn pack(&mut self, lists: Vec<Vec<Draft>>) -> Result<(), Error> {
-        let (monitor, objective) = (&*self.job.monitor, self.job.rules().objective());
+        let monitor = &*self.job.monitor;
         let numbered = lists.into_iter().zip(self.blocks.len()..);
         let packed = self.job.workers.map(numbered, &|(list, number)| {
             let mut draft = Draft::default();
             list.into_iter().for_each(|part| draft.append(part));
             draft.has_rewards = draft.rewards.iter().any(|&reward| reward != 0);
             let lowest = self.is_topological.then(|| lowest_child(&draft, number)).flatten();
-            let entries =
-                draft.first_entries(objective, self.cycles == Cycles::Assumed, monitor)?;
+            let entries = draft.first_entries(self.job, self.cycles)?;
             Ok((Box::new(Block::new(draft.finish(entries, monitor)?, self.cache)), lowest))
         })?;
         for (block, lowest) in packed {

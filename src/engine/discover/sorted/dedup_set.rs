@@ -11,8 +11,9 @@ use std::sync::Mutex;
 use super::bitmap_sort::{self, BitmapSort};
 use super::run::{Run, bucket_of};
 use crate::collections::{Differences, KeySet, LOW_BITS, PackedKeys, Scrambler, SortedKeys};
+use crate::engine::AnyJob;
 use crate::error::{Error, Stop};
-use crate::runtime::{Monitor, Workers, lock};
+use crate::runtime::lock;
 
 /// Keys are dense if a merge has one for this many possible keys.
 const DENSE: usize = 2048;
@@ -69,8 +70,8 @@ impl DedupSet {
         self.buckets.into_iter().map(move |mut bucket| bucket.take(self.scrambler.spare))
     }
 
-    pub fn into_keys(self, monitor: &Monitor, workers: &Workers) -> Result<SortedKeys, Error> {
-        let scrambler = self.scrambler;
+    pub fn into_keys(self, job: &AnyJob) -> Result<SortedKeys, Error> {
+        let (scrambler, monitor, workers) = (self.scrambler, &*job.monitor, &*job.workers);
         if self.buckets.iter().all(|bucket| matches!(bucket, Bucket::Plain(_))) {
             let buckets = self.into_buckets().collect();
             return KeySet::new(scrambler, buckets, monitor, workers).map(SortedKeys::Set);
@@ -90,8 +91,7 @@ impl DedupSet {
         &mut self,
         runs: &[Run],
         idle: &Mutex<Vec<Buffers>>,
-        monitor: &Monitor,
-        workers: &Workers,
+        job: &AnyJob,
     ) -> Result<(), Error> {
         let (scrambler @ Scrambler { words, spare, .. }, count) =
             (self.scrambler, runs.first().map_or(1, Run::buckets));
@@ -106,7 +106,7 @@ impl DedupSet {
             && (15..=bitmap_sort::MAX_BITS).contains(&unshared)
             && all.sum::<usize>() * DENSE >= count << unshared;
         let groups = self.buckets.chunks_mut(splits * GROUP).enumerate();
-        workers.map(groups, &|(group, buckets)| {
+        job.workers.map(groups, &|(group, buckets)| {
             let mut buffers = lock(idle).pop().unwrap_or_default();
             let Buffers { keys, scratch, digits, bitmap } = &mut buffers;
             for (number, buckets) in (group * GROUP..).zip(buckets.chunks_mut(splits)) {
@@ -131,7 +131,7 @@ impl DedupSet {
                     };
                 }
                 let after: usize = buckets.iter().map(Bucket::words).sum();
-                monitor.found(((after - before) / words) as u64)?;
+                job.monitor.found(((after - before) / words) as u64)?;
             }
             lock(idle).push(buffers);
             Ok(())

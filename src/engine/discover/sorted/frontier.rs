@@ -275,11 +275,9 @@ fn children(
     bits: u32,
     buffers: &BufferPool,
 ) -> Result<Children, Error> {
-    let (scrambler, words) = (setup.partition.keys.scrambler, setup.partition.keys.words());
+    let words = setup.partition.keys.words();
     let mut found = Children { parents: parents.len() / words, ..Children::default() };
-    for (lower, keys) in
-        setup.kernels.children(scrambler, layer, &parents, buffers.take(), &setup.job.monitor)?
-    {
+    for (lower, keys) in setup.kernels.children(setup.batch(layer, &parents), buffers.take())? {
         found.moves += keys.len() / words;
         let (own, outboxes) = setup.partition.split_own(lower, keys);
         found.runs.push((lower, Run::new(&own, words, bits, std::mem::take(&mut parents))));

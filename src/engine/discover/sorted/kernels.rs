@@ -28,43 +28,37 @@ pub type VisitRoots<'a> = dyn FnMut(ByLayer) -> Result<(), Error> + 'a;
 /// Roots are handed over this many at a time.
 const ROOTS: usize = 1 << 19;
 
+/// Some states of one layer, by their keys.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub map: KeyMap,
+    pub layer: usize,
+    pub keys: &'a [u64],
+    pub monitor: &'a Monitor,
+}
+
 /// The only code of sorted layers that is compiled for each game. A `buffer` is memory to reuse.
 pub trait Kernels: Sync {
     /// Passes the keys of the job's roots to `visit`, some at a time.
-    fn roots(&self, job: &AnyJob, keys: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error>;
+    fn roots(&self, job: &AnyJob, map: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error>;
 
     /// The keys of the children of `parents`.
-    fn children(
-        &self,
-        scrambler: Scrambler,
-        layer: usize,
-        parents: &[u64],
-        buffer: Vec<u64>,
-        monitor: &Monitor,
-    ) -> Result<ByLayer, Error>;
+    fn children(&self, parents: Batch<'_>, buffer: Vec<u64>) -> Result<ByLayer, Error>;
 
     /// The inner moves of `parents`, and the probes of their exits. An exit that ends the game may instead go
     /// straight into the draft. With `skips_won`, a state that wins at once has no inner moves.
-    fn moves(
-        &self,
-        keys: KeyMap,
-        layer: usize,
-        parents: &[u64],
-        wanted: Wanted,
-        skips_won: bool,
-        monitor: &Monitor,
-    ) -> Result<Drafted, Error>;
+    fn moves(&self, parents: Batch<'_>, wanted: Wanted, skips_won: bool) -> Result<Drafted, Error>;
 
     /// The keys that the unmoves of `children` lead to, within their layer.
     fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64>;
 }
 
 impl<G: Game> Kernels for Rules<'_, G> {
-    fn roots(&self, job: &AnyJob, keys: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error> {
+    fn roots(&self, job: &AnyJob, map: KeyMap, visit: &mut VisitRoots<'_>) -> Result<(), Error> {
         if const { !Self::ENCODED } {
             return Ok(());
         }
-        let scrambler = keys.scrambler;
+        let scrambler = map.scrambler;
         let (mut buckets, mut count) = (LayerBuckets::new(1, 0, Vec::new()), 0);
         for root in job.roots::<G>() {
             let list = buckets.of(self.layer(&root));
@@ -81,31 +75,18 @@ impl<G: Game> Kernels for Rules<'_, G> {
         visit(buckets.finish())
     }
 
-    fn children(
-        &self,
-        scrambler: Scrambler,
-        layer: usize,
-        parents: &[u64],
-        buffer: Vec<u64>,
-        monitor: &Monitor,
-    ) -> Result<ByLayer, Error> {
+    fn children(&self, parents: Batch<'_>, buffer: Vec<u64>) -> Result<ByLayer, Error> {
+        let Batch { map, layer, keys, monitor } = parents;
         if const { Self::ENCODED } {
-            children(self.game, self.symmetry, scrambler, layer, parents, buffer, monitor)
+            children(self.game, self.symmetry, map.scrambler, layer, keys, buffer, monitor)
         } else {
             Ok(Vec::new())
         }
     }
 
-    fn moves(
-        &self,
-        keys: KeyMap,
-        layer: usize,
-        parents: &[u64],
-        wanted: Wanted,
-        skips_won: bool,
-        monitor: &Monitor,
-    ) -> Result<Drafted, Error> {
-        moves(self.game, self.symmetry, keys, layer, parents, wanted, skips_won, monitor)
+    fn moves(&self, parents: Batch<'_>, wanted: Wanted, skips_won: bool) -> Result<Drafted, Error> {
+        let Batch { map, layer, keys, monitor } = parents;
+        moves(self.game, self.symmetry, map, layer, keys, wanted, skips_won, monitor)
     }
 
     fn predecessors(&self, keys: KeyMap, layer: usize, children: &[u64]) -> Vec<u64> {

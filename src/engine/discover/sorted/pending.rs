@@ -52,18 +52,18 @@ impl<'a> Pending<'a> {
 
     /// Takes in the runs that have been pushed, and counts the new states.
     pub fn merge(&mut self) -> Result<(), Error> {
-        let (monitor, workers) = (&*self.job.monitor, &*self.job.workers);
+        let job = self.job;
         for (layer, runs) in std::mem::take(&mut self.unmerged) {
             if self.is_hashed {
                 let visited = self.hashed.entry(layer).or_insert_with(Visited::new);
-                monitor.found(visited.insert(&runs, self.scrambler.words, monitor, workers)?)?;
+                job.monitor.found(visited.insert(&runs, self.scrambler.words, job)?)?;
             } else {
                 let set = self.sorted.entry(layer).or_insert_with(|| DedupSet::new(self.scrambler));
-                set.merge(&runs, &self.merge_buffers, monitor, workers)?;
+                set.merge(&runs, &self.merge_buffers, job)?;
             }
             runs.into_iter().for_each(|run| self.buffers.give(run.words));
         }
-        monitor.poll()
+        job.monitor.poll()
     }
 
     /// Moves all keys to hash tables, and with them those of the `present` layer, which was taken out.
@@ -92,17 +92,16 @@ impl<'a> Pending<'a> {
         let (words, visited) =
             (self.scrambler.words, self.hashed.entry(layer).or_insert_with(Visited::new));
         let run = Run::new(keys, words, BUCKET_BITS, Vec::new());
-        visited.insert(&[run], words, &self.job.monitor, &self.job.workers).map(drop)
+        visited.insert(&[run], words, self.job).map(drop)
     }
 
     /// Removes a layer.
     pub fn take(&mut self, layer: usize) -> Result<SortedKeys, Error> {
-        let (monitor, workers) = (&*self.job.monitor, &*self.job.workers);
         if let Some(visited) = self.hashed.remove(&layer) {
             self.buffers = BufferPool::default();
-            return visited.into_set(self.scrambler, monitor, workers).map(SortedKeys::Set);
+            return visited.into_set(self.scrambler, self.job).map(SortedKeys::Set);
         }
         let set = self.sorted.remove(&layer).unwrap_or_else(|| DedupSet::new(self.scrambler));
-        set.into_keys(monitor, workers)
+        set.into_keys(self.job)
     }
 }

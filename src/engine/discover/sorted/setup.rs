@@ -1,6 +1,6 @@
 //! What is fixed before sorted layers are solved.
 
-use super::kernels::{Drafted, Kernels};
+use super::kernels::{Batch, Drafted, Kernels};
 use super::partition::Partition;
 use crate::checkpoint::Piece;
 use crate::engine::discover::ranking::Wanted;
@@ -22,10 +22,13 @@ pub struct Setup<'a> {
 }
 
 impl Setup<'_> {
+    pub fn batch<'a>(&'a self, layer: usize, keys: &'a [u64]) -> Batch<'a> {
+        Batch { map: self.partition.keys, layer, keys, monitor: &self.job.monitor }
+    }
+
     /// See [`Kernels::moves`].
     pub fn moves(&self, layer: usize, keys: &[u64], wanted: Wanted) -> Result<Drafted, Error> {
-        let skips_won = self.cycles == Cycles::Assumed;
-        self.kernels.moves(self.partition.keys, layer, keys, wanted, skips_won, &self.job.monitor)
+        self.kernels.moves(self.batch(layer, keys), wanted, self.cycles == Cycles::Assumed)
     }
 
     /// Whether scores carry distances, as they do in a game with cycles.

@@ -14,9 +14,10 @@ use std::io;
 use super::run::Run;
 use crate::checkpoint::{Decode, Encode, List, Reader, Writer};
 use crate::collections::{KeySet, Scrambler};
+use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::runtime::cpu::{prefetch_far, tuned};
-use crate::runtime::{Monitor, Workers, memory};
+use crate::runtime::{Monitor, memory};
 
 /// The leading bits of a key choose its bucket. Runs must be grouped by as many.
 pub const BUCKET_BITS: u32 = 6;
@@ -71,25 +72,19 @@ impl Visited {
     }
 
     /// Adds keys of `words` words each. Gives the number of those that are new.
-    pub fn insert(
-        &mut self,
-        runs: &[Run],
-        words: usize,
-        monitor: &Monitor,
-        workers: &Workers,
-    ) -> Result<u64, Error> {
+    pub fn insert(&mut self, runs: &[Run], words: usize, job: &AnyJob) -> Result<u64, Error> {
         let (before, slots) = (self.len(), self.slots());
         let keys = runs.iter().map(|run| run.words.len()).sum();
-        workers.map(self.tasks(keys), &|(first, buckets)| {
+        job.workers.map(self.tasks(keys), &|(first, buckets)| {
             let mut keys = Vec::new();
             for (number, bucket) in (first..).zip(buckets) {
                 keys.clear();
                 runs.iter().for_each(|run| keys.extend(run.bucket(number)));
                 if !keys.is_empty() {
-                    insert_all(bucket, number, &keys, words, monitor)?;
+                    insert_all(bucket, number, &keys, words, &job.monitor)?;
                 }
             }
-            monitor.poll()
+            job.monitor.poll()
         })?;
         // The tables that were outgrown are freed once the set has grown by a further eighth or so.
         let step = |slots: usize| (slots as f64).log(1.125) as u32;
@@ -103,15 +98,10 @@ impl Visited {
         self.buckets.iter().map(|bucket| bucket.slots.len()).sum()
     }
 
-    pub fn into_set(
-        mut self,
-        scrambler: Scrambler,
-        monitor: &Monitor,
-        workers: &Workers,
-    ) -> Result<KeySet, Error> {
+    pub fn into_set(mut self, scrambler: Scrambler, job: &AnyJob) -> Result<KeySet, Error> {
         let len = self.len();
-        let sorted = workers.map(self.tasks(len), &|(first, buckets)| {
-            monitor.poll()?;
+        let sorted = job.workers.map(self.tasks(len), &|(first, buckets)| {
+            job.monitor.poll()?;
             let sorted = |(number, bucket)| {
                 Bucket::into_sorted(std::mem::take(bucket), number, scrambler.words)
             };
@@ -120,7 +110,7 @@ impl Visited {
         let chunks = Vec::from_iter(sorted.into_iter().flatten());
         // A small set has fewer buckets than this one.
         let chunks = if len < MIN_TASK { vec![chunks.concat()] } else { chunks };
-        KeySet::new(scrambler, chunks, monitor, workers)
+        KeySet::new(scrambler, chunks, &job.monitor, &job.workers)
     }
 }
 
