@@ -10,7 +10,7 @@ use super::cost::{Cost, Reached, Rest, Seen, is_dead};
 use super::databases::Guide;
 use super::open_list::OpenList;
 use crate::collections::{BATCH, Interner};
-use crate::engine::{AnyJob, Halt};
+use crate::engine::Halt;
 use crate::game::Game;
 use crate::runtime::cpu::{prefetch, tuned};
 
@@ -47,14 +47,10 @@ struct Children<G: Game> {
 const TASK: usize = 512;
 
 impl<G: Game> Graph<G> {
-    pub fn new(
-        job: &AnyJob,
-        guide: &Guide<'_, G>,
-        root: &G::State,
-        max_bytes: u64,
-    ) -> Result<Self, Halt> {
+    pub fn new(guide: &Guide<'_, G>, root: &G::State, max_bytes: u64) -> Result<Self, Halt> {
+        let monitor = &guide.job.monitor;
         // An array that doubles needs as much again, and IDA* needs a little too.
-        let spare = job.monitor.spare_memory();
+        let spare = monitor.spare_memory();
         let max_states = (max_bytes / (size_of::<G::State>() as u64 + 40)).min(1 << 31) as usize;
         let mut graph = Self {
             states: Interner::new(),
@@ -69,8 +65,8 @@ impl<G: Game> Graph<G> {
             is_full: max_states < 2,
         };
         let rest = guide.rules.rest(root, &mut graph.seen)?;
-        graph.states.intern(guide.rules.canonical(root.clone()), &job.monitor)?;
-        graph.list.relax(0, Cost::ZERO, rest, &job.monitor)?;
+        graph.states.intern(guide.rules.canonical(root.clone()), monitor)?;
+        graph.list.relax(0, Cost::ZERO, rest, monitor)?;
         Ok(graph)
     }
 
@@ -87,7 +83,6 @@ impl<G: Game> Graph<G> {
     /// Expands states until about `moves` have been made in all, or the search is over, or memory is full.
     pub fn grow(
         &mut self,
-        job: &AnyJob,
         guide: &Guide<'_, G>,
         moves: u64,
         breaks_ties: bool,
@@ -95,17 +90,13 @@ impl<G: Game> Graph<G> {
         while self.moves < moves && !self.is_full && self.list.least_f(breaks_ties).is_some() {
             // A state may have many moves, so a batch is only a small part of the graph.
             let batch = self.list.pop_batch(breaks_ties, 1 + self.list.nodes.len() / 64);
-            self.expand(job, guide, &batch)?;
+            self.expand(guide, &batch)?;
         }
         Ok(())
     }
 
-    pub fn expand(
-        &mut self,
-        job: &AnyJob,
-        guide: &Guide<'_, G>,
-        batch: &[u32],
-    ) -> Result<(), Halt> {
+    pub fn expand(&mut self, guide: &Guide<'_, G>, batch: &[u32]) -> Result<(), Halt> {
+        let job = guide.job;
         let parts = job.workers.map(batch.chunks(TASK), &|part| Ok(children(guide, self, part)))?;
         for part in parts {
             let Children { states, hashes: mut numbers, costs, seen, moves, mut transpositions } =

@@ -105,16 +105,18 @@ pub fn locate<G: Abstracted>(game: &G, databases: &dyn Any, state: &G::State, ce
     }
 }
 
-/// A game, with the pattern databases that have been built for it.
+/// A job's game, with the pattern databases that have been built for it.
 pub struct Guide<'a, G> {
+    pub job: &'a AnyJob,
     pub rules: Rules<'a, G>,
     databases: Option<(&'a (dyn Any + Send + Sync), &'a Sums)>,
 }
 
 impl<'a, G: Game> Guide<'a, G> {
-    pub fn new(rules: Rules<'a, G>, databases: Option<&'a dyn AnyDatabases>) -> Self {
+    pub fn new(job: &'a AnyJob, databases: Option<&'a dyn AnyDatabases>) -> Self {
         let built = databases.filter(|databases| databases.sums().len() > 0);
-        Self { rules, databases: built.map(|databases| (databases as _, databases.sums())) }
+        let databases = built.map(|databases| (databases as _, databases.sums()));
+        Self { job, rules: job.typed(), databases }
     }
 
     /// Raises the `h` of some states to what the databases give. Their cache misses overlap.

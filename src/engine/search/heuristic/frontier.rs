@@ -6,7 +6,7 @@
 use super::a_star::Graph;
 use super::cost::{Cost, DEAD, Reached};
 use super::databases::Guide;
-use crate::engine::{AnyJob, Halt};
+use crate::engine::Halt;
 use crate::game::Game;
 use crate::runtime::cpu::prefetch;
 
@@ -47,11 +47,7 @@ impl<'a, G: Game> Frontier<'a, G> {
     }
 
     /// The next open state or end whose `f` is within the limit.
-    pub fn next(
-        &mut self,
-        job: &AnyJob,
-        guide: &Guide<'_, G>,
-    ) -> Result<Option<Task<G::State>>, Halt> {
+    pub fn next(&mut self, guide: &Guide<'_, G>) -> Result<Option<Task<G::State>>, Halt> {
         while let Some((state, g, visit @ Visit { node: at, parent, place })) = self.waiting.pop() {
             let node = &mut self.graph.list.nodes[at as usize];
             let (rest, number) = (node.rest(), self.visits.len() as u32);
@@ -62,8 +58,8 @@ impl<'a, G: Game> Frontier<'a, G> {
                 continue;
             }
             node.is_visited = true;
-            job.monitor.poll_at(self.visits.len())?;
-            job.monitor.make_room(&mut self.visits, 1)?;
+            guide.job.monitor.poll_at(self.visits.len())?;
+            guide.job.monitor.make_room(&mut self.visits, 1)?;
             self.visits.push(visit);
             if rest.is_end || !(node.is_closed || self.extends && !self.graph.is_full) {
                 let (states, nodes) = (self.graph.states.states(), &self.graph.list.nodes);
@@ -71,7 +67,7 @@ impl<'a, G: Game> Frontier<'a, G> {
                 let parent = (number > 0).then(|| (states[before].clone(), nodes[before].g()));
                 return Ok(Some(Task { number, start: Reached { state, g, rest, place }, parent }));
             } else if !std::mem::replace(&mut node.is_closed, true) {
-                self.graph.expand(job, guide, &[at])?;
+                self.graph.expand(guide, &[at])?;
             }
             self.push_children(guide, &state, g, number)?;
         }

@@ -16,14 +16,13 @@ use hashbrown::DefaultHashBuilder;
 use super::cost::{Cost, DEAD, Reached, Seen};
 use super::databases::Guide;
 use super::frontier::{Frontier, Task};
-use crate::engine::{AnyJob, Halt, Unsuited};
+use crate::engine::{Halt, Unsuited};
 use crate::game::Game;
 use crate::runtime::cpu::{prefetch, tuned};
 use crate::runtime::lock;
 
 /// What the threads of an iteration have in common.
 pub(super) struct Iteration<'a, G: Game> {
-    pub job: &'a AnyJob,
     pub guide: &'a Guide<'a, G>,
     pub frontier: Mutex<Frontier<'a, G>>,
     pub limit: Cost,
@@ -66,7 +65,7 @@ struct Found {
 impl<G: Game> Iteration<'_, G> {
     /// Searches on a thread for each searcher, and adds what they have `seen`.
     pub fn run(&self, searchers: &[Mutex<Searcher<G>>], seen: &mut Seen) -> Result<Iterated, Halt> {
-        let ended = self.job.workers.map(searchers, &|searcher| {
+        let ended = self.guide.job.workers.map(searchers, &|searcher| {
             let mut searcher = lock(searcher);
             let ended = searcher.run(self).map(|()| (searcher.next_f, searcher.seen));
             self.tally.is_given_up.fetch_or(ended.is_err(), Relaxed);
@@ -173,14 +172,14 @@ impl<G: Game> Searcher<G> {
         (self.iteration, self.next_f) = (self.iteration.wrapping_add(1), DEAD);
         if self.table.len() != shared.table_len || self.iteration == 0 {
             self.table = Vec::new();
-            shared.job.monitor.make_exact_room(&mut self.table, shared.table_len)?;
+            shared.guide.job.monitor.make_exact_room(&mut self.table, shared.table_len)?;
             self.table.resize_with(shared.table_len, || None);
         }
         let mut tasks = Vec::new();
         while shared.limit_of(u32::MAX).is_some() {
             let mut frontier = lock(&shared.frontier);
             while tasks.len() < TASKS
-                && let Some(task) = frontier.next(shared.job, shared.guide)?
+                && let Some(task) = frontier.next(shared.guide)?
             {
                 let is_end = task.start.rest.is_end;
                 tasks.push(task);
@@ -204,7 +203,7 @@ impl<G: Game> Searcher<G> {
         if shared.tally.moves.fetch_add(moves, Relaxed) > shared.budget {
             shared.tally.is_given_up.store(true, Relaxed);
         }
-        Ok(shared.job.monitor.found(states)?)
+        Ok(shared.guide.job.monitor.found(states)?)
     }
 
     #[inline(always)]

@@ -65,7 +65,6 @@ const SMALL_TABLE_BYTES: u64 = 1 << 18;
 
 /// The search of one position, with the databases as they are.
 struct Round<'a, G: Game> {
-    job: &'a AnyJob,
     guide: &'a Guide<'a, G>,
     searchers: &'a [Mutex<Searcher<G>>],
     max_bytes: u64,
@@ -101,9 +100,8 @@ impl<G: Game> LineSearch for Search<G> {
                 }
             }
             let databases = self.databases.as_deref();
-            let guide = &Guide::new(job.typed(), databases);
+            let guide = &Guide::new(job, databases);
             let round = Round {
-                job,
                 guide,
                 searchers: &self.searchers,
                 max_bytes: self.max_bytes,
@@ -112,7 +110,7 @@ impl<G: Game> LineSearch for Search<G> {
                 seen: &mut self.seen,
                 work: &mut self.work,
                 due: databases.map_or(u64::MAX, |all| all.schedule().due).min(max_work),
-                graph: Graph::new(job, guide, root, self.max_bytes)?,
+                graph: Graph::new(guide, root, self.max_bytes)?,
                 thresholds: Thresholds::new(),
                 moves: 0,
                 a_star_moves: FIRST_MOVES,
@@ -161,7 +159,8 @@ impl<G: Game> Round<'_, G> {
             // A table of layers may choose another of the best lines. The work of A* alone does not depend on the threads,
             // so neither does the turn to that table.
             let prefers_table = may_tabulate
-                && (self.job.rules().info.facts.layered || self.graph.has_many_transpositions());
+                && (self.guide.job.rules().info.facts.layered
+                    || self.graph.has_many_transpositions());
             let (is_open, has_circled) = (least_f.is_some(), self.graph.may_have_circled());
             let prefers_a_star =
                 prefers_table || has_circled || self.graph.has_many_transpositions();
@@ -171,7 +170,7 @@ impl<G: Game> Round<'_, G> {
                 return Err(Halt::NotApplicable(Unsuited::TableIsQuicker));
             } else if is_open && has_circled {
                 // Plain IDA* finds such a cycle for itself.
-                self.graph = Graph::new(self.job, self.guide, self.root, 0)?;
+                self.graph = Graph::new(self.guide, self.root, 0)?;
             } else if let Some(solved) = self.iterate(!is_open)? {
                 return Ok(solved);
             }
@@ -185,7 +184,7 @@ impl<G: Game> Round<'_, G> {
 
     fn grow(&mut self) -> Result<(), Halt> {
         let (before, breaks_ties) = (self.graph.moves, self.breaks_ties());
-        let grown = self.graph.grow(self.job, self.guide, self.a_star_moves, breaks_ties);
+        let grown = self.graph.grow(self.guide, self.a_star_moves, breaks_ties);
         self.proven.found(self.graph.list.best);
         self.seen.join(self.graph.seen);
         *self.work += A_STAR_WORK * (self.graph.moves - before);
@@ -205,7 +204,6 @@ impl<G: Game> Round<'_, G> {
         let moves = if breaks_ties { shortest } else { u32::MAX };
         let lower = Cost { points: self.proven.least, moves };
         let iteration = Iteration {
-            job: self.job,
             guide: self.guide,
             limit,
             lower,
@@ -230,7 +228,7 @@ impl<G: Game> Round<'_, G> {
         } else if line.is_none() && Some(limit) == best {
             let root = AnyState::new(self.root.clone());
             let problem = "a line from it is worth more than the bounds on its way allow";
-            return Err(self.job.rules().broken("Bounded", &root, problem).into());
+            return Err(self.guide.job.rules().broken("Bounded", &root, problem).into());
         } else if line.is_none() && !is_dead(next_f) {
             self.thresholds.after(limit.points, moves);
             self.proven.least = self.proven.least.max(next_f);
