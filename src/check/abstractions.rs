@@ -1,9 +1,7 @@
 //! The contract of `Abstracted`: the sums of the pattern databases are consistent bounds.
 
-use super::contracts::{Violation, attempt, guarded};
-use crate::engine::search::heuristic::databases_of;
-use crate::engine::search::heuristic::inconsistency;
-use crate::engine::search::heuristic::{AnyDatabases, Builder};
+use super::contracts::{Broken, Violation, attempt, guarded};
+use crate::engine::search::heuristic::{AnyDatabases, Builder, databases_of, inconsistency};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Monitor, Workers};
@@ -36,13 +34,13 @@ impl<'a> Abstractions<'a> {
             Ok(Err(error)) => format!("an abstraction cannot be solved: {error}"),
             Err(panic) => format!("a method panics: {panic}"),
         };
-        Ok(Err(Violation { fact: FACT, problem, cure: "Run `check` on the abstraction itself." }))
+        Ok(Err((FACT, Broken { problem, cure: "Run `check` on the abstraction itself." })))
     }
 
     pub fn violation(&self, state: &AnyState) -> Option<Violation> {
         attempt(FACT, &mut || {
             let found = inconsistency(self.rules, &*self.databases, state);
-            found.map_or(Ok(()), |(problem, cure)| Err(Violation { fact: FACT, problem, cure }))
+            found.map_or(Ok(()), |(problem, cure)| Err(Broken { problem, cure }))
         })
     }
 }

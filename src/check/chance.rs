@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::contracts::{Checked, StateUnderTest, Violation, require};
+use super::contracts::{Broken, Checked, StateUnderTest, require};
 use crate::game::{AnyRules, AnyState, LONGEST_TURN, is_amount};
 
 impl StateUnderTest<'_> {
@@ -16,14 +16,12 @@ impl StateUnderTest<'_> {
         let is_chance = self.payoff.is_none() && self.rules.is_chance(self.state);
         require!(
             !is_chance || self.rules.has_chance(),
-            "Game",
             "Write `type Payoff = Expected`.",
             "chance moves there, and the game's payoff is not `Expected`"
         );
         let problem = is_chance.then(|| self.rules.odds_problem(self.state)).flatten();
         require!(
             problem.is_none(),
-            "Game",
             "Give each roll a weight, such as the number of ways in which the dice can show it.",
             "{}",
             problem.unwrap_or_default()
@@ -32,7 +30,6 @@ impl StateUnderTest<'_> {
             !self.rules.has_chance()
                 || (self.rules.real_payoff(self.state).is_ok()
                     && self.steps().all(|step| is_amount(step.real_reward()))),
-            "Game",
             "Keep payoffs and rewards between -1e100 and 1e100.",
             "its payoff or the reward of a move is out of range, or not a number"
         );
@@ -44,9 +41,7 @@ impl StateUnderTest<'_> {
         let classes = |tested: &Self| {
             let mut classes = HashMap::<_, f64>::new();
             for (step, probability) in tested.steps().zip(self.rules.probabilities(tested.state)?) {
-                *classes
-                    .entry((self.rules.canonical(&step.state), step.reward, step.keeps_turn))
-                    .or_default() += probability.get();
+                *classes.entry(self.class_of(step)).or_default() += probability.get();
             }
             Some(classes)
         };
@@ -62,7 +57,6 @@ impl StateUnderTest<'_> {
         let (rules, image) = (self.rules, self.rules.canonical(self.state));
         require!(
             rules.is_within_turn(self.state) == rules.is_within_turn(&image),
-            "WithinTurn",
             "Say the same of all states of a class.",
             "only one of it and its canonical form, {}, is within a turn",
             self.name(&image)
@@ -71,7 +65,6 @@ impl StateUnderTest<'_> {
         let searches_all = !rules.is_within_turn(self.state);
         require!(
             longest_turn(rules, self.state, 0, searches_all, &mut HashMap::new()) <= LONGEST_TURN,
-            "WithinTurn",
             "Leave a state of every cycle, such as the start of each turn, in the table.",
             "more than {LONGEST_TURN} states within a turn can follow it"
         );
@@ -92,13 +85,9 @@ fn longest_turn(
     } else if let Some(&longest) = known.get(state) {
         return longest;
     }
-    let (children, mut longest) =
-        (rules.legal_moves(state).map(|mv| rules.play(state, &mv).state), 0);
-    for child in children.filter(|child| rules.is_within_turn(child)).take(if searches_all {
-        usize::MAX
-    } else {
-        1
-    }) {
+    let children = rules.legal_moves(state).map(|mv| rules.play(state, &mv).state);
+    let (most, mut longest) = (if searches_all { usize::MAX } else { 1 }, 0);
+    for child in children.filter(|child| rules.is_within_turn(child)).take(most) {
         longest = longest.max(1 + longest_turn(rules, &child, depth + 1, searches_all, known));
         if longest > LONGEST_TURN {
             return longest;

@@ -6,20 +6,22 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Encoding};
 use crate::value::AnyPayoff;
 
-/// A broken contract, without the state where it was found. Two with the same fact and cure are of one kind.
-pub(super) struct Violation {
-    pub fact: &'static str,
+/// How a contract is broken. Whoever tries the contract knows which fact it belongs to.
+pub(super) struct Broken {
     pub problem: String,
     pub cure: &'static str,
 }
 
-pub(super) type Checked = Result<(), Violation>;
+pub(super) type Checked = Result<(), Broken>;
 
-/// Returns a violation of the contract of `$fact` unless `$holds`.
+/// A fact's broken contract, without the state where it was found. Two with the same fact and cure are of one kind.
+pub(super) type Violation = (&'static str, Broken);
+
+/// Returns that the contract is broken unless `$holds`.
 macro_rules! require {
-    ($holds:expr, $fact:literal, $cure:expr, $($problem:tt)+) => {
+    ($holds:expr, $cure:expr, $($problem:tt)+) => {
         if !$holds {
-            return Err(Violation { fact: $fact, problem: format!($($problem)+), cure: $cure });
+            return Err(Broken { problem: format!($($problem)+), cure: $cure });
         }
     };
 }
@@ -28,10 +30,8 @@ pub(super) use require;
 /// Runs the user's code, and gives the message if it panics.
 pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
+        let literal = panic.downcast_ref::<&str>().copied();
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(literal);
         text.unwrap_or("no message").to_owned()
     })
 }
@@ -41,12 +41,13 @@ pub(super) fn attempt(
     fact: &'static str,
     contract: &mut dyn FnMut() -> Checked,
 ) -> Option<Violation> {
+    let checked = guarded(contract).unwrap_or_else(|message| Err(panicked(message)));
+    checked.err().map(|broken| (fact, broken))
+}
+
+pub(super) fn panicked(message: String) -> Broken {
     let cure = "Every method must accept every state of the game, and every legal move.";
-    guarded(contract)
-        .unwrap_or_else(|message| {
-            Err(Violation { fact, problem: format!("a method panics: {message}"), cure })
-        })
-        .err()
+    Broken { problem: format!("a method panics: {message}"), cure }
 }
 
 pub(super) fn hash(value: &impl Hash) -> u64 {
@@ -63,11 +64,11 @@ pub(super) struct StateUnderTest<'a> {
 
 impl<'a> StateUnderTest<'a> {
     pub fn new(rules: AnyRules<'a>, state: &'a AnyState) -> Self {
-        let moves = rules
-            .legal_moves(state)
-            .map(|mv| (rules.play(state, &mv), mv))
-            .map(|(step, mv)| (mv, step))
-            .collect();
+        let mut moves = Vec::new();
+        for mv in rules.legal_moves(state) {
+            let step = rules.play(state, &mv);
+            moves.push((mv, step));
+        }
         Self { rules, state, payoff: rules.payoff(state), moves }
     }
 
@@ -102,8 +103,7 @@ impl<'a> StateUnderTest<'a> {
         } else if self.moves.len() != other.moves.len() {
             Some(format!("there are {} moves and {}", self.moves.len(), other.moves.len()))
         } else {
-            let (_, ((_, ours), (_, theirs))) =
-                (0..).zip(self.moves.iter().zip(&other.moves)).find(|(_, (a, b))| a.1 != b.1)?;
+            let (ours, theirs) = self.steps().zip(other.steps()).find(|(a, b)| a != b)?;
             Some(format!("one move gives {ours:?} and {theirs:?}").replace("AnyStep", "Step"))
         }
     }
@@ -112,36 +112,26 @@ impl<'a> StateUnderTest<'a> {
         let copy = self.state.clone();
         require!(
             copy == *self.state && hash(&copy) == hash(self.state),
-            "Game",
             "Derive `Clone`, `Eq` and `Hash` for the state.",
             "a clone of the state differs from it, or in its hash"
         );
         let difference = self.difference(&StateUnderTest::new(self.rules, &copy));
         require!(
             difference.is_none(),
-            "Game",
             "Keep randomness, counters and the order of a `HashMap` or `HashSet` out of the rules.",
             "asked twice, {}",
             difference.unwrap_or_default()
         );
         self.chance()?;
+        let info = self.rules.info;
+        let is_stuck = self.payoff.is_none() && self.moves.is_empty();
         require!(
-            self.payoff.is_some()
-                || !self.moves.is_empty()
-                || self.rules.has_outcomes()
-                || self.rules.info.is_single_player,
-            "Game",
+            !is_stuck || info.kind.is_outcome() || info.is_single_player,
             "Return a final score from `payoff`, or add a move that passes.",
             "it has no move and no payoff"
         );
         require!(
-            self.payoff.is_none_or(|payoff| self
-                .rules
-                .info
-                .kind
-                .terminal_score(payoff.points())
-                .is_some()),
-            "Game",
+            self.payoff.is_none_or(|payoff| info.kind.terminal_score(payoff.points()).is_some()),
             "Use a wider payoff type, or a smaller score.",
             "its payoff is the least integer, which cannot be negated"
         );
@@ -149,10 +139,14 @@ impl<'a> StateUnderTest<'a> {
     }
 
     /// `other` compares equal to this state, so it must behave alike.
-    pub fn same_as(&self, other: &AnyState) -> Checked {
+    pub fn same_as(&self, other: &AnyState) -> Result<(), Violation> {
+        self.behaves_as(other).map_err(|broken| ("Game", broken))?;
+        self.has_code_of(other).map_err(|broken| ("Encoded", broken))
+    }
+
+    fn behaves_as(&self, other: &AnyState) -> Checked {
         require!(
             hash(self.state) == hash(other),
-            "Game",
             "Let `Hash` use only the fields that `Eq` compares.",
             "{:?} and {other:?} are equal, and their hashes differ",
             self.state
@@ -160,15 +154,17 @@ impl<'a> StateUnderTest<'a> {
         let difference = self.difference(&StateUnderTest::new(self.rules, other));
         require!(
             difference.is_none(),
-            "Game",
             "Let `Eq` and `Hash` use every field that the rules read, whose turn it is among them.",
             "{:?} and {other:?} are equal, but {}",
             self.state,
             difference.unwrap_or_default()
         );
+        Ok(())
+    }
+
+    fn has_code_of(&self, other: &AnyState) -> Checked {
         require!(
             self.code(self.state) == self.code(other),
-            "Encoded",
             "Encode only the fields that `Eq` compares.",
             "{:?} and {other:?} are equal, and their codes differ",
             self.state

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::contracts::{Checked, StateUnderTest, Violation, attempt, require};
+use super::contracts::{Broken, Checked, StateUnderTest, Violation, attempt, require};
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Encoding, Scoring};
 
 impl StateUnderTest<'_> {
@@ -31,14 +31,12 @@ impl StateUnderTest<'_> {
         let name = self.name(self.state);
         require!(
             !name.trim().is_empty() && !name.contains(['\n', '\r']),
-            "Notation",
             "Write a state on one line, and put a picture of it in `diagram`.",
             "its name, {name:?}, is empty or has several lines"
         );
         let parsed = self.rules.parse_state(&name);
         require!(
             parsed.as_ref() == Ok(self.state),
-            "Notation",
             "Write every field of the state, and let `parse_state` read all that `state_name` writes.",
             "reading its name gives {parsed:?}, not {:?}",
             self.state
@@ -48,14 +46,12 @@ impl StateUnderTest<'_> {
             let name = self.move_name(mv);
             require!(
                 !name.is_empty() && !name.contains(char::is_whitespace),
-                "Notation",
                 "Write a move as one word.",
                 "a move is named {name:?}"
             );
             let first = *targets.entry(name).or_insert(&step.state);
             require!(
                 *first == step.state,
-                "Notation",
                 "Give each move of a state its own name.",
                 "two moves to different states are both named {}",
                 self.move_name(mv)
@@ -80,7 +76,6 @@ impl StateUnderTest<'_> {
         };
         require!(
             fits,
-            "Described",
             SCORING,
             "its scoring, {scoring:?}, does not fit its payoff or the number of players"
         );
@@ -88,7 +83,6 @@ impl StateUnderTest<'_> {
             let sides = side.zip(rules.side_to_move(&step.state));
             require!(
                 sides.is_none_or(|(before, after)| (before == after) == step.keeps_turn),
-                "Described",
                 "`side_to_move` must change with each move, unless that keeps the turn.",
                 "`side_to_move` and the move {} disagree about who moves next",
                 self.move_name(mv)
@@ -103,7 +97,6 @@ impl StateUnderTest<'_> {
             };
             require!(
                 expected == Some(after),
-                "Described",
                 SCORING,
                 "the move {} scores {}, and turns {scoring:?} into {after:?}",
                 self.move_name(mv),
@@ -111,6 +104,11 @@ impl StateUnderTest<'_> {
             );
         }
         Ok(())
+    }
+
+    /// What symmetric moves have in common.
+    pub fn class_of(&self, step: &AnyStep) -> (AnyState, i64, bool) {
+        (self.rules.canonical(&step.state), step.reward, step.keeps_turn)
     }
 
     pub fn symmetric(&self) -> Checked {
@@ -123,7 +121,6 @@ impl StateUnderTest<'_> {
         let again = rules.canonical(&image);
         require!(
             again == image,
-            "Symmetric",
             "Take the least of all the state's images.",
             "its canonical form is {}, and that of that is {}",
             self.name(&image),
@@ -132,7 +129,6 @@ impl StateUnderTest<'_> {
         let other = StateUnderTest::new(rules, &image);
         require!(
             other.payoff == self.payoff,
-            "Symmetric",
             JOINS,
             "its payoff is {}, and that of its canonical form, {}, is {}",
             self.payoff_text(),
@@ -141,27 +137,21 @@ impl StateUnderTest<'_> {
         );
         require!(
             rules.layer(&image) == rules.layer(self.state),
-            "Symmetric",
             "Give all states of a class the same layer.",
             "its canonical form, {}, is in another layer",
             self.name(&image)
         );
         let classes = |tested: &StateUnderTest<'_>| -> HashSet<_> {
-            tested
-                .steps()
-                .map(|step| (rules.canonical(&step.state), step.reward, step.keeps_turn))
-                .collect()
+            tested.steps().map(|step| self.class_of(step)).collect()
         };
         require!(
             classes(self) == classes(&other),
-            "Symmetric",
             "Either `canonical` joins states that are not alike, or it misses some images: take the least of them all.",
             "its moves and those of its canonical form, {}, lead to different classes",
             self.name(&image)
         );
         require!(
             self.has_odds_of(&other),
-            "Symmetric",
             JOINS,
             "its canonical form, {}, has other odds",
             self.name(&image)
@@ -173,7 +163,6 @@ impl StateUnderTest<'_> {
         let (rules, layer) = (self.rules, self.rules.layer(self.state));
         require!(
             layer < rules.layers(),
-            "Layered",
             "Override `layers`: by default the start is in the highest.",
             "it is in layer {layer}, and `layers` is {}",
             rules.layers()
@@ -188,14 +177,12 @@ impl StateUnderTest<'_> {
             let lower = rules.layer(state);
             require!(
                 lower <= layer,
-                "Layered",
                 "Count something that is used up, such as empty squares.",
                 "the move {} raises the layer from {layer} to {lower}",
                 self.move_name(mv)
             );
             require!(
                 layer - lower <= rules.reach() || rules.payoff(state).is_some(),
-                "Layered",
                 "Raise `reach`.",
                 "the move {} descends {} layers, and `reach` is {}",
                 self.move_name(mv),
@@ -215,21 +202,18 @@ impl StateUnderTest<'_> {
         let size = rules.layer_size(layer, false);
         require!(
             index < size,
-            "Indexed",
             "Raise `size`, or number each layer from 0.",
             "its index is {index}, and layer {layer} has the size {size}"
         );
         let found = rules.stored_state(layer, index);
         require!(
             found.as_ref() == Some(self.state),
-            "Indexed",
             "Make `state` the inverse of `index`, and give no two states one index.",
             "its index, {index}, holds {}",
             found.map_or("a hole".into(), |found| self.name(&found))
         );
         require!(
             index < rules.size(layer) || rules.canonical(self.state) != *self.state,
-            "Indexed",
             "Raise `canonical_size`.",
             "it is canonical, and its index, {index}, is not below {}",
             rules.size(layer)
@@ -242,20 +226,13 @@ impl StateUnderTest<'_> {
         let fits = code[code.len() - 1].leading_zeros() >= bits.next_multiple_of(64) - bits;
         require!(
             fits || !self.rules.info.facts.packed,
-            "Encoded",
             "Widen the ranges.",
             "it lies outside the ranges that `packed` gives"
         );
-        require!(
-            fits,
-            "Encoded",
-            "Raise `bits`.",
-            "its code, {code:#x?}, has more than {bits} bits"
-        );
+        require!(fits, "Raise `bits`.", "its code, {code:#x?}, has more than {bits} bits");
         let decoded = self.rules.decode(&code);
         require!(
             decoded == *self.state,
-            "Encoded",
             "Encode every field, each in bits of its own, and make `decode` the inverse.",
             "its code decodes to {decoded:?}, not {:?}",
             self.state
@@ -267,24 +244,21 @@ impl StateUnderTest<'_> {
         let (rules, layer) = (self.rules, self.rules.layer(self.state));
         let back =
             |step: &AnyStep, state: &AnyState| AnyStep { state: state.clone(), ..step.clone() };
-        for (mv, step) in self.moves.iter().filter(|(_, step)| rules.layer(&step.state) == layer) {
+        let stays = |step: &AnyStep| rules.layer(&step.state) == layer;
+        for (mv, step) in self.moves.iter().filter(|(_, step)| stays(step)) {
             require!(
                 rules.unmoves(&step.state).contains(&back(step, self.state)),
-                "Unmoves",
                 "List every move into a state, with its reward and turn.",
                 "no unmove of {} takes back the move {}",
                 self.name(&step.state),
                 self.move_name(mv)
             );
         }
-        for unmove in
-            rules.unmoves(self.state).iter().filter(|unmove| rules.layer(&unmove.state) == layer)
-        {
+        for unmove in rules.unmoves(self.state).iter().filter(|unmove| stays(unmove)) {
             if rules.info.facts.indexed {
                 let index = rules.index(&unmove.state);
                 require!(
                     index < rules.layer_size(layer, false),
-                    "Unmoves",
                     "Leave out states that are no part of the game.",
                     "an unmove leads to {:?}, which is outside the index",
                     unmove.state
@@ -297,7 +271,6 @@ impl StateUnderTest<'_> {
             require!(
                 origin.payoff.is_some()
                     || origin.steps().any(|step| *step == back(unmove, self.state)),
-                "Unmoves",
                 "List only legal moves, each with its own reward and turn.",
                 "an unmove leads to {}, which has no such move",
                 self.name(&unmove.state)
@@ -309,37 +282,32 @@ impl StateUnderTest<'_> {
     pub fn neighbours(&self) -> Checked {
         const CURE: &str = "List just the moves within the layer, and the unmoves. List by index only what is canonical whenever the state is.";
         let (rules, layer) = (self.rules, self.rules.layer(self.state));
-        let (inner, exits): (Vec<_>, Vec<_>) =
-            self.moves.iter().partition(|(_, step)| rules.layer(&step.state) == layer);
+        let stays = |step: &&AnyStep| rules.layer(&step.state) == layer;
+        let (inner, exits): (Vec<_>, Vec<_>) = self.steps().partition(stays);
         require!(
-            !rules.info.is_single_player && inner.iter().all(|(_, step)| !step.keeps_turn),
-            "Neighbours",
+            !rules.info.is_single_player && inner.iter().all(|step| !step.keeps_turn),
             "Leave this fact out, unless two players take turns within each layer.",
             "a player moves twice in a row"
         );
         let listed = rules.neighbours(self.state, false).exits;
         let listed = Vec::from_iter(listed.iter().map(|mv| rules.play(self.state, mv)));
         require!(
-            exits.iter().all(|(_, step)| listed.contains(step))
-                && listed.iter().all(|step| self.moves.iter().any(|(_, legal)| legal == step)),
-            "Neighbours",
+            exits.iter().all(|step| listed.contains(step))
+                && listed.iter().all(|step| self.steps().any(|legal| legal == step)),
             "`exits` lists every move to a lower layer, and only legal moves.",
             "its exits are not its moves that lower the layer"
         );
         let unmoves = rules.unmoves(self.state);
+        let back = Vec::from_iter(unmoves.iter().filter(stays));
         for symmetry in [false, rules.symmetry && rules.canonical(self.state) == *self.state] {
             let rules = AnyRules { symmetry, ..rules };
             let found = rules.neighbours(self.state, symmetry);
-            let lists = [
-                ("children", found.children, Vec::from_iter(inner.iter().map(|(_, step)| step))),
-                ("parents", found.parents, Vec::from_iter(&unmoves)),
-            ];
+            let lists = [("children", found.children, &inner), ("parents", found.parents, &back)];
             for (name, indices, steps) in lists {
                 let counts = |state: &AnyState| name == "children" || rules.payoff(state).is_none();
                 let size = rules.size(layer);
                 require!(
                     indices.iter().all(|&index| index < size),
-                    "Neighbours",
                     CURE,
                     "one of its {name} lies outside the index"
                 );
@@ -348,16 +316,12 @@ impl StateUnderTest<'_> {
                     .filter_map(|index| rules.stored_state(layer, index))
                     .filter(counts)
                     .collect();
-                let states = steps
-                    .into_iter()
-                    .filter(|step| rules.layer(&step.state) == layer)
-                    .map(|step| rules.canonical(&step.state));
+                let states = steps.iter().map(|step| rules.canonical(&step.state));
                 let wanted: HashSet<_> =
                     states.filter(|state| rules.locate(state).is_some() && counts(state)).collect();
                 let odd = listed.symmetric_difference(&wanted).map(|state| self.name(state)).min();
                 require!(
                     odd.is_none(),
-                    "Neighbours",
                     CURE,
                     "its {name} differ from those of the rules at {}",
                     odd.unwrap_or_default()
@@ -373,18 +337,17 @@ impl StateUnderTest<'_> {
             heaps
         };
         let (heaps, mut allowed) = (self.rules.heaps(self.state), HashSet::new());
-        for (place, removal) in (0..heaps.len()).flat_map(|place| {
-            self.rules.removals().into_iter().map(move |removal| (place, removal))
-        }) {
-            let Some(rest) = heaps[place].checked_sub(removal.take) else { continue };
-            let unbroken = removal.leaves(u8::from(rest > 0)).then_some(0);
-            // One split more than there are moves is enough to show that some are missing.
-            let splits =
-                (1..=rest / 2).take(if removal.leaves(2) { self.moves.len() + 1 } else { 0 });
-            for small in unbroken.into_iter().chain(splits) {
-                let parts =
-                    Vec::from_iter([small, rest - small].into_iter().filter(|&part| part > 0));
-                allowed.insert(sorted([&heaps[..place], &parts, &heaps[place + 1..]].concat()));
+        for (place, &heap) in heaps.iter().enumerate() {
+            for removal in self.rules.removals() {
+                let Some(rest) = heap.checked_sub(removal.take) else { continue };
+                let unbroken = removal.leaves(u8::from(rest > 0)).then_some(0);
+                // One split more than there are moves is enough to show that some are missing.
+                let splits = if removal.leaves(2) { self.moves.len() + 1 } else { 0 };
+                for small in unbroken.into_iter().chain((1..=rest / 2).take(splits)) {
+                    let mut after = [&heaps[..place], &heaps[place + 1..]].concat();
+                    after.extend([small, rest - small].into_iter().filter(|&part| part > 0));
+                    allowed.insert(sorted(after));
+                }
             }
         }
         let made: HashSet<_> =
@@ -392,7 +355,6 @@ impl StateUnderTest<'_> {
         let stray = allowed.symmetric_difference(&made).min();
         require!(
             stray.is_none(),
-            "Heaps",
             "Let `removals` allow just the moves that `moves` lists.",
             "its moves and the removals disagree on whether it leads to the heaps {:?}",
             stray.unwrap_or(&heaps)
@@ -401,7 +363,6 @@ impl StateUnderTest<'_> {
             && self.steps().all(|step| !step.keeps_turn);
         require!(
             is_normal,
-            "Heaps",
             "State `Heaps` only where turns alternate and whoever cannot move loses.",
             "it has an extra turn, or ends in other than a loss"
         );
@@ -417,7 +378,6 @@ impl StateUnderTest<'_> {
         let candidates = self.candidate_moves();
         require!(
             !candidates.is_empty() || self.moves.is_empty(),
-            "Ordered",
             "Keep at least one move, even where all lose.",
             "it has moves, and no candidate"
         );
@@ -425,7 +385,6 @@ impl StateUnderTest<'_> {
             let step = self.rules.play(self.state, &mv);
             require!(
                 self.steps().any(|legal| *legal == step),
-                "Ordered",
                 "Take candidates from the legal moves.",
                 "the candidate {mv:?} is not legal"
             );

@@ -1,6 +1,6 @@
 //! The contract of `Indexed` that speaks of a place in the index, rather than of a state.
 
-use super::contracts::{Checked, Violation, require};
+use super::contracts::{Broken, Checked, require};
 use super::sample::Sample;
 use crate::game::AnyRules;
 
@@ -17,9 +17,8 @@ pub(super) fn cells(
     let mut cells: Vec<_> = all.take(most + 1).collect();
     if cells.len() > most || rules.layers() > most {
         let any = |_| {
-            random
-                .choice(0..rules.layers())
-                .and_then(|layer| Some((layer, random.choice(0..rules.size(layer))?)))
+            let layer = random.choice(0..rules.layers())?;
+            Some((layer, random.choice(0..rules.size(layer))?))
         };
         cells = (0..states / 4).filter_map(any).collect();
     }
@@ -36,13 +35,11 @@ pub(super) fn cell(
     let (its_layer, its_index) = (rules.layer(&state), rules.index(&state));
     require!(
         (its_layer, its_index) == (layer, index),
-        "Indexed",
         "Return `None` from `state` for an index that stands for no state.",
         "it holds {state:?}, whose index is {its_index} of layer {its_layer}"
     );
     require!(
         whole.is_none_or(|sample| sample.contains(&state)),
-        "Indexed",
         "Return `self.states()` from `roots`, or make it a hole.",
         "it holds {state:?}, which play never reaches"
     );

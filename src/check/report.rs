@@ -70,10 +70,9 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let faults = if self.is_ok() {
-            "No fault".into()
-        } else {
-            counted(self.faults.len() as u64, "fault")
+        let faults = match self.faults.len() {
+            0 => "No fault".into(),
+            count => counted(count as u64, "fault"),
         };
         let states = counted(self.states, "state");
         match self.seed {

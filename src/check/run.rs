@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::abstractions::Abstractions;
-use super::contracts::{Checked, StateUnderTest, Violation, attempt, hash, require};
+use super::contracts::{Broken, StateUnderTest, Violation, attempt, guarded, hash, panicked};
 use super::report::{Fault, Line, Report};
 use super::sample::{Sample, Size, Suspect};
 use super::{index, values};
@@ -116,12 +116,12 @@ impl Check {
                 workers.map(chunks(0..sample.nodes.len(), TASK), &task)?.into_iter().flatten(),
             )
         };
-        let mut found = Vec::from_iter(
-            attempt("Game", &mut || repeatable(rules)).map(|violation| (violation, 0, None)),
-        );
+        let at_start = guarded(|| unrepeatable(rules))
+            .unwrap_or_else(|message| Some(("Game", panicked(message))));
+        let mut found = Vec::from_iter(at_start.map(|violation| (violation, 0, None)));
         found.extend(each_node(&|node| examine(reduced, &sample, node))?);
         let (mut entries, mut has_databases) = (Vec::new(), false);
-        if found.iter().all(|(violation, ..)| violation.fact != "Game") {
+        if found.iter().all(|((fact, _), ..)| *fact != "Game") {
             found.extend(unequal_hashes(rules, &sample));
             // No engine for chance uses these two.
             if (rules.info.facts.bounded || rules.info.facts.ordered) && !rules.has_chance() {
@@ -142,38 +142,20 @@ impl Check {
             }
         }
 
-        let fault = |Violation { fact, problem, cure }, state, line, other_line| Fault {
-            fact,
-            state,
-            problem,
-            cure,
-            line,
-            other_line,
-        };
-        let found = nearest(&sample, found.into_iter()).into_iter();
-        let mut faults: Vec<_> = found
-            .map(|(violation, node, other)| {
-                fault(
-                    violation,
-                    sample.name(node),
-                    sample.line(node),
-                    other.map(|other| sample.line(other)),
-                )
-            })
-            .collect();
+        let mut faults = Vec::new();
+        for ((fact, Broken { problem, cure }), node, other) in nearest(&sample, found.into_iter()) {
+            let (state, line) = (sample.name(node), sample.line(node));
+            let other_line = other.map(|other| sample.line(other));
+            faults.push(Fault { fact, state, problem, cure, line, other_line });
+        }
         if rules.info.facts.indexed && faults.is_empty() {
             for (layer, index) in index::cells(rules, is_whole, self.states, &mut random) {
                 monitor.poll()?;
-                if let Some(violation) = attempt("Indexed", &mut || {
-                    index::cell(rules, layer, index, is_whole.then_some(&sample))
-                }) {
-                    let place = format!("index {index} of layer {layer}");
-                    faults.push(fault(
-                        violation,
-                        place.clone(),
-                        Line { from: Some(place), moves: Vec::new() },
-                        None,
-                    ));
+                let mut contract = || index::cell(rules, layer, index, is_whole.then_some(&sample));
+                if let Some((fact, Broken { problem, cure })) = attempt("Indexed", &mut contract) {
+                    let state = format!("index {index} of layer {layer}");
+                    let line = Line { from: Some(state.clone()), moves: Vec::new() };
+                    faults.push(Fault { fact, state, problem, cure, line, other_line: None });
                     break;
                 }
             }
@@ -195,37 +177,31 @@ fn tried(
     entries: &[Option<AnyEntry>],
     has_databases: bool,
 ) -> Vec<(&'static str, u64)> {
-    let unfinished = sample
-        .nodes
-        .iter()
-        .zip(entries)
-        .filter(|(node, _)| node.equal_to.is_none() && rules.payoff(&node.state).is_none());
-    let [examined, settled] = unfinished
-        .fold([0; 2], |[all, settled], (_, entry)| [all + 1, settled + u64::from(entry.is_some())]);
-    let contracts =
-        ["Game"].into_iter().chain(rules.info.facts.names()).flat_map(|fact| match fact {
-            "Bounded" => vec![
-                ("Bounded, against children", examined),
-                ("Bounded, against exact values", settled),
-            ],
-            "Ordered" => vec![
-                ("Ordered, against children", examined),
-                ("Ordered, against exact values", settled),
-            ],
-            "Abstracted" if !has_databases => vec![(fact, 0)],
-            // These have no contract that speaks of a state.
-            "Identified" | "Mapped" => Vec::new(),
-            _ => vec![(fact, sample.distinct() as u64)],
-        });
-    contracts.collect()
+    let (mut examined, mut settled) = (0, 0);
+    for (node, entry) in sample.nodes.iter().zip(entries) {
+        if node.equal_to.is_none() && rules.payoff(&node.state).is_none() {
+            examined += 1;
+            settled += u64::from(entry.is_some());
+        }
+    }
+    let of_values = |children, values| vec![(children, examined), (values, settled)];
+    let contracts = |fact| match fact {
+        "Bounded" => of_values("Bounded, against children", "Bounded, against exact values"),
+        "Ordered" => of_values("Ordered, against children", "Ordered, against exact values"),
+        "Abstracted" if !has_databases => vec![(fact, 0)],
+        // These have no contract that speaks of a state.
+        "Identified" | "Mapped" => Vec::new(),
+        _ => vec![(fact, sample.distinct() as u64)],
+    };
+    ["Game"].into_iter().chain(rules.info.facts.names()).flat_map(contracts).collect()
 }
 
 /// Of each kind of violation, the one with the shortest line.
 fn nearest(sample: &Sample<'_>, found: impl Iterator<Item = Found>) -> Vec<Found> {
     let mut kinds: Vec<Found> = Vec::new();
+    let kind = |((fact, broken), ..): &Found| (*fact, broken.cure);
     for next in found {
-        match kinds.iter_mut().find(|kept| (kept.0.fact, kept.0.cure) == (next.0.fact, next.0.cure))
-        {
+        match kinds.iter_mut().find(|kept| kind(kept) == kind(&next)) {
             Some(kept) if sample.nodes[next.1].depth < sample.nodes[kept.1].depth => *kept = next,
             Some(_) => {}
             None => kinds.push(next),
@@ -235,28 +211,22 @@ fn nearest(sample: &Sample<'_>, found: impl Iterator<Item = Found>) -> Vec<Found
 }
 
 /// The start, the roots and the identity must be the same each time.
-fn repeatable(rules: AnyRules<'_>) -> Checked {
-    const CURE: &str =
-        "Keep randomness, counters and the order of a `HashMap` or `HashSet` out of it.";
+fn unrepeatable(rules: AnyRules<'_>) -> Option<Violation> {
     let roots = || Vec::from_iter(rules.roots().take(1000));
-    require!(
-        roots() == roots(),
-        "Game",
-        CURE,
-        "asked twice, `start` or `roots` gives different states"
-    );
     let identity = || {
         let mut text = String::new();
         rules.write_identity(&mut text);
         text
     };
-    require!(
-        identity() == identity(),
-        "Identified",
-        CURE,
-        "asked twice, `identity` gives different texts"
-    );
-    Ok(())
+    let (fact, problem) = if roots() != roots() {
+        ("Game", "asked twice, `start` or `roots` gives different states")
+    } else if identity() != identity() {
+        ("Identified", "asked twice, `identity` gives different texts")
+    } else {
+        return None;
+    };
+    let cure = "Keep randomness, counters and the order of a `HashMap` or `HashSet` out of it.";
+    Some((fact, Broken { problem: problem.into(), cure }))
 }
 
 fn examine(rules: AnyRules<'_>, sample: &Sample<'_>, number: usize) -> Vec<Found> {
@@ -294,11 +264,8 @@ fn unequal_hashes(rules: AnyRules<'_>, sample: &Sample<'_>) -> Option<Found> {
         let tested = StateUnderTest::new(rules, &node.state);
         let moves: String = tested.moves.iter().map(|(mv, _)| format!("{mv:?}")).collect();
         let earlier = alike.entry(hash(&(tested.payoff, moves))).or_default();
-        let mut equal = earlier
-            .iter()
-            .rev()
-            .take(MAX_COMPARISONS)
-            .filter(|&&other| sample.nodes[other].state == node.state);
+        let recent = earlier.iter().rev().take(MAX_COMPARISONS);
+        let mut equal = recent.filter(|&&other| sample.nodes[other].state == node.state);
         let found = equal.find_map(|&other| {
             Some((tested.same_as(&sample.nodes[other].state).err()?, number, Some(other)))
         });

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::contracts::{Checked, StateUnderTest, Violation};
+use super::contracts::{Broken, Checked, StateUnderTest};
 use super::sample::{Sample, Size, Suspect};
 use super::{index, values};
 use crate::engine::grundy::AnyGrundy;
@@ -73,7 +73,7 @@ struct SpotCheck<'a> {
     is_whole_game: bool,
     /// A typed position may lie outside the index, which then goes unused.
     uses_index: bool,
-    contracts: Vec<Contract>,
+    contracts: Vec<(&'static str, Contract)>,
     monitor: Monitor,
 }
 
@@ -95,32 +95,27 @@ impl<'a> SpotCheck<'a> {
         let uses_index = facts.indexed
             && positions.iter().all(|state| rules.locate(&rules.canonical(state)).is_some());
         let is_within_layers = positions.iter().all(|state| rules.layer(state) < rules.layers());
-        let contracts: [(bool, Contract); 9] = [
-            (rules.symmetry, |tested| tested.symmetric()),
-            (facts.layered && is_within_layers, |tested| tested.layered()),
-            (facts.layered && !is_within_layers, |tested| tested.moves_descend()),
-            (uses_index, |tested| tested.indexed()),
-            (facts.encoded, |tested| tested.encoded()),
-            (facts.unmoves && uses_index == facts.indexed, |tested| tested.unmoves()),
-            (facts.neighbours && uses_index, |tested| tested.neighbours()),
-            (facts.heaps, |tested| tested.heaps()),
-            (facts.ordered, |tested| tested.candidates()),
+        let all: [(&str, bool, Contract); 9] = [
+            ("Symmetric", rules.symmetry, |tested| tested.symmetric()),
+            ("Layered", facts.layered && is_within_layers, |tested| tested.layered()),
+            ("Layered", facts.layered && !is_within_layers, |tested| tested.moves_descend()),
+            ("Indexed", uses_index, |tested| tested.indexed()),
+            ("Encoded", facts.encoded, |tested| tested.encoded()),
+            ("Unmoves", facts.unmoves && uses_index == facts.indexed, |tested| tested.unmoves()),
+            ("Neighbours", facts.neighbours && uses_index, |tested| tested.neighbours()),
+            ("Heaps", facts.heaps, |tested| tested.heaps()),
+            ("Ordered", facts.ordered, |tested| tested.candidates()),
         ];
-        let contracts = Vec::from_iter(
-            contracts.into_iter().filter_map(|(applies, contract)| applies.then_some(contract)),
-        );
+        let applying = all.into_iter().filter(|&(_, applies, _)| applies);
+        let contracts = Vec::from_iter(applying.map(|(fact, _, contract)| (fact, contract)));
+        if contracts.is_empty() && !facts.bounded {
+            return None;
+        }
         // Unmoves carry values from states that the positions never lead to.
         let is_whole_game = needs_table || (uses_index && facts.unmoves);
         let monitor =
             Monitor::new(Limits { observer: None, states: None, ..solve.limits_for_part(0) });
-        (facts.bounded || !contracts.is_empty()).then_some(Self {
-            rules,
-            positions,
-            is_whole_game,
-            uses_index,
-            contracts,
-            monitor,
-        })
+        Some(Self { rules, positions, is_whole_game, uses_index, contracts, monitor })
     }
 
     fn roots(&self) -> impl Iterator<Item = AnyState> {
@@ -164,18 +159,18 @@ impl<'a> SpotCheck<'a> {
         let has_values = (facts.bounded || facts.ordered) && !rules.has_chance();
         let entries =
             has_values.then(|| values::entries(rules, sample, &self.monitor, false)).transpose()?;
-        for (number, node) in
-            sample.nodes.iter().enumerate().filter(|(_, node)| node.children.is_some())
-        {
+        let expanded = sample.nodes.iter().enumerate().filter(|(_, node)| node.children.is_some());
+        for (number, node) in expanded {
             let tested = StateUnderTest::new(rules, &node.state);
-            let of_values = |entries: &Vec<_>| {
+            for (fact, contract) in &self.contracts {
+                report(fact, contract(&tested), || rules.named(&node.state))?;
+            }
+            if let Some(entries) = &entries {
                 let known = values::Known::new(&tested, sample, entries, number);
-                values::CONTRACTS.iter().try_for_each(|(_, contract)| contract(&tested, &known))
-            };
-            let checked = self.contracts.iter().try_for_each(|contract| contract(&tested));
-            checked
-                .and_then(|()| entries.iter().try_for_each(of_values))
-                .map_err(|broken| error(broken, rules.named(&node.state)))?;
+                for (fact, contract) in values::CONTRACTS {
+                    report(fact, contract(&tested, &known), || rules.named(&node.state))?;
+                }
+            }
             self.monitor.poll()?;
         }
         Ok(())
@@ -187,13 +182,11 @@ impl<'a> SpotCheck<'a> {
             return Ok(());
         }
         let states = whole.map_or(SAMPLE / 8, Sample::distinct);
-        index::cells(self.rules, whole.is_some(), states, random).into_iter().try_for_each(
-            |(layer, cell)| {
-                index::cell(self.rules, layer, cell, whole).map_err(|broken| {
-                    error(broken, NamedState::new(format!("index {cell} of layer {layer}"), None))
-                })
-            },
-        )
+        for (layer, cell) in index::cells(self.rules, whole.is_some(), states, random) {
+            let place = || NamedState::new(format!("index {cell} of layer {layer}"), None);
+            report("Indexed", index::cell(self.rules, layer, cell, whole), place)?;
+        }
+        Ok(())
     }
 
     /// Random play never solves a large puzzle. The line that a search has found shows where its end is, and so where
@@ -202,11 +195,8 @@ impl<'a> SpotCheck<'a> {
         let rules = self.rules;
         let is_won =
             solution.entry.value.is_some_and(|value| !rules.has_outcomes() || value.points() > 0);
-        if !(rules.info.is_single_player
-            && rules.info.facts.bounded
-            && solution.table.is_lazy()
-            && is_won)
-        {
+        let is_bounded_puzzle = rules.info.is_single_player && rules.info.facts.bounded;
+        if !(is_bounded_puzzle && solution.table.is_lazy() && is_won) {
             return Ok(());
         }
         let (mut sample, mut last) = (self.new_sample(), None);
@@ -215,10 +205,10 @@ impl<'a> SpotCheck<'a> {
         let lines = values::entries(rules, &sample, &self.monitor, true)?;
         for (node, line) in sample.nodes.iter().zip(lines) {
             let has_moves = node.children.as_ref().is_some_and(|children| !children.is_empty());
-            let checked = line
-                .filter(|_| has_moves)
-                .map_or(Ok(()), |line| values::line_is_within_bounds(rules, &node.state, line));
-            checked.map_err(|broken| error(broken, rules.named(&node.state)))?;
+            if has_moves && let Some(line) = line {
+                let checked = values::line_is_within_bounds(rules, &node.state, line);
+                report("Bounded", checked, || rules.named(&node.state))?;
+            }
         }
         Ok(())
     }
@@ -228,6 +218,12 @@ fn size(moves: usize) -> Size {
     Size { states: moves, moves, deadline: Some(Instant::now() + LONGEST_SAMPLING) }
 }
 
-fn error(Violation { fact, problem, cure }: Violation, state: NamedState) -> Error {
-    Error::Contract { fact, state, problem: format!("{problem}. {cure}") }
+/// A broken contract, as the error that ends the solve.
+fn report(
+    fact: &'static str,
+    checked: Checked,
+    state: impl Fn() -> NamedState,
+) -> Result<(), Error> {
+    let Err(Broken { problem, cure }) = checked else { return Ok(()) };
+    Err(Error::Contract { fact, state: state(), problem: format!("{problem}. {cure}") })
 }

@@ -4,7 +4,7 @@
 //! game's facts. Where that gives no value, a state's bounds and candidates must
 //! still agree with the bounds of its children.
 
-use super::contracts::{Checked, StateUnderTest, Violation, require};
+use super::contracts::{Broken, Checked, StateUnderTest, require};
 use super::sample::Sample;
 use crate::collections::Packed;
 use crate::engine::Cycles;
@@ -16,6 +16,8 @@ use crate::game::{AnyRules, AnyState, AnyStep};
 use crate::runtime::Monitor;
 use crate::table::{Entries, zigzag};
 use crate::value::{AnyEntry, Best, Bounds, Entry, WIN};
+
+const LOOSEN: &str = "Loosen the bounds: they must hold always, not just usually.";
 
 /// What the sample tells of the values of a state and its children.
 pub(super) struct Known {
@@ -116,12 +118,7 @@ impl StateUnderTest<'_> {
         if entry.value.is_some() {
             let bounds = self.rules.bounds(self.state);
             let holds = (bounds.least..=bounds.greatest).contains(&entry.score());
-            require!(
-                holds,
-                "Bounded",
-                "Loosen the bounds: they must hold always, not just usually.",
-                "its value is {entry}, and its bounds are: {bounds}"
-            );
+            require!(holds, LOOSEN, "its value is {entry}, and its bounds are: {bounds}");
         }
         Ok(())
     }
@@ -136,9 +133,7 @@ impl StateUnderTest<'_> {
                 Some(Entry { value: None, .. }) => return [i128::MIN; 2],
                 Some(entry) => [entry.score(); 2],
                 // Bounds do not say whether a single player can reach an end at all.
-                None if self.rules.is_path_problem() => {
-                    return [i128::MIN, i128::MAX];
-                }
+                None if self.rules.is_path_problem() => return [i128::MIN, i128::MAX],
                 None => {
                     let Bounds { least, greatest, .. } = self.rules.bounds(&step.state);
                     // A win takes at least one move, and so does a loss unless the player cannot move.
@@ -165,11 +160,10 @@ impl StateUnderTest<'_> {
             "Loosen the bounds of this state or of its children: they cannot all hold.";
         let (own, moves) = (self.rules.bounds(self.state), self.move_bounds(children));
         let [least, greatest] = [own.least, own.greatest].map(i128::from);
-        require!(least <= greatest, "Bounded", CURE, "no value lies within its bounds: {own}");
+        require!(least <= greatest, CURE, "no value lies within its bounds: {own}");
         for ((mv, _), [at_least, _]) in self.moves.iter().zip(&moves) {
             require!(
                 *at_least <= greatest,
-                "Bounded",
                 CURE,
                 "the move {} is worth more than its bounds allow: {own}",
                 self.move_name(mv)
@@ -178,7 +172,6 @@ impl StateUnderTest<'_> {
         let best = moves.iter().map(|[_, at_most]| *at_most).max().filter(|&best| best > i128::MIN);
         require!(
             best.is_none_or(|best| best >= least),
-            "Bounded",
             CURE,
             "no move is worth as much as its bounds promise: {own}"
         );
@@ -197,7 +190,6 @@ impl StateUnderTest<'_> {
         for ((mv, _), [at_least, _]) in moves {
             require!(
                 at_least <= best,
-                "Ordered",
                 "Leave a move out only where a candidate is as good, in distance too.",
                 "the move {} is better than every candidate",
                 self.move_name(mv)
@@ -214,11 +206,7 @@ pub(super) fn line_is_within_bounds(
     entry: AnyEntry,
 ) -> Checked {
     let bounds = rules.bounds(state);
-    require!(
-        entry.value.is_none() || entry.score() <= bounds.greatest,
-        "Bounded",
-        "Loosen the bounds: they must hold always, not just usually.",
-        "a line from it is worth {entry}, and its bounds are: {bounds}"
-    );
+    let holds = entry.value.is_none() || entry.score() <= bounds.greatest;
+    require!(holds, LOOSEN, "a line from it is worth {entry}, and its bounds are: {bounds}");
     Ok(())
 }
