@@ -16,7 +16,7 @@ use crate::value::{AnyPayoff, Bounds, Expected};
 #[non_exhaustive]
 pub enum Error {
     /// An engine for games without cycles met one.
-    #[error("play can go round a cycle: {}. The retrograde engine solves such games", Loop(.cycle))]
+    #[error("play can go round a cycle: {}. The retrograde engine solves such games", cycle_text(.cycle))]
     #[non_exhaustive]
     Cycle {
         /// Each state leads to the next, and the last to the first.
@@ -27,7 +27,7 @@ pub enum Error {
     #[error(
         "moves earn rewards and play can go round a cycle, {}, so the game has no exact score. \
          Limit the number of moves, or pay at the end only",
-        Loop(.cycle)
+        cycle_text(.cycle)
     )]
     #[non_exhaustive]
     RewardsWithCycle {
@@ -36,7 +36,7 @@ pub enum Error {
     },
 
     /// A single player can gain without limit and still finish.
-    #[error("there is no best score: every turn round the cycle {} improves it", Loop(.cycle))]
+    #[error("there is no best score: every turn round the cycle {} improves it", cycle_text(.cycle))]
     #[non_exhaustive]
     GainingCycle {
         /// Each state leads to the next, and the last to the first.
@@ -62,7 +62,7 @@ pub enum Error {
     },
 
     /// A limit was reached, or the work was cancelled.
-    #[error("{reason}, after {}{}{}", counted(*.states, "state"), Proven(.proven), .reason.advice())]
+    #[error("{reason}, after {}{}{}", counted(*.states, "state"), proven_text(.proven), .reason.advice())]
     #[non_exhaustive]
     Stopped {
         /// Which limit.
@@ -74,7 +74,7 @@ pub enum Error {
     },
 
     /// The work is known beforehand to exceed a limit, so it was not begun.
-    #[error("{}{}", TooLarge(.reason, *.needed), .reason.advice())]
+    #[error("{}{}", .reason.excess(*.needed), .reason.advice())]
     #[non_exhaustive]
     TooLarge {
         /// Which limit.
@@ -265,10 +265,8 @@ impl Error {
             _ => &mut [],
         };
         for named in states {
-            *named = NamedState::new(
-                named.state().map_or_else(|| named.to_string(), &name),
-                named.0.1.clone(),
-            );
+            let text = named.state().map_or_else(|| named.to_string(), &name);
+            *named = NamedState::new(text, named.0.1.clone());
         }
     }
 
@@ -367,6 +365,21 @@ pub enum Stop {
 }
 
 impl Stop {
+    /// Says that a table of the `needed` size would pass this limit.
+    fn excess(&self, needed: u64) -> String {
+        match *self {
+            Self::Memory(limit) => {
+                let (needed, limit) = (Bytes(needed), Bytes(limit));
+                format!("the table needs at least {needed} of memory, and the limit is {limit}")
+            }
+            Self::States(limit) => {
+                let (needed, limit) = (Count(needed), Count(limit));
+                format!("the table has room for at least {needed} states, and the limit is {limit}")
+            }
+            other => other.to_string(),
+        }
+    }
+
     fn advice(&self) -> &'static str {
         match self {
             Self::Memory(_) => {
@@ -389,50 +402,17 @@ impl Display for Stop {
     }
 }
 
-struct Proven<'a>(&'a Option<Bounds<AnyPayoff>>);
-
-impl Display for Proven<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.map_or(Ok(()), |bounds| {
-            write!(f, ". Bounds proven so far, for the player to move: {bounds}")
-        })
-    }
+fn proven_text(proven: &Option<Bounds<AnyPayoff>>) -> String {
+    let text = |bounds| format!(". Bounds proven so far, for the player to move: {bounds}");
+    proven.map(text).unwrap_or_default()
 }
 
-struct TooLarge<'a>(&'a Stop, u64);
-
-impl Display for TooLarge<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (*self.0, self.1) {
-            (Stop::Memory(limit), needed) => write!(
-                f,
-                "the table needs at least {} of memory, and the limit is {}",
-                Bytes(needed),
-                Bytes(limit)
-            ),
-            (Stop::States(limit), needed) => write!(
-                f,
-                "the table has room for at least {} states, and the limit is {}",
-                Count(needed),
-                Count(limit)
-            ),
-            (other, _) => other.fmt(f),
-        }
+/// A cycle, with the middle of a long one left out.
+fn cycle_text(cycle: &[NamedState]) -> String {
+    const SHOWN: usize = 20;
+    let mut text: String = cycle.iter().take(SHOWN).map(|state| format!("{state} -> ")).collect();
+    if cycle.len() > SHOWN {
+        text += &format!("({} more) -> ", Count((cycle.len() - SHOWN) as u64));
     }
-}
-
-/// Prints a cycle, with the middle of a long one left out.
-struct Loop<'a>(&'a [NamedState]);
-
-impl Display for Loop<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SHOWN: usize = 20;
-        for state in self.0.iter().take(SHOWN) {
-            write!(f, "{state} -> ")?;
-        }
-        if self.0.len() > SHOWN {
-            write!(f, "({} more) -> ", Count((self.0.len() - SHOWN) as u64))?;
-        }
-        f.write_str(self.0.first().map_or("", |first| first))
-    }
+    text + cycle.first().map_or("", |first| first)
 }
