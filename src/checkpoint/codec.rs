@@ -69,12 +69,8 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub(super) fn new(file: File, seed: u32, monitor: &'a Monitor) -> io::Result<Self> {
         let length = file.metadata()?.len();
-        Ok(Self {
-            file: BufReader::new(file),
-            sum: Hasher::new_with_initial(seed),
-            length,
-            monitor,
-        })
+        let sum = Hasher::new_with_initial(seed);
+        Ok(Self { file: BufReader::new(file), sum, length, monitor })
     }
 
     /// The checksum is verified only at the end of the file, so until then the result may be garbage.

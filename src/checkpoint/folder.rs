@@ -6,7 +6,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::codec::{Encode, Reader, Writer};
@@ -14,7 +14,7 @@ use super::header::{Header, Kind};
 use super::pieces::{Piece, Work};
 use crate::error::{Error, FileProblem};
 use crate::game::AnyRules;
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, lock};
 
 const MANIFEST: &str = "perfect-play.checkpoint";
 const MIN_INTERVAL: Duration = Duration::from_millis(250);
@@ -33,15 +33,11 @@ impl Checkpoint {
         Header::require_facts(rules, "a checkpoint")?;
         let ours = Header::new(rules, Kind::Checkpoint).to_bytes();
         let (manifest, found) = claim(folder, &ours).map_err(|problem| problem.at(folder))?;
-        let (seed, next_snapshot) = (
-            crc32fast::hash(&ours[..Header::BYTES - 4]),
-            Mutex::new(Instant::now() + MIN_INTERVAL),
-        );
+        let seed = crc32fast::hash(&ours[..Header::BYTES - 4]);
+        let next_snapshot = Mutex::new(Instant::now() + MIN_INTERVAL);
         let checkpoint = Self { folder: folder.into(), seed, next_snapshot, manifest };
-        let header = Header::parse(&found, "checkpoint");
-        header
-            .and_then(|header| header.require_game(rules))
-            .map_err(|problem| problem.at(folder))?;
+        let header = Header::parse(&found, "checkpoint").map_err(|problem| problem.at(folder))?;
+        header.require_game(rules).map_err(|problem| problem.at(folder))?;
         Ok(checkpoint)
     }
 
@@ -53,12 +49,8 @@ impl Checkpoint {
         Work::among(|piece| self.path(piece).exists())
     }
 
-    fn next_snapshot(&self) -> MutexGuard<'_, Instant> {
-        self.next_snapshot.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn is_due(&self) -> bool {
-        Instant::now() >= *self.next_snapshot()
+        Instant::now() >= *lock(&self.next_snapshot)
     }
 
     pub(super) fn write(&self, piece: Piece, parts: &[&dyn Encode]) -> Result<(), Error> {
@@ -69,7 +61,7 @@ impl Checkpoint {
             out.finish()?;
             fs::rename(&draft, self.path(piece))
         });
-        *self.next_snapshot() = Instant::now() + MIN_INTERVAL.max(10 * started.elapsed());
+        *lock(&self.next_snapshot) = Instant::now() + MIN_INTERVAL.max(10 * started.elapsed());
         written.map_err(|error| {
             let _ = fs::remove_file(&draft);
             FileProblem::Write(error).at(&self.folder)

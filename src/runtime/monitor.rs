@@ -1,12 +1,13 @@
 //! Limits, progress and cancellation.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Zeroable;
 
 use super::memory::{self, Allowance};
+use super::workers::lock;
 use crate::error::{Error, Stop};
 
 /// A switch that stops a solve from another thread. Its clones share the switch.
@@ -149,7 +150,7 @@ impl Monitor {
 
     /// Starts a stage of `total` states.
     pub fn begin(&self, name: &'static str, total: Option<u64>) {
-        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stage = lock(&self.stage);
         *stage = Stage { name, total, started: Instant::now(), reported: stage.reported };
         self.done.store(0, Relaxed);
     }
@@ -174,7 +175,7 @@ impl Monitor {
         self.states.fetch_add(count, Relaxed);
         self.resumed.fetch_add(count, Relaxed);
         // They took no time, so they must not count towards the rate.
-        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stage = lock(&self.stage);
         stage.total = stage.total.map(|total| total.saturating_sub(count));
     }
 

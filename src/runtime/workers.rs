@@ -41,7 +41,7 @@ impl Workers {
             slots.push(Mutex::new((Some(item), None)));
         }
         self.run(slots.len(), &|number| {
-            let (item, result) = &mut *slots[number].lock().unwrap_or_else(PoisonError::into_inner);
+            let (item, result) = &mut *lock(&slots[number]);
             *result = item.take().map(work).transpose()?;
             Ok(())
         })?;
