@@ -8,8 +8,10 @@ use std::io;
 use std::ops::Range;
 
 use super::record::{Record, Start};
+use crate::checkpoint::Kind;
 use crate::collections::{Packed, Scrambler};
 use crate::error::Error;
+use crate::game::AnyRules;
 use crate::runtime::Monitor;
 use crate::table::{Entries, Segment, SegmentKeys, mark, unzigzag};
 use crate::value::{Expected, PayoffKind};
@@ -29,6 +31,11 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    pub fn new(rules: AnyRules<'_>, order: Kind) -> Self {
+        let keys = (order == Kind::Keyed).then(|| Scrambler::new(rules.bits()));
+        Self { kind: rules.info.kind, keys }
+    }
+
     pub fn words(self) -> usize {
         self.keys.map_or(0, |scrambler| scrambler.words)
     }
@@ -94,11 +101,8 @@ impl Draft {
             cells: self.marks.len() as u32,
             checksum: crc32fast::hash(&bytes),
         };
-        Ok(Compressed {
-            record,
-            bytes,
-            states: self.marks.iter().filter(|&&mark| mark != mark::ABSENT).count() as u64,
-        })
+        let states = self.marks.iter().filter(|&&mark| mark != mark::ABSENT).count() as u64;
+        Ok(Compressed { record, bytes, states })
     }
 }
 
@@ -115,10 +119,9 @@ fn read_column(plain: &mut &[u8], cells: usize) -> Option<Vec<u64>> {
     let mut numbers = vec![0; cells];
     for byte in 0..width {
         let plane = plain.split_off(..cells)?;
-        numbers
-            .iter_mut()
-            .zip(plane)
-            .for_each(|(number, &part)| *number |= u64::from(part) << (8 * byte));
+        for (number, &part) in numbers.iter_mut().zip(plane) {
+            *number |= u64::from(part) << (8 * byte);
+        }
     }
     Some(numbers)
 }
@@ -148,8 +151,8 @@ impl Block {
                 .flat_map(|cell| words.iter().map(move |column| column[cell]))
                 .collect(),
         };
-        let pack = |numbers: &[u64]| Packed::from_fn(numbers, |&number| number, monitor);
-        Ok(Some(Self { record, keys, entries: Entries::of_columns(pack(&marks)?, pack(&scores)?) }))
+        let (marks, scores) = (Packed::of(&marks, monitor)?, Packed::of(&scores, monitor)?);
+        Ok(Some(Self { record, keys, entries: Entries::of_columns(marks, scores) }))
     }
 
     pub fn bytes(&self) -> usize {
@@ -184,11 +187,8 @@ impl Block {
 
     pub fn cell_of_index(&self, (layer, index): Start) -> Option<usize> {
         let Record { start, stride, cells, .. } = self.record;
-        let cell = layer
-            .checked_sub(start.0)?
-            .checked_mul(stride)?
-            .checked_add(index)?
-            .checked_sub(start.1)?;
+        let row = layer.checked_sub(start.0)?.checked_mul(stride)?;
+        let cell = row.checked_add(index)?.checked_sub(start.1)?;
         (index < stride && cell < cells.into()).then_some(cell as usize)
     }
 }

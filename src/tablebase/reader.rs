@@ -3,17 +3,17 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::smallvec;
 
 use super::block::{Block, MAX_CELLS, Shape};
 use super::record::{Record, Start};
 use crate::checkpoint::{Header, Kind};
-use crate::collections::{BlockCache, Scrambler};
+use crate::collections::BlockCache;
 use crate::error::{Error, FileProblem};
 use crate::game::{AnyRules, AnyState};
-use crate::runtime::Monitor;
+use crate::runtime::{Monitor, lock};
 use crate::table::{AnyTable, SegmentVisitor};
 use crate::value::AnyEntry;
 
@@ -41,18 +41,15 @@ impl TableFile {
         let header = Header::parse(&bytes, WHAT).map_err(|problem| problem.at(path))?;
         let wanted =
             header.blocks.saturating_mul(Record::BYTES as u64).saturating_add(header.directory);
-        let mut opened =
-            Self { path: path.into(), file: Mutex::new(file), header, pages: Vec::new() };
-        if opened.header.kind == Kind::Checkpoint {
-            Err(FileProblem::Foreign(WHAT).at(path))
+        if header.kind == Kind::Checkpoint {
+            return Err(FileProblem::Foreign(WHAT).at(path));
         } else if length != wanted {
             let how = if length < wanted { "cut short" } else { "too long" };
-            Err(opened
-                .damaged(format!("it is {how}, at {length} bytes where there should be {wanted}")))
-        } else {
-            opened.pages.resize_with((opened.header.blocks as usize).div_ceil(PAGE), OnceLock::new);
-            Ok(opened)
+            let how = format!("it is {how}, at {length} bytes where there should be {wanted}");
+            return Err(FileProblem::Damaged(how).at(path));
         }
+        let pages = vec![OnceLock::new(); (header.blocks as usize).div_ceil(PAGE)];
+        Ok(Self { path: path.into(), file: Mutex::new(file), header, pages })
     }
 
     fn damaged(&self, how: String) -> Error {
@@ -60,8 +57,7 @@ impl TableFile {
     }
 
     fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
-        let (mut file, mut bytes) =
-            (self.file.lock().unwrap_or_else(PoisonError::into_inner), vec![0; len]);
+        let (mut file, mut bytes) = (lock(&self.file), vec![0; len]);
         let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes));
         read.map(|()| bytes).map_err(|error| FileProblem::Read(error).at(&self.path))
     }
@@ -127,8 +123,7 @@ impl TableFile {
             return Err(Error::MissingFact { work, facts: "`indexed` or `ranged` in its `FACTS`" });
         }
         monitor.restored(self.header.states);
-        let shape =
-            Shape { kind: rules.info.kind, keys: is_keyed.then(|| Scrambler::new(rules.bits())) };
+        let shape = Shape::new(rules, self.header.kind);
         let (file, limits) = (Arc::new(self), Arc::clone(monitor));
         let (count, source) = (file.header.blocks as usize, Arc::clone(&file));
         let blocks = BlockCache::on_disk(count, monitor, Block::bytes, move |number| {
@@ -176,9 +171,8 @@ impl AnyTable for FileTable {
         if states == header.states {
             return Ok(());
         }
-        Err(self
-            .file
-            .damaged(format!("it holds {states} states, and its header says {}", header.states)))
+        let how = format!("it holds {states} states, and its header says {}", header.states);
+        Err(self.file.damaged(how))
     }
 
     fn file_order(&self) -> Option<Kind> {

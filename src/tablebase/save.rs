@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
-use super::block::{CELLS, Draft, Shape};
+use super::block::{CELLS, Draft};
 use super::writer::TableWriter;
 use crate::checkpoint::{Header, Kind};
 use crate::collections::Scrambler;
@@ -29,13 +29,8 @@ impl<G: Game> Solution<G> {
 pub(crate) fn save(solution: &AnySolution, path: &Path) -> Result<(), Error> {
     let rules = solution.rules();
     Header::require_facts(rules, "saving a table")?;
-    let (table, kind, monitor) = (solution.whole_table()?, rules.info.kind, &*solution.monitor);
-    let begin = |order| {
-        let shape =
-            Shape { kind, keys: (order == Kind::Keyed).then(|| Scrambler::new(rules.bits())) };
-        monitor.begin("saving", Some(monitor.states()));
-        TableWriter::new(path, Header::new(rules, order), shape, monitor, &solution.workers)
-    };
+    let (table, kind) = (solution.whole_table()?, rules.info.kind);
+    let begin = |order| TableWriter::new(path, solution, order);
     if let Some(order) = table.file_order() {
         let mut out = begin(order)?;
         table.for_each_segment(&mut |segment| write_segment(&segment, kind, &mut out))?;
@@ -110,12 +105,8 @@ const HELD_ROWS: usize = 8 * CELLS;
 impl<'a> Rows<'a> {
     fn new(solution: &'a AnySolution, order: Kind) -> Self {
         let is_dense = order == Kind::Dense;
-        Self {
-            solution,
-            is_dense,
-            width: 3 + if is_dense { 1 } else { solution.rules().words() },
-            words: Vec::new(),
-        }
+        let width = 3 + if is_dense { 1 } else { solution.rules().words() };
+        Self { solution, is_dense, width, words: Vec::new() }
     }
 
     /// Tells whether it wrote all. If it assumes that rows come `in_order`, it gives up when one does not.
@@ -136,11 +127,8 @@ impl<'a> Rows<'a> {
                 return Err(rules.too_wide(&state));
             }
             words.extend(<[u64; 2]>::from(encode(rules.info.kind, entry)));
-            match at
-                .checked_sub(self.width)
-                .filter(|_| in_order)
-                .map(|last| words[last..][..2].cmp(&words[at..][..2]))
-            {
+            let last = at.checked_sub(self.width).filter(|_| in_order);
+            match last.map(|last| words[last..][..2].cmp(&words[at..][..2])) {
                 Some(Ordering::Greater) => return Ok(Break(())),
                 Some(Ordering::Less) if at / self.width >= HELD_ROWS => {
                     let newest = words.split_off(at);
@@ -158,18 +146,13 @@ impl<'a> Rows<'a> {
     }
 
     fn write(&self, out: &mut TableWriter<'_>) -> Result<(), Error> {
-        self.solution
-            .monitor
-            .reserve((self.words.len() / self.width * size_of::<&[u64]>()) as u64)?;
+        let (rules, monitor) = (self.solution.rules(), &self.solution.monitor);
+        monitor.reserve((self.words.len() / self.width * size_of::<&[u64]>()) as u64)?;
         let mut rows: Vec<_> = self.words.chunks(self.width).collect();
         rows.sort_unstable();
         let (mut blocks, mut rest) = (Vec::new(), &rows[..]);
         while let [first, ..] = *rest {
-            let stride = if self.is_dense {
-                self.solution.rules().size(first[0] as usize) as u64
-            } else {
-                0
-            };
+            let stride = if self.is_dense { rules.size(first[0] as usize) as u64 } else { 0 };
             let fits = |at: usize| match self.is_dense {
                 true => rest[at][1] < stride && cell(first, rest[at], stride) < CELLS as u64,
                 // Keys with one head stay together, so that a look-up needs just one block.

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::block::{Compressed, Draft, Shape};
 use super::new_file::NewFile;
-use crate::checkpoint::Header;
+use crate::checkpoint::{Header, Kind};
 use crate::error::{Error, FileProblem};
-use crate::runtime::{Monitor, Workers};
+use crate::runtime::{Monitor, Workers, chunks};
+use crate::solution::AnySolution;
 
 /// Blocks that are compressed together, for each thread.
 const BATCH: usize = 16;
@@ -23,13 +24,10 @@ pub(super) struct TableWriter<'a> {
 }
 
 impl<'a> TableWriter<'a> {
-    pub fn new(
-        path: &'a Path,
-        mut header: Header,
-        shape: Shape,
-        monitor: &'a Monitor,
-        workers: &'a Workers,
-    ) -> Result<Self, Error> {
+    pub fn new(path: &'a Path, solution: &'a AnySolution, order: Kind) -> Result<Self, Error> {
+        let (rules, monitor, workers) = (solution.rules(), &*solution.monitor, &*solution.workers);
+        monitor.begin("saving", Some(monitor.states()));
+        let (mut header, shape) = (Header::new(rules, order), Shape::new(rules, order));
         let begun = NewFile::beside(path)
             .and_then(|mut file| file.out.write_all(&[0; Header::BYTES]).map(|()| file));
         let file = begun.map_err(|error| FileProblem::Write(error).at(path))?;
@@ -45,12 +43,10 @@ impl<'a> TableWriter<'a> {
     ) -> Result<(), Error> {
         let (path, shape) = (self.path, self.shape);
         let failed = |error| FileProblem::Write(error).at(path);
-        for numbers in crate::runtime::chunks(0..count, BATCH * self.workers.count()) {
-            let blocks = self
-                .workers
-                .map(numbers, &|number| draft(number).compress(shape).map_err(failed))?;
-            for Compressed { mut record, bytes, states } in
-                blocks.into_iter().filter(|block| block.states > 0)
+        let compress = |number| draft(number).compress(shape).map_err(failed);
+        for numbers in chunks(0..count, BATCH * self.workers.count()) {
+            let blocks = self.workers.map(numbers, &compress)?.into_iter();
+            for Compressed { mut record, bytes, states } in blocks.filter(|block| block.states > 0)
             {
                 self.file.out.write_all(&bytes).map_err(failed)?;
                 record.offset = self.header.directory;
