@@ -17,10 +17,8 @@ use crate::value::AnyEntry;
 type Most = Option<[f64; 2]>;
 
 fn most(entry: AnyEntry) -> Most {
-    entry
-        .value
-        .map(|value| value.expected().bounds())
-        .map(|bounds| [*bounds.end(), -bounds.start()])
+    let bounds = entry.value?.expected().bounds();
+    Some([*bounds.end(), -bounds.start()])
 }
 
 fn describe(most: Most) -> String {
@@ -100,11 +98,8 @@ impl Turn<'_> {
         let follows =
             payoff.map_or_else(|| self.of_moves(state, 0), |payoff| Ok(Some([payoff, -payoff])))?;
         if payoff.is_none() && most(listed(self.solution, state)?) != claimed {
-            return Err(wrong(
-                self.solution,
-                state,
-                "a look-up gives other bounds than the table lists".into(),
-            ));
+            let problem = "a look-up gives other bounds than the table lists".into();
+            return Err(wrong(self.solution, state, problem));
         }
         let holds = |bound: f64, follows: f64| {
             bound > follows || (bound == follows && (bound >= 0.0 || payoff.is_some()))
@@ -119,11 +114,8 @@ impl Turn<'_> {
             (Some(ours), Some(theirs)) => -(ours[0] + theirs[1]).min(ours[1] + theirs[0]),
             _ => f64::INFINITY,
         };
-        let problem = format!(
-            "the table says {}, and its moves give {}",
-            describe(claimed),
-            describe(follows)
-        );
+        let (claimed, follows) = (describe(claimed), describe(follows));
+        let problem = format!("the table says {claimed}, and its moves give {follows}");
         Ok(Some(Doubt { state: state.clone(), gap, problem }))
     }
 
@@ -147,16 +139,11 @@ impl Turn<'_> {
         let (rules, mut moves) = (self.solution.rules(), Vec::new());
         for branch in rules.branches(state)?.into_iter().filter(|branch| branch.odds > 0.0) {
             let child = self.of_child(&branch.step.state, depth + 1)?;
-            let seen =
-                child.map(
-                    |[next, other]| {
-                        if branch.step.keeps_turn { [next, other] } else { [other, next] }
-                    },
-                );
-            let paid = |[mover, opponent]: [f64; 2]| {
-                [sum_up(mover, branch.reward), sum_up(opponent, -branch.reward)]
-            };
-            moves.push(seen.map(|seen| (branch.odds, paid(seen))));
+            moves.push(child.map(|[next, other]| {
+                let [mover, opponent] =
+                    if branch.step.keeps_turn { [next, other] } else { [other, next] };
+                (branch.odds, [sum_up(mover, branch.reward), sum_up(opponent, -branch.reward)])
+            }));
         }
         if !rules.is_chance(state) {
             let bounds = moves.into_iter().flatten().map(|(_, bounds)| bounds);

@@ -14,12 +14,12 @@ pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
     let verifier = Verifier { solution, rules };
     // Those entries all have distances, which rule out cycles.
     let examine = |state: &AnyState, entry| verifier.state(state, claim_of(entry)).map(drop);
+    let look_up = |root: &AnyState| listed(solution, root).map(drop);
     if let Some((states, has_roots)) = outcomes::verify(solution, &examine)? {
-        return if has_roots {
-            Ok(states)
-        } else {
-            require_roots(solution, &|root| listed(solution, root).map(drop)).map(|()| states)
-        };
+        if !has_roots {
+            require_roots(solution, &look_up)?;
+        }
+        return Ok(states);
     }
     let (states, risks) = examine_all(solution, &|states| {
         states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
@@ -27,7 +27,7 @@ pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
         })
     })?;
     let risk = risks.into_iter().fold(CycleRisk::default(), CycleRisk::and);
-    require_roots(solution, &|root| listed(solution, root).map(drop))?;
+    require_roots(solution, &look_up)?;
 
     // Endless play has no score if moves earn rewards, so a game for two with rewards must be acyclic.
     let any_move = risk.has_rewards && !rules.info.is_single_player;
@@ -84,8 +84,10 @@ fn claim_of(entry: AnyEntry) -> Claim {
 }
 
 impl Verifier<'_> {
-    fn wrong(&self, state: &AnyState, problem: String) -> Error {
-        wrong(self.solution, state, problem)
+    /// The error for an entry that differs from what some `other` source claims.
+    fn disagreement(&self, state: &AnyState, listed: Claim, other: &str, claim: Claim) -> Error {
+        let (listed, claim) = (self.describe(listed), self.describe(claim));
+        wrong(self.solution, state, format!("the table says {listed}, and {other} {claim}"))
     }
 
     fn describe(&self, claim: Claim) -> String {
@@ -115,32 +117,22 @@ impl Verifier<'_> {
         instead: Option<(&AnyState, Claim)>,
     ) -> Result<Vec<Successor>, Error> {
         let (mut successors, mut failure) = (Vec::with_capacity(8), None);
-        self.rules.for_each_child(
-            state,
-            self.rules.symmetry,
-            &mut |Child { step, payoff, place }| {
-                let child = match (payoff, instead) {
-                    (Some(payoff), _) => Ok(claim_of(AnyEntry::terminal(payoff))),
-                    (_, Some((other, claim))) if step.state == *other => Ok(claim),
-                    _ => self.listed(&step.state),
-                };
-                let Ok(child) = child.map_err(|error| _ = failure.get_or_insert(error)) else {
-                    return;
-                };
-                let (reward, sign) =
-                    (i128::from(step.reward), if step.keeps_turn { 1 } else { -1 });
-                let claim = Claim {
-                    value: child.value.map(|value| reward + sign * value),
-                    moves: child.moves.map(|moves| moves.saturating_add(1)),
-                };
-                successors.push(Successor {
-                    state: step.state,
-                    claim,
-                    reward,
-                    place: payoff.is_none().then_some(place),
-                });
-            },
-        );
+        let mut visit = |Child { step, payoff, place }| {
+            let child = match (payoff, instead) {
+                (Some(payoff), _) => Ok(claim_of(AnyEntry::terminal(payoff))),
+                (_, Some((other, claim))) if step.state == *other => Ok(claim),
+                _ => self.listed(&step.state),
+            };
+            let Ok(child) = child.map_err(|error| _ = failure.get_or_insert(error)) else { return };
+            let (reward, sign) = (i128::from(step.reward), if step.keeps_turn { 1 } else { -1 });
+            let claim = Claim {
+                value: child.value.map(|value| reward + sign * value),
+                moves: child.moves.map(|moves| moves.saturating_add(1)),
+            };
+            let place = payoff.is_none().then_some(place);
+            successors.push(Successor { state: step.state, claim, reward, place });
+        };
+        self.rules.for_each_child(state, self.rules.symmetry, &mut visit);
         failure.map_or(Ok(successors), Err)
     }
 
@@ -154,10 +146,8 @@ impl Verifier<'_> {
         };
         let lengths =
             successors.iter().filter(|next| next.claim.value == value).map(|next| next.claim.moves);
-        let moves = if listed.moves.is_none()
-            || value.is_none()
-            || (self.rules.has_outcomes() && value == Some(0))
-        {
+        let is_draw = self.rules.has_outcomes() && value == Some(0);
+        let moves = if listed.moves.is_none() || value.is_none() || is_draw {
             None
         } else if value > Some(0) || self.rules.is_path_problem() {
             lengths.flatten().min()
@@ -168,26 +158,17 @@ impl Verifier<'_> {
     }
 
     fn state(&self, state: &AnyState, listed: Claim) -> Result<CycleRisk, Error> {
-        let says = |other: &str, claim| {
-            format!(
-                "the table says {}, and {other} {}",
-                self.describe(listed),
-                self.describe(claim)
-            )
-        };
         if let Some(payoff) = self.rules.payoff(state) {
             let end = claim_of(AnyEntry::terminal(payoff));
-            let is_right = listed.value == end.value && listed.moves.is_none_or(|moves| moves == 0);
-            return if is_right {
-                Ok(CycleRisk::default())
-            } else {
-                Err(self.wrong(state, says("the game ends there with", end)))
-            };
+            if listed.value != end.value || listed.moves.is_some_and(|moves| moves != 0) {
+                return Err(self.disagreement(state, listed, "the game ends there with", end));
+            }
+            return Ok(CycleRisk::default());
         }
         let (successors, looked_up) =
             (self.successors(state, None)?, self.listed(&self.rules.canonical(state))?);
         if looked_up != listed {
-            return Err(self.wrong(state, says("a look-up gives", looked_up)));
+            return Err(self.disagreement(state, listed, "a look-up gives", looked_up));
         } else if successors.is_empty()
             && !self.rules.has_outcomes()
             && !self.rules.info.is_single_player
@@ -220,10 +201,8 @@ impl Verifier<'_> {
             for next in successors.iter().filter(|next| next.place.is_some()) {
                 let (child, its_own) = (next.state.clone(), self.listed(&next.state)?);
                 let its_successors = self.successors(&child, None)?;
-                let corrected = self.follows(
-                    &its_successors,
-                    Claim { moves: listed.moves.or(its_own.moves), ..its_own },
-                );
+                let moves = listed.moves.or(its_own.moves);
+                let corrected = self.follows(&its_successors, Claim { moves, ..its_own });
                 if self.follows(&its_successors, its_own) != its_own
                     && !seen.contains(&child)
                     && self.follows(&self.successors(&state, Some((&child, corrected)))?, listed)
@@ -233,18 +212,9 @@ impl Verifier<'_> {
                     continue 'descent;
                 }
             }
-            let follows = self.follows(
-                &successors,
-                Claim { moves: listed.moves.or(self.rules.has_outcomes().then_some(0)), ..listed },
-            );
-            return Ok(self.wrong(
-                &state,
-                format!(
-                    "the table says {}, and its moves give {}",
-                    self.describe(listed),
-                    self.describe(follows)
-                ),
-            ));
+            let moves = listed.moves.or(self.rules.has_outcomes().then_some(0));
+            let follows = self.follows(&successors, Claim { moves, ..listed });
+            return Ok(self.disagreement(&state, listed, "its moves give", follows));
         }
     }
 
@@ -257,12 +227,8 @@ impl Verifier<'_> {
                     && (any_move
                         || (self.lacks_distance(listed) && next.claim.value == listed.value))
             };
-            Ok(self
-                .successors(state, None)?
-                .into_iter()
-                .filter(is_followed)
-                .map(|next| next.state)
-                .collect())
+            let followed = self.successors(state, None)?.into_iter().filter(is_followed);
+            Ok(followed.map(|next| next.state).collect())
         };
         let (monitor, mut is_on_path) = (&self.solution.monitor, HashMap::new());
         monitor.begin("following best play", Some(monitor.states()));
@@ -276,7 +242,7 @@ impl Verifier<'_> {
                 match is_on_path.get(&state) {
                     Some(true) => {
                         let why = if any_move { "moves earn rewards" } else { "the table gives no distance" };
-                        return Err(self.wrong(&state, format!("play can come back to it and {why}, so it shows no progress to an end")));
+                        return Err(wrong(self.solution, &state, format!("play can come back to it and {why}, so it shows no progress to an end")));
                     }
                     Some(false) => continue,
                     None if is_on_path.len() == is_on_path.capacity() => monitor.reserve((3 * is_on_path.len() * size_of::<(AnyState, bool)>()) as u64)?,

@@ -33,11 +33,7 @@ pub fn confirm(
     // Whoever is ahead must be able to force play on, to an end or to where they are no longer ahead.
     let is_progress = |node: usize, mv: &Move| {
         let (own, child) = (values[node]?, values[mv.target?]?);
-        let is_ahead = if mv.keeps_turn {
-            child.signum() == own.signum()
-        } else {
-            child.signum() == -own.signum()
-        };
+        let is_ahead = child.signum() == if mv.keeps_turn { own.signum() } else { -own.signum() };
         (region.is_chance[node] || worth(mv).as_ref() == Some(own)).then_some(!is_ahead)
     };
     let is_behind = |node: usize| {
@@ -51,21 +47,16 @@ pub fn confirm(
             Some(fraction(payoff))
         } else if region.is_chance[node] {
             let total = moves.iter().fold(RBig::ZERO, |total, mv| total + fraction(mv.odds));
-            moves
-                .iter()
-                .try_fold(RBig::ZERO, |sum, mv| Some(sum + worth(mv)? * fraction(mv.odds)))
-                .map(|sum| sum / total)
+            let add = |sum: RBig, mv: &Move| Some(sum + worth(mv)? * fraction(mv.odds));
+            moves.iter().try_fold(RBig::ZERO, add).map(|sum| sum / total)
         } else {
             moves.iter().filter_map(worth).max()
         };
         if follows.as_ref() != values[node]
             || (!progresses[node] && follows.as_ref().is_some_and(|value| !value.is_zero()))
         {
-            return Err(wrong(
-                solution,
-                state,
-                "its exact value does not follow from its moves".into(),
-            ));
+            let problem = "its exact value does not follow from its moves".into();
+            return Err(wrong(solution, state, problem));
         } else if !rules.is_within_turn(state) {
             let bounds = listed(solution, state)?.value.map(|value| value.expected().bounds());
             let holds = bounds.clone().zip(follows.as_ref()).map(|(bounds, value)| {
@@ -74,11 +65,8 @@ pub fn confirm(
             if !holds.unwrap_or(bounds.is_none() && follows.is_none()) {
                 let value =
                     follows.map_or("none".into(), |value| value.to_f64().value().to_string());
-                return Err(wrong(
-                    solution,
-                    state,
-                    format!("the table's bounds miss its value, which is {value}"),
-                ));
+                let problem = format!("the table's bounds miss its value, which is {value}");
+                return Err(wrong(solution, state, problem));
             }
         }
         solution.monitor.poll_at(node)?;

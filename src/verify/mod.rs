@@ -73,10 +73,8 @@ fn require_roots(
         let round: Vec<_> = roots.by_ref().take(ROUND).collect();
         solution.workers.map(round.chunks(TASK), &|roots| {
             solution.monitor.poll()?;
-            roots
-                .iter()
-                .filter(|root| rules.payoff(root).is_none())
-                .try_for_each(|root| look_up(&rules.canonical(root)))
+            let mut unfinished = roots.iter().filter(|root| rules.payoff(root).is_none());
+            unfinished.try_for_each(|root| look_up(&rules.canonical(root)))
         })?;
     }
     Ok(())

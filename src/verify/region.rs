@@ -33,10 +33,9 @@ impl Region {
             (solution.rules(), Vec::from_iter(roots), Vec::new(), Vec::new());
         let mut nodes: HashMap<_, _> = states.iter().cloned().zip(0..).collect();
         while let Some(state) = states.get(rows.len()).cloned() {
-            let (branches, mut moves) = (
-                rules.payoff(&state).map_or_else(|| rules.branches(&state), |_| Ok(Vec::new()))?,
-                Vec::new(),
-            );
+            let is_over = rules.payoff(&state).is_some();
+            let branches = if is_over { Vec::new() } else { rules.branches(&state)? };
+            let mut moves = Vec::new();
             for branch in branches.into_iter().filter(|branch| branch.odds > 0.0) {
                 let (child, keeps_turn) = (branch.step.state, branch.step.keeps_turn);
                 let target = inside(&child)?.then(|| {
