@@ -118,11 +118,8 @@ macro_rules! if_stated {
 
 impl<G: Game> AnyGame for G {
     fn info(&self) -> GameInfo {
-        GameInfo {
-            kind: Rules::<G>::KIND,
-            is_single_player: rules(self).is_single_player(),
-            facts: rules(self).facts(),
-        }
+        let (is_single_player, facts) = (rules(self).is_single_player(), rules(self).facts());
+        GameInfo { kind: Rules::<G>::KIND, is_single_player, facts }
     }
     fn type_name(&self) -> &'static str {
         std::any::type_name::<G>()

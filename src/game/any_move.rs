@@ -48,10 +48,7 @@ impl AnyStep {
     }
 
     pub fn typed<G: Game>(&self) -> Step<G> {
-        Step {
-            state: self.state.get::<G::State>().clone(),
-            reward: Points::from_points(self.reward),
-            keeps_turn: self.keeps_turn,
-        }
+        let state = self.state.get::<G::State>().clone();
+        Step { state, reward: Points::from_points(self.reward), keeps_turn: self.keeps_turn }
     }
 }

@@ -103,12 +103,10 @@ impl<'a> AnyRules<'a> {
 
     /// Refuses a state whose moves are too many to list.
     pub fn require_listable(self, state: &AnyState) -> Result<(), Error> {
-        match self.legal_moves(state).nth(Self::MAX_MOVES) {
-            Some(_) => {
-                Err(Error::TooManyMoves { state: self.named(state), limit: Self::MAX_MOVES as u64 })
-            }
-            None => Ok(()),
+        if self.legal_moves(state).nth(Self::MAX_MOVES).is_none() {
+            return Ok(());
         }
+        Err(Error::TooManyMoves { state: self.named(state), limit: Self::MAX_MOVES as u64 })
     }
 
     /// The state under which `state` is stored.

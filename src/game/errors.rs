@@ -71,10 +71,9 @@ impl AnyRules<'_> {
             ("Layered", format!("the move to {name} raises the layer from {from} to {to}"))
         } else if from - to > self.reach() {
             let (fall, reach) = (from - to, self.reach());
-            (
-                "Layered",
-                format!("the move to {name} descends {fall} layers, and `reach` is {reach}"),
-            )
+            let problem =
+                format!("the move to {name} descends {fall} layers, and `reach` is {reach}");
+            ("Layered", problem)
         } else if self.canonical(child) != *child {
             ("Symmetric", format!("a move leads to {name}, a canonical form that is not its own"))
         } else {

@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::check::spot;
-use crate::engine::grundy::AnyGrundy;
-use crate::engine::grundy::Period;
+use crate::engine::grundy::{AnyGrundy, Period};
 use crate::engine::{Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyState, Game, SharedGame};
@@ -79,10 +78,8 @@ impl<G: Game> Grundy<G> {
     /// `value ^ total` is less than its `value`, and move to that.
     pub fn move_to(&mut self, state: &G::State, value: u64) -> Result<Option<G::Move>, Error> {
         let state = AnyState::new(state.clone());
-        Ok(self
-            .checked(Some(&state))?
-            .move_to(&state, value)?
-            .map(|(_, mv)| mv.get::<G::Move>().clone()))
+        let found = self.checked(Some(&state))?.move_to(&state, value)?;
+        Ok(found.map(|(_, mv)| mv.get::<G::Move>().clone()))
     }
 
     /// A move that wins the [`sum`](Self::sum), with the place of its state. `None` if the sum is lost.

@@ -140,22 +140,22 @@ impl AnySolution {
     ) -> Result<(), Error> {
         let (rules, start) = (self.rules(), self.rules().canonical(&self.state));
         let mut seen = HashSet::<_>::from([start.clone()]);
-        let mut visit_turn =
-            |first: AnyState| {
-                let mut waiting = vec![first];
-                while let Some(state) = waiting.pop() {
-                    visit(&state)?;
-                    if rules.info.facts.within_turn && rules.payoff(&state).is_none() {
-                        let children =
-                            rules.branches(&state)?.into_iter().map(|branch| branch.step.state);
-                        waiting.extend(children.filter(|child| {
-                            rules.is_within_turn(child) && seen.insert(child.clone())
-                        }));
-                        self.monitor.poll()?;
+        let mut visit_turn = |first: AnyState| {
+            let mut waiting = vec![first];
+            while let Some(state) = waiting.pop() {
+                visit(&state)?;
+                if rules.info.facts.within_turn && rules.payoff(&state).is_none() {
+                    let branches = rules.branches(&state)?;
+                    for child in branches.into_iter().map(|branch| branch.step.state) {
+                        if rules.is_within_turn(&child) && seen.insert(child.clone()) {
+                            waiting.push(child);
+                        }
                     }
+                    self.monitor.poll()?;
                 }
-                Ok(())
-            };
+            }
+            Ok(())
+        };
         visit_turn(start.clone())?;
         self.for_each_state(&mut |AnyPosition { state, .. }| {
             if state == start { Ok(()) } else { visit_turn(state) }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::any::{AnyChoice, AnyPosition, Turn};
+use super::any::{AnyChoice, AnyPosition, AnySolution, Turn};
 use super::progress::{self, may_tie};
 use crate::error::Error;
 use crate::game::AnyState;
@@ -33,13 +33,8 @@ impl AnyPosition<'_> {
             let children =
                 Vec::from_iter(tied.iter().map(|&at| rules.canonical(&choices[at].step.state)));
             let value = &mut |state: &AnyState| solution.interval(state, turn, 0);
-            best = solution.progress.best_child(
-                rules,
-                &solution.monitor,
-                value,
-                &self.state,
-                children,
-            )?;
+            let AnySolution { progress, monitor, .. } = solution;
+            best = progress.best_child(rules, monitor, value, &self.state, children)?;
         }
         if let Some(&at) = tied.get(best) {
             choices[..=at].rotate_right(1);

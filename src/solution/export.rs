@@ -8,8 +8,7 @@ use petgraph::visit::EdgeRef;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
-use super::any::AnyChoice;
-use super::any::{AnyPosition, AnySolution};
+use super::any::{AnyChoice, AnyPosition, AnySolution};
 use super::csv::Csv;
 use crate::error::Error;
 use crate::escape::printable_json;
@@ -81,33 +80,19 @@ impl AnySolution {
         const COLUMNS: [&str; 6] = ["from", "to", "reward", "keeps_turn", "probability", "payoff"];
         let rules = self.rules();
         let is_written = |column: &str| column != "probability" || rules.has_chance();
-        let mut csv = Csv::new(
-            out,
-            &Vec::from_iter(COLUMNS.into_iter().filter(|column| is_written(column))),
-        )?;
+        let header = Vec::from_iter(COLUMNS.into_iter().filter(|column| is_written(column)));
+        let mut csv = Csv::new(out, &header)?;
         let mut write = |cells: [Option<String>; 6]| {
-            csv.write(
-                cells
-                    .into_iter()
-                    .zip(COLUMNS)
-                    .filter(|(_, column)| is_written(column))
-                    .map(|(cell, _)| cell),
-            )
+            let written = cells.into_iter().zip(COLUMNS).filter(|(_, column)| is_written(column));
+            csv.write(written.map(|(cell, _)| cell))
         };
         self.for_each_node(&mut |state| {
             let (from, probabilities) = (Some(rules.state_name(state)), rules.probabilities(state));
             let mut moves = rules.legal_moves(state).peekable();
             if moves.peek().is_none() {
-                let payoff =
-                    rules.payoff(state).or(rules.has_outcomes().then_some(Outcome::Loss.into()));
-                return write([
-                    from,
-                    None,
-                    None,
-                    None,
-                    None,
-                    payoff.map(|payoff| value_text(payoff, show)),
-                ]);
+                let loss = rules.has_outcomes().then_some(Outcome::Loss.into());
+                let payoff = rules.payoff(state).or(loss).map(|payoff| value_text(payoff, show));
+                return write([from, None, None, None, None, payoff]);
             }
             moves.enumerate().try_for_each(|(place, mv)| {
                 self.monitor.poll_at(place)?;
@@ -115,15 +100,9 @@ impl AnySolution {
                 let to = rules.state_name(&rules.canonical(&step.state));
                 let reward =
                     (!rules.has_outcomes()).then(|| show(rules.info.kind.payoff(step.reward)));
+                let keeps_turn = step.keeps_turn.then(|| "true".into());
                 let probability = probabilities.as_ref().map(|all| all[place].to_string());
-                write([
-                    from.clone(),
-                    Some(to),
-                    reward,
-                    step.keeps_turn.then(|| "true".into()),
-                    probability,
-                    None,
-                ])
+                write([from.clone(), Some(to), reward, keeps_turn, probability, None])
             })
         })?;
         Ok(csv.flush()?)
@@ -193,9 +172,8 @@ fn dot_text(text: &str) -> String {
 fn json_object(row: [Option<String>; 4], has_outcomes: bool) -> io::Result<String> {
     let mut serializer = serde_json::Serializer::new(Vec::with_capacity(128));
     let mut object = serializer.serialize_map(None)?;
-    for ((name, text), is_number) in
-        COLUMNS.into_iter().zip(row).zip([false, !has_outcomes, true, false])
-    {
+    let are_numbers = [false, !has_outcomes, true, false];
+    for ((name, text), is_number) in COLUMNS.into_iter().zip(row).zip(are_numbers) {
         match text {
             Some(number) if is_number => {
                 object.serialize_entry(name, &RawValue::from_string(number)?)?

@@ -3,8 +3,7 @@
 use hashbrown::HashMap;
 use petgraph::graph::DiGraph;
 
-use super::any::AnyChoice;
-use super::any::{AnyPosition, AnySolution};
+use super::any::{AnyChoice, AnyPosition, AnySolution};
 use crate::error::{Error, Stop};
 
 impl AnySolution {

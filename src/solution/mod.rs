@@ -15,8 +15,7 @@ mod rounding;
 mod stats;
 mod typed;
 
-pub(crate) use any::AnyChoice;
-pub(crate) use any::{AnyPosition, AnySolution};
+pub(crate) use any::{AnyChoice, AnyPosition, AnySolution};
 pub(crate) use csv::Csv;
 pub use export::Format;
 pub(crate) use export::ShowScore;

@@ -64,13 +64,8 @@ impl AnyPosition<'_> {
             monitor.poll_at(place)?;
             monitor.make_room(&mut choices, 1)?;
             let step = rules.play(&self.state, &mv);
-            choices.push(AnyChoice {
-                mv,
-                entry: self.entries_of(&step)?.0,
-                step,
-                place,
-                probability: None,
-            });
+            let (entry, _) = self.entries_of(&step)?;
+            choices.push(AnyChoice { mv, step, entry, place, probability: None });
         }
         choices.sort_unstable_by_key(|choice| (Reverse(self.rank(choice.entry)), choice.place));
         // Without distances, only the search can tell which of equal moves makes progress.
@@ -99,14 +94,10 @@ impl AnyPosition<'_> {
             visit(&here.state, choice);
             if let Some(seen) = &mut seen {
                 seen.insert(here.state, length);
-                match seen.get(&state) {
-                    Some(_)
-                        if has_chance || entry.value.is_some_and(|value| value.points() == 0) =>
-                    {
-                        return Ok(false);
-                    }
-                    Some(&first) => return Err(self.cycle(seen, first)),
-                    None => {}
+                if let Some(&first) = seen.get(&state) {
+                    let may_be_endless =
+                        has_chance || entry.value.is_some_and(|value| value.points() == 0);
+                    return if may_be_endless { Ok(false) } else { Err(self.cycle(seen, first)) };
                 }
             }
             here = Self { state, entry, ..*self };
@@ -119,9 +110,8 @@ impl AnyPosition<'_> {
     fn cycle(&self, seen: &HashMap<AnyState, usize>, first: usize) -> Error {
         let mut states: Vec<_> = seen.iter().filter(|&(_, &length)| length >= first).collect();
         states.sort_unstable_by_key(|&(_, length)| length);
-        self.solution
-            .rules()
-            .cycle(&Vec::from_iter(states.into_iter().map(|(state, _)| state.clone())))
+        let states = Vec::from_iter(states.into_iter().map(|(state, _)| state.clone()));
+        self.solution.rules().cycle(&states)
     }
 
     /// The entry of a move, and that of the state that it leads to.

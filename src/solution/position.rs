@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::any::AnyChoice;
-use super::any::{AnyPosition, AnySolution};
+use super::any::{AnyChoice, AnyPosition, AnySolution};
 use crate::error::Error;
 use crate::game::{AnyState, Game, Probability, Step};
 use crate::value::{Distance, Entry};
@@ -41,21 +40,15 @@ impl AnyChoice {
 
 impl<'a> AnyPosition<'a> {
     pub fn typed<G: Game>(self) -> Position<'a, G> {
-        Position {
-            solution: self.solution,
-            state: self.state.get::<G::State>().clone(),
-            entry: self.entry.typed(),
-        }
+        let state = self.state.get::<G::State>().clone();
+        Position { solution: self.solution, state, entry: self.entry.typed() }
     }
 }
 
 impl<'a, G: Game> Position<'a, G> {
     fn erased(&self) -> AnyPosition<'a> {
-        AnyPosition {
-            solution: self.solution,
-            state: AnyState::new(self.state.clone()),
-            entry: self.entry.erased(),
-        }
+        let state = AnyState::new(self.state.clone());
+        AnyPosition { solution: self.solution, state, entry: self.entry.erased() }
     }
 
     /// The state.

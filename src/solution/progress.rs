@@ -146,11 +146,9 @@ impl Search<'_, '_> {
                 matters.extend(parents[number].iter().map(|&(parent, _)| parent));
             }
         }
-        counts
-            .iter_mut()
-            .zip(is_at_rest)
-            .filter(|&(_, rests)| rests)
-            .for_each(|(count, _)| *count = 0);
+        for (count, rests) in counts.iter_mut().zip(is_at_rest) {
+            *count = if rests { 0 } else { *count };
+        }
 
         let mut changed = VecDeque::from_iter((0..states.len()).filter(|&at| counts[at] < NEVER));
         while let Some(number) = changed.pop_front() {

@@ -134,12 +134,8 @@ impl<G: Game> Solution<G> {
         entry: Entry<G::Payoff>,
         most: usize,
     ) -> Result<Vec<Position<'_, G>>, Error> {
-        Ok(self
-            .erased
-            .positions_with(entry.erased(), most)?
-            .into_iter()
-            .map(AnyPosition::typed)
-            .collect())
+        let positions = self.erased.positions_with(entry.erased(), most)?;
+        Ok(positions.into_iter().map(AnyPosition::typed).collect())
     }
 
     /// Writes the whole game, up to symmetry. Names come from the game's
@@ -174,10 +170,8 @@ impl<G: Game> Solution<G> {
     /// [`Error::NotKept`] unless the whole game was solved, and [`Error::Stopped`] past 2^32
     /// states or moves.
     pub fn graph(&self) -> Result<DiGraph<Position<'_, G>, Choice<G>>, Error> {
-        Ok(self
-            .erased
-            .graph()?
-            .map_owned(|_, position| position.typed(), |_, choice| choice.typed()))
+        let graph = self.erased.graph()?;
+        Ok(graph.map_owned(|_, position| position.typed(), |_, choice| choice.typed()))
     }
 }
 

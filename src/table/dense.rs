@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::any::AnyTable;
 use super::entries::Entries;
 use super::segment::{Segment, SegmentKeys, SegmentVisitor};
-use crate::checkpoint::{Decode, Encode, Kind, Reader, Writer};
+use crate::checkpoint::{Decode, Encode, Kind, List, Reader, Writer};
 use crate::collections::BlockCache;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
@@ -34,21 +34,19 @@ impl Encode for DenseLayers {
     }
 }
 
+impl Decode for DenseLayers {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { layers: from.read()?..from.read()?, stride: from.read()?, entries: from.read()? })
+    }
+}
+
 /// Runs of layers in rising order, with gaps where layers were dropped.
 #[derive(Default)]
 pub struct DenseRuns(pub Vec<DenseLayers>);
 
 impl Decode for DenseRuns {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
-        let count: u64 = from.read()?;
-        let read = |_| {
-            Ok(DenseLayers {
-                layers: from.read()?..from.read()?,
-                stride: from.read()?,
-                entries: from.read()?,
-            })
-        };
-        (0..count).map(read).collect::<Result<_, _>>().map(Self)
+        from.read().map(|List(runs)| Self(runs))
     }
 }
 
@@ -90,10 +88,8 @@ impl AnyTable for DenseTable {
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
         for block in 0..self.firsts.len() {
             for DenseLayers { layers, stride, entries } in &self.blocks.fetch(block)?.0 {
-                visit(Segment {
-                    keys: SegmentKeys::Indices { layer: layers.start, index: 0, stride: *stride },
-                    entries,
-                })?;
+                let keys = SegmentKeys::Indices { layer: layers.start, index: 0, stride: *stride };
+                visit(Segment { keys, entries })?;
             }
         }
         Ok(())

@@ -94,11 +94,8 @@ impl Entries {
 
     /// Entries whose score is `payoff`, and `reward` for each move of their distance.
     pub fn of_distances(marks: Packed, payoff: i64, reward: i64) -> Self {
-        Self {
-            scores: Packed::Same { number: zigzag(payoff), len: marks.len() },
-            marks,
-            per_move: reward,
-        }
+        let scores = Packed::Same { number: zigzag(payoff), len: marks.len() };
+        Self { marks, scores, per_move: reward }
     }
 
     /// From what [`encode`] gives.
@@ -133,11 +130,7 @@ impl Entries {
     pub fn concat(parts: Vec<Self>, monitor: &Monitor) -> Result<Self, Error> {
         let (marks, scores): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|part| (part.marks, part.scores)).unzip();
-        Ok(Self {
-            marks: Packed::concat(marks, monitor)?,
-            scores: Packed::concat(scores, monitor)?,
-            per_move: 0,
-        })
+        Ok(Self::of_columns(Packed::concat(marks, monitor)?, Packed::concat(scores, monitor)?))
     }
 
     /// Packs negamax scores, of which `None` is an absent entry.
@@ -328,7 +321,7 @@ impl Entries {
     /// The inverse of [`encode`].
     pub fn decode_one(kind: PayoffKind, mark: u64, score: u64) -> AnyEntry {
         let [marks, scores] = [mark, score].map(|number| Packed::Same { number, len: 1 });
-        Self { marks, scores, per_move: 0 }.get(kind, 0).unwrap_or(Entry::NO_PATH)
+        Self::of_columns(marks, scores).get(kind, 0).unwrap_or(Entry::NO_PATH)
     }
 }
 

@@ -11,8 +11,7 @@ mod typed;
 
 pub(crate) use any::{AnyTable, AnyVisitor};
 pub(crate) use dense::{DenseLayers, DenseRuns, DenseTable};
-pub(crate) use entries::encode;
-pub(crate) use entries::{Entries, mark, unzigzag, zigzag};
+pub(crate) use entries::{Entries, encode, mark, unzigzag, zigzag};
 pub(crate) use finished::FinishedEntries;
 pub(crate) use numbered::{
     AnyNumbering, Codes, NumberedStates, NumberedTable, Numbering, Unnumbered,

@@ -77,11 +77,8 @@ impl<G: Game> Numbering<G> {
     /// The part of a snapshot that [`Codes`] reads back.
     pub fn codes<'a>(&'a self, rules: Rules<'a, G>) -> impl Encode {
         let states = if let Self::Hashed(interner) = self { interner.states() } else { &[] };
-        CodesOf {
-            rules: rules.erased(),
-            len: states.len(),
-            state: |number: usize| AnyState::new(states[number].clone()),
-        }
+        let state = |number: usize| AnyState::new(states[number].clone());
+        CodesOf { rules: rules.erased(), len: states.len(), state }
     }
 
     pub fn restore(
@@ -327,10 +324,8 @@ impl NumberedTable {
 
 impl AnyTable for NumberedTable {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        Ok(self
-            .states
-            .find(state)
-            .and_then(|number| self.entries.get(rules.info.kind, number as usize)))
+        let number = self.states.find(state);
+        Ok(number.and_then(|number| self.entries.get(rules.info.kind, number as usize)))
     }
 
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {

@@ -49,13 +49,9 @@ impl Segment<'_> {
                 let layers = rules.layers();
                 let state = |cell: usize| {
                     let at = index.checked_add(cell)?;
-                    let layer = layer
-                        .checked_add(at.checked_div(stride)?)
-                        .filter(|&layer| layer < layers)?;
-                    rules.stored_state(
-                        layer,
-                        Some(at % stride).filter(|&index| index < rules.size(layer))?,
-                    )
+                    let layer = layer.checked_add(at.checked_div(stride)?)?;
+                    let is_inside = layer < layers && at % stride < rules.size(layer);
+                    if is_inside { rules.stored_state(layer, at % stride) } else { None }
                 };
                 found.try_for_each(|(cell, entry)| visit(state(cell), entry))
             }

@@ -63,12 +63,8 @@ impl<P: Payoff> Bounds<P> {
     }
 
     pub(crate) fn erased(self) -> Bounds<AnyPayoff> {
-        Bounds {
-            least: self.least,
-            greatest: self.greatest,
-            is_outcome: self.is_outcome,
-            payoff: PhantomData,
-        }
+        let Self { least, greatest, is_outcome, .. } = self;
+        Bounds { least, greatest, is_outcome, payoff: PhantomData }
     }
 }
 

@@ -110,8 +110,8 @@ impl<P: Payoff> GraphGame<P> {
             let is_roll = |edge: EdgeReference<'_, GraphEdge<P>>| edge.weight().odds.is_some();
             graph.edges(node).any(is_roll) && !graph.edges(node).all(is_roll)
         };
-        if let Some(node) =
-            graph.node_indices().find(|&node| P::KIND.has_chance() && is_mixed(node))
+        if P::KIND.has_chance()
+            && let Some(node) = graph.node_indices().find(|&node| is_mixed(node))
         {
             let problem = format!("only some moves of the state {} have odds", graph[node].name);
             return Err(Error::Invalid { problem });
@@ -135,16 +135,11 @@ impl<P: Payoff> GraphGame<P> {
     /// Names all moves that share their word with a better or earlier move of the same state.
     fn number_namesakes(&self) -> HashMap<EdgeIndex, String> {
         let mut names = HashMap::new();
-        for node in
-            self.graph.node_indices().filter(|&node| self.graph.edges(node).nth(1).is_some())
-        {
-            let mut moves: SmallVec<[_; 8]> = self
-                .graph
-                .edges(node)
-                .map(|edge| {
-                    (self.word(edge.id()), Reverse(edge.weight().reward.points()), edge.id())
-                })
-                .collect();
+        let graph = &self.graph;
+        for node in graph.node_indices().filter(|&node| graph.edges(node).nth(1).is_some()) {
+            let key = |edge| (self.word(edge), Reverse(graph[edge].reward.points()), edge);
+            let mut moves: SmallVec<[_; 8]> =
+                graph.edges(node).map(|edge| key(edge.id())).collect();
             moves.sort_unstable();
             let is_taken =
                 |name: &String| moves.binary_search_by(|(word, ..)| word.cmp(name)).is_ok();
@@ -154,7 +149,7 @@ impl<P: Payoff> GraphGame<P> {
                 // the best move of either kind keeps the target's name.
                 let counterpart = namesakes.iter().map(|mv| mv.2).find(|&edge| {
                     self.target(edge) == self.target(*first)
-                        && self.graph[edge].keeps_turn != self.graph[*first].keeps_turn
+                        && graph[edge].keeps_turn != graph[*first].keeps_turn
                 });
                 let others =
                     namesakes[1..].iter().map(|mv| mv.2).filter(|&edge| Some(edge) != counterpart);
@@ -165,6 +160,20 @@ impl<P: Payoff> GraphGame<P> {
             }
         }
         names
+    }
+
+    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "graph of {} states:", self.graph.node_count())?;
+        for node in self.graph.node_weights() {
+            let payoff = node.payoff.map_or(String::new(), |payoff| format!("={payoff}"));
+            write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
+        }
+        self.graph.raw_edges().iter().try_for_each(|edge| {
+            let (from, to) = (edge.source().index(), edge.target().index());
+            let GraphEdge { reward, keeps_turn, odds } = edge.weight;
+            write!(f, " {from} {to} {} {keeps_turn};", reward.points())?;
+            odds.map_or(Ok(()), |odds| write!(f, " odds {odds};"))
+        })
     }
 }
 
@@ -223,22 +232,6 @@ impl<P: Payoff> Indexed for GraphGame<P> {
 
     fn state(&self, _: usize, index: usize) -> Option<NodeIndex> {
         Some(NodeIndex::new(index))
-    }
-}
-
-impl<P: Payoff> GraphGame<P> {
-    fn identity(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "graph of {} states:", self.graph.node_count())?;
-        for node in self.graph.node_weights() {
-            let payoff = node.payoff.map_or(String::new(), |payoff| format!("={payoff}"));
-            write!(f, " '{}'{payoff}", node.name.replace('\'', "''"))?;
-        }
-        self.graph.raw_edges().iter().try_for_each(|edge| {
-            let (from, to, GraphEdge { reward, keeps_turn, odds }) =
-                (edge.source().index(), edge.target().index(), edge.weight);
-            write!(f, " {from} {to} {} {keeps_turn};", reward.points())?;
-            odds.map_or(Ok(()), |odds| write!(f, " odds {odds};"))
-        })
     }
 }
 

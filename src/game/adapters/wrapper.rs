@@ -51,8 +51,9 @@ pub(super) trait Wrapper: Game {
                 picture_after: |game, history| inner(game).picture_after(&history.of()),
             }
         ),
-        canonical: kept!(canonical, |game, state| Rules::new(game.inner(), true)
-            .canonical(state.clone())),
+        canonical: kept!(canonical, |game, state| {
+            Rules::new(game.inner(), true).canonical(state.clone())
+        }),
         layers: kept!(
             layers,
             LayerFns::<Self> {
@@ -74,12 +75,8 @@ pub(super) trait Wrapper: Game {
             unmoves,
             UnmoveFns::<Self> {
                 list: |game, state| inner(game).unmoves(state).into_iter().map(rewrapped).collect(),
-                push_predecessors: |rules, state, layer, predecessors| {
-                    Rules::new(rules.game.inner(), rules.symmetry).push_predecessors(
-                        state,
-                        layer,
-                        predecessors,
-                    );
+                push_predecessors: |rules, state, layer, all| {
+                    unwrapped(rules).push_predecessors(state, layer, all);
                 },
             }
         ),
@@ -87,16 +84,12 @@ pub(super) trait Wrapper: Game {
             neighbours,
             NeighbourFns::<Self> {
                 exits: |game, state, visit| inner(game).for_each_exit(state, visit),
-                children: |rules, state, place, visit| Rules::new(
-                    rules.game.inner(),
-                    rules.symmetry
-                )
-                .for_each_child_index(state, place, visit),
-                parents: |rules, state, place, visit| Rules::new(
-                    rules.game.inner(),
-                    rules.symmetry
-                )
-                .for_each_parent_index(state, place, visit),
+                children: |rules, state, place, visit| {
+                    unwrapped(rules).for_each_child_index(state, place, visit)
+                },
+                parents: |rules, state, place, visit| {
+                    unwrapped(rules).for_each_parent_index(state, place, visit)
+                },
             }
         ),
         code: kept!(
@@ -142,6 +135,12 @@ pub(super) trait Wrapper: Game {
 #[inline(always)]
 pub(super) fn inner<W: Wrapper>(game: &W) -> Rules<'_, W::Inner> {
     Rules::new(game.inner(), false)
+}
+
+/// Unlike [`inner`], this keeps the symmetry on if it was.
+#[inline(always)]
+fn unwrapped<W: Wrapper>(rules: Rules<'_, W>) -> Rules<'_, W::Inner> {
+    Rules::new(rules.game.inner(), rules.symmetry)
 }
 
 #[inline(always)]

@@ -159,12 +159,8 @@ pub struct AnyHistory<'a> {
 impl<'a> AnyHistory<'a> {
     pub fn typed<G: Game>(&self) -> History<'a, G> {
         let moves = self.moves.iter().map(|&(side, state, mv)| (side, state.get(), mv.get()));
-        History {
-            state: self.state.get(),
-            side: self.side,
-            moves: moves.collect(),
-            typed: self.typed,
-        }
+        let state = self.state.get();
+        History { state, side: self.side, moves: moves.collect(), typed: self.typed }
     }
 }
 

@@ -8,9 +8,8 @@ pub(crate) type IdentityFn<G> = fn(&G, &mut Formatter<'_>) -> fmt::Result;
 
 impl<G: Game> Rules<'_, G> {
     pub fn write_identity(self, out: &mut dyn fmt::Write) {
+        let Some(identity) = G::FACTS.identity else { return };
         // A writer fails only to say that it has seen enough.
-        let _ = G::FACTS
-            .identity
-            .map(|identity| write!(out, "{}", fmt::from_fn(|f| identity(self.game, f))));
+        let _ = write!(out, "{}", fmt::from_fn(|f| identity(self.game, f)));
     }
 }

@@ -230,15 +230,10 @@ impl<G: Game> Facts<G> {
     where
         G::State: Plain,
     {
-        Self {
-            code: if self.code.is_some() { self.code } else { CodeFns::PLAIN },
-            notation: if self.notation.is_some() {
-                self.notation
-            } else {
-                Some(NotationFns::PLAIN)
-            },
-            ..self
-        }
+        let code = if self.code.is_some() { self.code } else { CodeFns::PLAIN };
+        let notation =
+            if self.notation.is_some() { self.notation } else { Some(NotationFns::PLAIN) };
+        Self { code, notation, ..self }
     }
 
     /// Says which game this is, so that a saved table, a checkpoint or another machine is never taken

@@ -54,10 +54,8 @@ impl<G: Game> Rules<'_, G> {
     /// The game's roots, and every state within its ranges if it states any.
     pub fn other_roots(self) -> impl Iterator<Item = G::State> {
         let (mut roots, mut layer, mut indices) = (self.game.roots().into_iter().fuse(), 0, 0..0);
-        let (all, layers) = (
-            Self { symmetry: false, ..self },
-            if const { G::FACTS.range.is_some() } { self.layers() } else { 0 },
-        );
+        let all = Self { symmetry: false, ..self };
+        let layers = if const { G::FACTS.range.is_some() } { self.layers() } else { 0 };
         // A loop compiles far quicker than `chain` and `flat_map`, and this is compiled for every game.
         std::iter::from_fn(move || {
             let mut root = roots.next();
@@ -75,9 +73,8 @@ impl<G: Game> Rules<'_, G> {
     /// For a state that someone typed. No rule sees it, not even `layer`, until it is known to be in range.
     pub fn require_in_range(self, state: &G::State) -> Result<(), String> {
         let Some(RangeFns { range, holds }) = (const { G::FACTS.range }) else { return Ok(()) };
-        if (0..self.layers())
-            .any(|layer| holds(self.game, layer, state) && self.layer(state) == layer)
-        {
+        let is_in = |layer| holds(self.game, layer, state) && self.layer(state) == layer;
+        if (0..self.layers()).any(is_in) {
             return Ok(());
         }
         let (least, greatest) = range(self.game, self.layer(&self.game.start())).into_inner();
