@@ -10,6 +10,7 @@ use std::sync::Mutex;
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::collections::Interner;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Monitor, lock};
@@ -120,26 +121,24 @@ impl Search<'_, '_> {
 
     /// Finds all states that the root leads to, and then searches backwards from the ways out.
     fn fewest_deviations(&mut self, root: AnyState) -> Result<u32, Error> {
-        let (mut states, mut parents) = (vec![root.clone()], vec![Vec::new()]);
-        let mut numbers = HashMap::<_, _>::from([(root, 0)]);
+        let (mut numbering, mut parents) = (Interner::new(), vec![Vec::new()]);
+        numbering.intern(root, self.monitor)?;
         let (mut counts, mut matters) = (Vec::new(), Vec::new());
-        while let Some(state) = states.get(counts.len()).cloned() {
+        while let Some(state) = numbering.states().get(counts.len()).cloned() {
             let (number, known) = (counts.len(), self.known(&state));
             counts.push(known.unwrap_or(NEVER));
             if known.is_some() || (self.value)(&state)?.least_size() > 0.0 {
                 matters.push(number);
             }
-            for (child, deviates) in if known.is_none() { self.onward(&state)? } else { Vec::new() }
-            {
-                let child = *numbers.entry(child).or_insert_with_key(|child| {
-                    states.push(child.clone());
-                    parents.push(Vec::new());
-                    states.len() - 1
-                });
+            let onward = if known.is_none() { self.onward(&state)? } else { Vec::new() };
+            for (child, deviates) in onward {
+                let child = numbering.intern(child, self.monitor)? as usize;
+                parents.resize_with(numbering.states().len(), Vec::new);
                 parents[child].push((number, deviates));
             }
         }
 
+        let states = numbering.states();
         let mut is_at_rest = vec![true; states.len()];
         while let Some(number) = matters.pop() {
             if std::mem::take(&mut is_at_rest[number]) {
@@ -160,7 +159,7 @@ impl Search<'_, '_> {
                 }
             }
         }
-        let within = states.into_iter().zip(counts.iter().copied());
+        let within = states.iter().cloned().zip(counts.iter().copied());
         self.known.extend(within.filter(|(state, _)| self.rules.layer(state) == self.layer));
         Ok(counts[0])
     }
