@@ -120,7 +120,6 @@ pub(super) fn of_ordinal(ordinal: i64) -> f64 {
     if ordinal < 0 { -size } else { size }
 }
 
-/// The points of an expected value keep its sign and its order, but cannot be added.
 impl From<Expected> for f64 {
     fn from(value: Expected) -> Self {
         value.get()

@@ -262,6 +262,7 @@ macro_rules! score {
 score!(i32);
 score!(i64);
 
+/// The points of an expected value keep its sign and its order, but cannot be added.
 impl Points for Expected {
     #[inline(always)]
     fn points(self) -> i64 {
