@@ -34,14 +34,10 @@ use games::{SlipperyGrid, SlowChain};
 use perfect_play::{Expected, Game, Need, Request};
 
 fn main() {
-    common::run(&[
-        ("pig", pig),
-        ("ur", ur),
-        ("yahtzee", yahtzee),
-        ("grid", grid),
-        ("chain", chain),
-    ], &[
-]);
+    common::run(
+        &[("pig", pig), ("ur", ur), ("yahtzee", yahtzee), ("grid", grid), ("chain", chain)],
+        &[],
+    );
 }
 
 /// The value, and the number of states.

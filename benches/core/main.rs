@@ -48,14 +48,10 @@ use common::{Bare, race, report};
 use perfect_play::{Game, Need, Outcome, Request, Solution};
 
 fn main() {
-    common::run(&[
-        ("coins", coins),
-        ("grid", grid),
-        ("line", line),
-        ("bare", bare),
-        ("grundy", grundy),
-    ], &[
-]);
+    common::run(
+        &[("coins", coins), ("grid", grid), ("line", line), ("bare", bare), ("grundy", grundy)],
+        &[],
+    );
 }
 
 fn solve<G: Game>(need: Need, game: G) -> Solution<G> {

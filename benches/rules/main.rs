@@ -43,14 +43,10 @@ use encoded_only::EncodedOnly;
 use perfect_play::{Game, Need, Outcome, Request, Stats};
 
 fn main() {
-    common::run(&[
-        ("cube", cube),
-        ("connect", connect),
-        ("quixo", quixo),
-        ("dobutsu", dobutsu),
-    ], &[
-        ("growth", growth),
-]);
+    common::run(
+        &[("cube", cube), ("connect", connect), ("quixo", quixo), ("dobutsu", dobutsu)],
+        &[("growth", growth)],
+    );
 }
 
 fn stats<G: Game>(game: G, symmetry: bool) -> Stats<G::Payoff> {

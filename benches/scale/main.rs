@@ -53,16 +53,16 @@ use perfect_play::{Game, Need, Outcome, Request, Stats};
 use stating::Stating;
 
 fn main() {
-    common::run(&[
-        ("connect", connect),
-        ("quixo", quixo),
-        ("chess", chess),
-        ("facts", facts),
-        ("files", files),
-    ], &[
-        ("puzzle", puzzle),
-        ("growth", growth),
-]);
+    common::run(
+        &[
+            ("connect", connect),
+            ("quixo", quixo),
+            ("chess", chess),
+            ("facts", facts),
+            ("files", files),
+        ],
+        &[("puzzle", puzzle), ("growth", growth)],
+    );
 }
 
 fn stats<G: Game>(game: G, symmetry: bool, threads: usize) -> Stats<G::Payoff> {

@@ -43,16 +43,17 @@ use connect_four::{Board, ConnectFour};
 use perfect_play::{Game, Need, Notation, Outcome, Request, Solution};
 
 fn main() {
-    common::run(&[
-        ("positions", positions),
-        ("minimax", minimax),
-        ("empty", empty),
-        ("proofs", proofs),
-        ("puzzles", puzzle::with_databases),
-        ("manhattan", puzzle::with_manhattan),
-    ], &[
-        ("kalah", kalah),
-]);
+    common::run(
+        &[
+            ("positions", positions),
+            ("minimax", minimax),
+            ("empty", empty),
+            ("proofs", proofs),
+            ("puzzles", puzzle::with_databases),
+            ("manhattan", puzzle::with_manhattan),
+        ],
+        &[("kalah", kalah)],
+    );
 }
 
 /// The text of the file that an environment variable names.

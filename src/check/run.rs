@@ -10,7 +10,6 @@ use super::{index, values};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, Game};
 use crate::runtime::{Limits, Monitor, Workers, chunks};
-use crate::value::AnyEntry;
 
 /// Tries every contract of [`Game`] and of each fact that the game states: on all of its states if
 /// there are up to 200,000, and otherwise on a seeded random sample.
@@ -120,13 +119,13 @@ impl Check {
             .unwrap_or_else(|message| Some(("Game", panicked(message))));
         let mut found = Vec::from_iter(at_start.map(|violation| (violation, 0, None)));
         found.extend(each_node(&|node| examine(reduced, &sample, node))?);
-        let (mut entries, mut has_databases) = (Vec::new(), false);
+        let (mut known, mut has_databases) = (Vec::new(), false);
         if found.iter().all(|((fact, _), ..)| *fact != "Game") {
             found.extend(unequal_hashes(rules, &sample));
             // No engine for chance uses these two.
             if (rules.info.facts.bounded || rules.info.facts.ordered) && !rules.has_chance() {
-                entries = values::entries(rules, &sample, monitor, false)?;
-                found.extend(each_node(&|node| examine_values(reduced, &sample, &entries, node))?);
+                known = values::known(rules, &sample, monitor)?;
+                found.extend(each_node(&|node| examine_values(reduced, &sample, &known, node))?);
             }
             let max_states = self.states as u64 * DATABASE_STATES;
             match Abstractions::solve(rules, max_states, monitor, workers)? {
@@ -164,24 +163,24 @@ impl Check {
             states: sample.distinct() as u64,
             seed: (!is_whole).then_some(self.seed),
             facts: rules.info.facts.names(),
-            tried: tried(rules, &sample, &entries, has_databases),
+            tried: tried(rules, &sample, &known, has_databases),
             faults,
         })
     }
 }
 
-/// How many states each contract was tried on. `entries` is empty if values were not examined.
+/// How many states each contract was tried on. `known` is empty if values were not examined.
 fn tried(
     rules: AnyRules<'_>,
     sample: &Sample<'_>,
-    entries: &[Option<AnyEntry>],
+    known: &[values::Known],
     has_databases: bool,
 ) -> Vec<(&'static str, u64)> {
     let (mut examined, mut settled) = (0, 0);
-    for (node, entry) in sample.nodes.iter().zip(entries) {
+    for (node, entry) in sample.nodes.iter().zip(known) {
         if node.equal_to.is_none() && rules.payoff(&node.state).is_none() {
             examined += 1;
-            settled += u64::from(entry.is_some());
+            settled += u64::from(entry.entry.is_some());
         }
     }
     let of_values = |children, values| vec![(children, examined), (values, settled)];
@@ -246,14 +245,14 @@ fn examine(rules: AnyRules<'_>, sample: &Sample<'_>, number: usize) -> Vec<Found
 fn examine_values(
     rules: AnyRules<'_>,
     sample: &Sample<'_>,
-    entries: &[Option<AnyEntry>],
+    known: &[values::Known],
     number: usize,
 ) -> Vec<Found> {
     let tested = StateUnderTest::new(rules, &sample.nodes[number].state);
-    let known = values::Known::new(&tested, sample, entries, number);
-    let violations = values::CONTRACTS
-        .into_iter()
-        .filter_map(|(fact, contract)| attempt(fact, &mut || contract(&tested, &known)));
+    let children = values::Known::of_children(&tested, &sample.nodes[number], known);
+    let violations = values::CONTRACTS.into_iter().filter_map(|(fact, contract)| {
+        attempt(fact, &mut || contract(&tested, known[number], &children))
+    });
     violations.map(|violation| (violation, number, None)).collect()
 }
 

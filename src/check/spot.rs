@@ -157,18 +157,19 @@ impl<'a> SpotCheck<'a> {
         let (rules, facts) = (self.rules, self.rules.info.facts);
         // No engine for chance uses these two.
         let has_values = (facts.bounded || facts.ordered) && !rules.has_chance();
-        let entries =
-            has_values.then(|| values::entries(rules, sample, &self.monitor, false)).transpose()?;
+        let known = has_values.then(|| values::known(rules, sample, &self.monitor)).transpose()?;
         let expanded = sample.nodes.iter().enumerate().filter(|(_, node)| node.children.is_some());
         for (number, node) in expanded {
             let tested = StateUnderTest::new(rules, &node.state);
             for (fact, contract) in &self.contracts {
                 report(fact, contract(&tested), || rules.named(&node.state))?;
             }
-            if let Some(entries) = &entries {
-                let known = values::Known::new(&tested, sample, entries, number);
+            if let Some(known) = &known {
+                let children = values::Known::of_children(&tested, node, known);
                 for (fact, contract) in values::CONTRACTS {
-                    report(fact, contract(&tested, &known), || rules.named(&node.state))?;
+                    report(fact, contract(&tested, known[number], &children), || {
+                        rules.named(&node.state)
+                    })?;
                 }
             }
             self.monitor.poll()?;

@@ -5,7 +5,7 @@
 //! still agree with the bounds of its children.
 
 use super::contracts::{Broken, Checked, StateUnderTest, require};
-use super::sample::Sample;
+use super::sample::{Node, Sample};
 use crate::collections::Packed;
 use crate::engine::Cycles;
 use crate::engine::moves::fault::Fault;
@@ -19,36 +19,54 @@ use crate::value::{AnyEntry, Best, Bounds, Entry, WIN};
 
 const LOOSEN: &str = "Loosen the bounds: they must hold always, not just usually.";
 
-/// What the sample tells of the values of a state and its children.
+/// What the sample tells of a state's value.
+#[derive(Clone, Copy)]
 pub(super) struct Known {
-    own: Option<AnyEntry>,
-    children: Vec<Option<AnyEntry>>,
+    pub entry: Option<AnyEntry>,
+    /// The least and greatest score that its moves allow. A win at once shows here, whatever else is open.
+    by_moves: [i128; 2],
 }
 
 impl Known {
-    pub fn new(
-        tested: &StateUnderTest<'_>,
-        sample: &Sample<'_>,
-        entries: &[Option<AnyEntry>],
-        number: usize,
-    ) -> Self {
-        let children = match &sample.nodes[number].children {
-            Some(children) => children.iter().map(|&child| entries[child]).collect(),
-            None => vec![None; tested.moves.len()],
-        };
-        Self { own: entries[number], children }
+    const NOTHING: Self = Self { entry: None, by_moves: [i128::MIN, i128::MAX] };
+
+    pub fn of_children(tested: &StateUnderTest<'_>, node: &Node, all: &[Self]) -> Vec<Self> {
+        let known = |children: &Vec<usize>| children.iter().map(|&child| all[child]).collect();
+        node.children.as_ref().map_or_else(|| vec![Self::NOTHING; tested.moves.len()], known)
     }
 }
 
-type Contract = fn(&StateUnderTest<'_>, &Known) -> Checked;
+/// Of each node. The rules must be sound.
+pub(super) fn known(
+    rules: AnyRules<'_>,
+    sample: &Sample<'_>,
+    monitor: &Monitor,
+) -> Result<Vec<Known>, Error> {
+    let entries = entries(rules, sample, monitor, false)?.into_iter();
+    let mut all = Vec::from_iter(entries.map(|entry| Known { entry, ..Known::NOTHING }));
+    // Most children come after their parents, so one pass backwards carries most of what is known.
+    for (number, node) in sample.nodes.iter().enumerate().rev() {
+        if all[number].entry.is_none() && node.children.is_some() && !rules.is_path_problem() {
+            let tested = StateUnderTest::new(rules, &node.state);
+            let moves = tested.move_bounds(&Known::of_children(&tested, node, &all)).into_iter();
+            let best = moves.reduce(|best, next| [0, 1].map(|side| best[side].max(next[side])));
+            all[number].by_moves = best.unwrap_or(Known::NOTHING.by_moves);
+            monitor.poll()?;
+        }
+    }
+    Ok(all)
+}
+
+/// Takes what is known of the state, and of its children.
+type Contract = fn(&StateUnderTest<'_>, Known, &[Known]) -> Checked;
 
 pub(super) const CONTRACTS: [(&str, Contract); 2] = [
-    ("Bounded", |tested, known| match known.own {
+    ("Bounded", |tested, own, children| match own.entry {
         _ if tested.payoff.is_some() || !tested.rules.info.facts.bounded => Ok(()),
         Some(entry) => tested.bounds(entry),
-        None => tested.bounds_agree_with_children(&known.children),
+        None => tested.bounds_agree_with_children(children),
     }),
-    ("Ordered", |tested, known| tested.best_is_a_candidate(&known.children)),
+    ("Ordered", |tested, _, children| tested.best_is_a_candidate(children)),
 ];
 
 /// The entry of each node, where the sample determines it. The rules must be sound.
@@ -125,10 +143,10 @@ impl StateUnderTest<'_> {
 
     /// The least and greatest that each move can be worth, by its child's entry if the sample gives
     /// that, and otherwise by the child's bounds.
-    fn move_bounds(&self, children: &[Option<AnyEntry>]) -> Vec<[i128; 2]> {
-        let bounds = |(step, &child): (&AnyStep, &Option<AnyEntry>)| {
+    fn move_bounds(&self, children: &[Known]) -> Vec<[i128; 2]> {
+        let bounds = |(step, &child): (&AnyStep, &Known)| {
             let ended = self.rules.payoff(&step.state);
-            let known = child.or(ended.map(AnyEntry::terminal));
+            let known = child.entry.or(ended.map(AnyEntry::terminal));
             let [least, greatest] = match known {
                 Some(Entry { value: None, .. }) => return [i128::MIN; 2],
                 Some(entry) => [entry.score(); 2],
@@ -144,7 +162,8 @@ impl StateUnderTest<'_> {
                     }
                 }
             };
-            let [least, greatest] = [least, greatest].map(i128::from);
+            let [least, greatest] =
+                [child.by_moves[0].max(least.into()), child.by_moves[1].min(greatest.into())];
             let seen = if step.keeps_turn { [least, greatest] } else { [-greatest, -least] };
             // Add a ply, except to the bounds 1 and -1, which stand for a win and a loss at any distance.
             seen.map(|bound| match self.rules.has_outcomes() && bound.abs() > 1 {
@@ -155,7 +174,7 @@ impl StateUnderTest<'_> {
         self.steps().zip(children).map(bounds).collect()
     }
 
-    pub fn bounds_agree_with_children(&self, children: &[Option<AnyEntry>]) -> Checked {
+    pub fn bounds_agree_with_children(&self, children: &[Known]) -> Checked {
         const CURE: &str =
             "Loosen the bounds of this state or of its children: they cannot all hold.";
         let (own, moves) = (self.rules.bounds(self.state), self.move_bounds(children));
@@ -178,7 +197,7 @@ impl StateUnderTest<'_> {
         Ok(())
     }
 
-    pub fn best_is_a_candidate(&self, children: &[Option<AnyEntry>]) -> Checked {
+    pub fn best_is_a_candidate(&self, children: &[Known]) -> Checked {
         if !self.rules.info.facts.ordered {
             return Ok(());
         }

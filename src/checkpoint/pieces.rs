@@ -2,6 +2,9 @@
 //!
 //! A name stands for one layout for ever. To change a layout, give the piece a new name, and convert a file of the old name
 //! here when the folder is opened. `tests/fixtures/` has a folder of each released layout.
+//!
+//! Work on a stored graph is not saved, nor is the search of a reversible puzzle. Hashed retrograde analysis saves only
+//! while it explores, and a game with chance only between layers.
 
 /// A `bool` says whether the states are numbered by the game's index, rather than listed by their codes.
 #[derive(Clone, Copy)]

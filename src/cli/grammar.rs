@@ -66,7 +66,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
             arg!(--"outcome-only" "Skip the distance, where that is faster"),
             arg!(--"no-symmetry" "Keep symmetric positions apart"),
             arg!(--"trust-facts" "Skip the spot check of the game's facts"),
-            arg!(--tolerance <X> "With chance: how far a bound may lie from the value; relative above 1 [default: 1e-9]")
+            arg!(--tolerance <X> "With chance: how far apart the bounds may lie; relative above 1 [default: 1e-9]")
                 .value_parser(tolerance).allow_negative_numbers(true),
             arg!(--exact "With chance: also give the value as a fraction, for up to 100,000 states"),
             arg!(--threads <N> "How many threads may work [default: one for each core]")

@@ -1,6 +1,8 @@
 //! A quick first look at an indexed table of outcomes, which it reads in order into one array.
 //!
 //! It can only accept an entry. Any that it doubts goes to `entries.rs`, which decides and names the fault.
+//!
+//! It runs where two bytes for each index fit in half of the spare memory.
 
 use std::ops::Range;
 

@@ -352,7 +352,13 @@ fn a_solve_refuses_every_fact_that_could_change_its_answer() {
             // An index that does not hold the start goes unused.
             solved => {
                 assert!(
-                    matches!(flaw, Flaw::FewLayers | Flaw::SmallSize | Flaw::SmallCanonicalSize),
+                    matches!(
+                        flaw,
+                        Flaw::FewLayers
+                            | Flaw::SharedIndex
+                            | Flaw::SmallSize
+                            | Flaw::SmallCanonicalSize
+                    ),
                     "{flaw:?}"
                 );
                 assert_eq!(

@@ -168,6 +168,24 @@ fn one_position() {
 }
 
 #[test]
+fn a_position_that_leads_to_few_states_is_solved_where_the_table_does_not_fit() {
+    let game = game!(i32, board(4000, 2, false), LAYERED, INDEXED);
+    assert_ran(
+        request(Need::Value).max_states(10_000).solve(game),
+        "minimax",
+        "depth-first search",
+    );
+}
+
+#[test]
+fn a_deep_game_is_not_left_to_alpha_beta() {
+    let chain = Vec::from_iter((0..3000).map(|state| (state.to_string(), (state + 1).to_string())));
+    let moves = Vec::from_iter(chain.iter().map(|(from, to)| (&**from, &**to, (), false)));
+    let game = crate::pitfalls::graph::<Outcome>(perfect_play::Players::Two, &moves, &[]);
+    assert_ran(request(Need::Value).solve(game), "minimax", "depth-first search");
+}
+
+#[test]
 fn chance() {
     let (dice, solve) = (Dice::random(1, 8), || Request::new(Need::Table));
     let hashed: Solution<RandomDice<0>> = solve().solve(RandomDice(dice.clone())).unwrap();
@@ -181,13 +199,12 @@ fn chance() {
 
 #[cfg(feature = "cli")]
 #[test]
-fn the_rows_that_need_a_very_large_or_deep_game() {
+fn the_rows_that_need_a_particular_game() {
     let chain = String::from_iter((0..3000).map(|state| format!("n{state} n{}\n", state + 1)));
     for (line, input, last_words) in [
         ("octal_game --heap 1000000 --outcome-only", "", "chosen: Grundy values"),
         ("number_line --pos 30000 --moves 1 --engine minimax", "", "chosen: dense sweep"),
         ("game_graph stats", &*chain, "chosen: indexed depth-first search"),
-        ("quixo --size 5 --position xxxx./oooo./xoxox/oxoxo/xxxxx", "", "only a few states"),
     ] {
         let answer = crate::program::json(&format!("{line} --explain"), input);
         let last = answer["plan"].as_array().unwrap().last().unwrap().as_str().unwrap();

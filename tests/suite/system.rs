@@ -65,7 +65,7 @@ fn a_limit_on_address_space_is_a_limit_like_any_other() {
 fn a_full_standard_error_changes_no_status() {
     for (line, status) in [
         ("number_line --pos 1000000000000000000", 3),
-        ("grid_path examples/coin_line/sample.txt", 0),
+        ("grid_path examples/grid_path/sample.txt", 0),
         ("nim --heaps 1", 2),
     ] {
         let mut program = process(line);

@@ -193,6 +193,7 @@ fn solve_layers(
         let leaves = |&lower: &usize, shard: &mut Shard| {
             !is_cluster && (shard.keys.is_some() || !is_needed(lower))
         };
+        // Only a layer that is out of reach is packed, so a game whose moves reach far gains little from that.
         for (lower, shard) in shards.extract_if(out_of_reach, leaves) {
             if let Some(keys) = shard.keys.filter(|_| is_needed(lower) && !job.has_checkpoint()) {
                 let kind = job.rules().info.kind;

@@ -62,6 +62,10 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
         rewrapped(self.0.play(state, mv))
     }
 
+    fn is_chance(&self, state: &G::State) -> bool {
+        self.0.is_chance(state)
+    }
+
     fn players(&self) -> Players {
         self.0.players()
     }

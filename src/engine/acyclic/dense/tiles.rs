@@ -12,6 +12,8 @@
 //!     /        / \        \
 //!    └────────┴───┴────────┘    the layer below them all
 //! ```
+//!
+//! Only layers that need not be kept are swept in tiles.
 
 use std::ops::Range;
 

@@ -111,6 +111,8 @@ impl AnyTable for LazyTable {
         if !entry.is_gain_of_unknown_distance() {
             return Ok(Some(true));
         }
+        // With outcomes, distances decide a move that may circle. With scores only a table can, so a cycle that is
+        // found hands the game over. Where none is found the move stands, and a line that does circle is refused.
         match work.cycles.way_back(&work.job, state, step)? {
             WayBack::Unknown | WayBack::Found(_) if rules.has_outcomes() => {
                 let exact = work.entry(&rules.canonical(state), false)?;
