@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use crate::state::NamedState;
+use crate::state::AnyState;
 use crate::text::{Bytes, Count, counted};
 use crate::value::{AnyPayoff, Bounds, Expected};
 
 /// Why a game was not solved, or a question not answered.
 ///
-/// It holds the states that it speaks of, each as a [`NamedState`].
+/// States are named in the game's [`Notation`](crate::Notation), or else by `Debug`. [`states`](Self::states) gives the states themselves.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -20,7 +20,9 @@ pub enum Error {
     #[non_exhaustive]
     Cycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<NamedState>,
+        cycle: Vec<String>,
+        /// The same states, as they are.
+        evidence: Vec<AnyState>,
     },
 
     /// Moves on a cycle earn rewards, so endless play has no score.
@@ -32,7 +34,9 @@ pub enum Error {
     #[non_exhaustive]
     RewardsWithCycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<NamedState>,
+        cycle: Vec<String>,
+        /// The same states, as they are.
+        evidence: Vec<AnyState>,
     },
 
     /// A single player can gain without limit and still finish.
@@ -40,7 +44,9 @@ pub enum Error {
     #[non_exhaustive]
     GainingCycle {
         /// Each state leads to the next, and the last to the first.
-        cycle: Vec<NamedState>,
+        cycle: Vec<String>,
+        /// The same states, as they are.
+        evidence: Vec<AnyState>,
     },
 
     /// A state of a scored game for two has neither a move nor a payoff.
@@ -48,7 +54,9 @@ pub enum Error {
     #[non_exhaustive]
     Stuck {
         /// The state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
     },
 
     /// A score left the range of its type.
@@ -56,7 +64,9 @@ pub enum Error {
     #[non_exhaustive]
     Overflow {
         /// Where it happened.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// The greatest score that the payoff type holds.
         max: i64,
     },
@@ -98,7 +108,9 @@ pub enum Error {
     #[non_exhaustive]
     TooManyMoves {
         /// The state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// The most that can be listed.
         limit: u64,
     },
@@ -112,7 +124,9 @@ pub enum Error {
     #[non_exhaustive]
     Imprecise {
         /// The state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// What is known of its value.
         value: Expected,
         /// What was asked for.
@@ -144,7 +158,9 @@ pub enum Error {
         /// The trait whose contract is broken.
         fact: &'static str,
         /// Where.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// How.
         problem: String,
     },
@@ -158,7 +174,9 @@ pub enum Error {
     #[non_exhaustive]
     Unreachable {
         /// The state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
     },
 
     /// [Verification](crate::Solution::verify) found an entry that the rules do not bear out.
@@ -166,7 +184,9 @@ pub enum Error {
     #[non_exhaustive]
     Wrong {
         /// The first such state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// What the table says, and what the rules do.
         problem: String,
     },
@@ -176,7 +196,9 @@ pub enum Error {
     #[non_exhaustive]
     FalseProof {
         /// The first such state.
-        state: NamedState,
+        state: String,
+        /// The same state, as it is.
+        evidence: Vec<AnyState>,
         /// What goes wrong there.
         problem: String,
     },
@@ -248,26 +270,24 @@ impl fmt::Debug for Error {
 }
 
 impl Error {
-    /// Gives other names to the states that it holds, for a front end that has its own. `S` is the game's state.
-    pub fn rename_states<S: 'static>(&mut self, name: impl Fn(&S) -> String) {
-        let states = match self {
-            Self::Cycle { cycle }
-            | Self::RewardsWithCycle { cycle }
-            | Self::GainingCycle { cycle } => &mut cycle[..],
-            Self::Stuck { state }
-            | Self::Overflow { state, .. }
-            | Self::TooManyMoves { state, .. }
-            | Self::Imprecise { state, .. }
-            | Self::Contract { state, .. }
-            | Self::Unreachable { state }
-            | Self::Wrong { state, .. }
-            | Self::FalseProof { state, .. } => std::slice::from_mut(state),
-            _ => &mut [],
+    /// The states that it speaks of, if `S` is the game's [`State`](crate::Game::State). It holds none for a place in an
+    /// index, and none that another process of a cluster holds.
+    pub fn states<S: 'static>(&self) -> impl Iterator<Item = &S> {
+        let evidence = match self {
+            Self::Cycle { evidence, .. }
+            | Self::RewardsWithCycle { evidence, .. }
+            | Self::GainingCycle { evidence, .. }
+            | Self::Stuck { evidence, .. }
+            | Self::Overflow { evidence, .. }
+            | Self::TooManyMoves { evidence, .. }
+            | Self::Imprecise { evidence, .. }
+            | Self::Contract { evidence, .. }
+            | Self::Unreachable { evidence, .. }
+            | Self::Wrong { evidence, .. }
+            | Self::FalseProof { evidence, .. } => &evidence[..],
+            _ => &[],
         };
-        for named in states {
-            let text = named.state().map_or_else(|| named.to_string(), &name);
-            *named = NamedState::new(text, named.0.1.clone());
-        }
+        evidence.iter().filter_map(AnyState::downcast_ref)
     }
 
     /// Says what had been proven, if this is a stop.
@@ -408,7 +428,7 @@ fn proven_text(proven: &Option<Bounds<AnyPayoff>>) -> String {
 }
 
 /// A cycle, with the middle of a long one left out.
-fn cycle_text(cycle: &[NamedState]) -> String {
+fn cycle_text(cycle: &[String]) -> String {
     const SHOWN: usize = 20;
     let mut text: String = cycle.iter().take(SHOWN).map(|state| format!("{state} -> ")).collect();
     if cycle.len() > SHOWN {

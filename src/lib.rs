@@ -70,7 +70,7 @@ pub use proof::Proof;
 pub use request::{Grundy, Request, solve, solve_all};
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Format, Position, Solution, Stats};
-pub use state::{AnyState, NamedState};
+pub use state::AnyState;
 pub use table::{Table, Visitor};
 #[cfg(feature = "store")]
 pub use tablebase::load;

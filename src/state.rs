@@ -1,12 +1,8 @@
 //! States without their type.
 
 use std::any::Any;
-use std::borrow::Borrow;
-use std::cmp::Ordering;
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
-use std::sync::Arc;
 
 use smallbox::space::S4;
 use smallbox::{SmallBox, smallbox};
@@ -77,80 +73,5 @@ impl Hash for AnyState {
 impl Debug for AnyState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Debug::fmt(&*self.0, f)
-    }
-}
-
-/// A state that an [`Error`](crate::Error) speaks of. It prints, compares and dereferences as its name, which is in the game's
-/// [`Notation`](crate::Notation) or else by `Debug`.
-#[derive(Clone)]
-pub struct NamedState(pub(crate) Arc<(String, Option<AnyState>)>);
-
-impl NamedState {
-    pub(crate) fn new(name: String, state: Option<AnyState>) -> Self {
-        Self(Arc::new((name, state)))
-    }
-
-    /// The state, if `S` is the game's [`State`](crate::Game::State). There is none for a place in an index, or where
-    /// another process of a cluster holds it.
-    pub fn state<S: 'static>(&self) -> Option<&S> {
-        self.0.1.as_ref()?.downcast_ref()
-    }
-}
-
-impl Deref for NamedState {
-    type Target = String;
-
-    fn deref(&self) -> &String {
-        &self.0.0
-    }
-}
-
-impl Borrow<str> for NamedState {
-    fn borrow(&self) -> &str {
-        self
-    }
-}
-
-impl<T: Borrow<str>> PartialEq<T> for NamedState {
-    fn eq(&self, other: &T) -> bool {
-        self.as_str() == other.borrow()
-    }
-}
-
-impl PartialEq<str> for NamedState {
-    fn eq(&self, other: &str) -> bool {
-        self.as_str() == other
-    }
-}
-
-impl PartialEq<NamedState> for String {
-    fn eq(&self, other: &NamedState) -> bool {
-        self == other.as_str()
-    }
-}
-
-impl Eq for NamedState {}
-
-impl PartialOrd for NamedState {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for NamedState {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other)
-    }
-}
-
-impl Display for NamedState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self)
-    }
-}
-
-impl Debug for NamedState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Debug::fmt(self.as_str(), f)
     }
 }

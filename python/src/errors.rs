@@ -1,6 +1,6 @@
 //! The library's errors as the exceptions of `perfect_play._errors`, with Python's own states as their evidence.
 
-use perfect_play::{Error, NamedState, Stop};
+use perfect_play::{Error, Stop};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
@@ -53,13 +53,19 @@ pub fn stopped(py: Python<'_>, reason: Stop, states: u64) -> PyErr {
 }
 
 pub fn convert(py: Python<'_>, mut error: Error, states: &[Py<PyAny>]) -> PyErr {
-    error.rename_states(|&Node(node): &Node| format!("{:?}", states[node as usize].bind(py)));
-    let state_of = |named: &NamedState| named.state().map(|&Node(node)| &states[node as usize]);
-    let cycle = |cycle: &[NamedState]| vec![("cycle", Evidence::States(cycle.iter().filter_map(state_of).collect()))];
-    let at = |named| Vec::from_iter(state_of(named).map(|state| ("state", Evidence::State(state))));
-    let (class, evidence) = match &error {
-        Error::RewardsWithCycle { cycle: states, .. } => ("RewardsWithCycleError", cycle(states)),
-        Error::GainingCycle { cycle: states, .. } => ("GainingCycleError", cycle(states)),
+    let own = Vec::from_iter(error.states().map(|&Node(node)| &states[node as usize]));
+    // The library knows a state only by its number, so it gets Python's name here.
+    let cycle = |cycle: &mut Vec<String>| {
+        *cycle = own.iter().map(|state| format!("{:?}", state.bind(py))).collect();
+        vec![("cycle", Evidence::States(own.clone()))]
+    };
+    let at = |name: &mut String| {
+        own.iter().for_each(|state| *name = format!("{:?}", state.bind(py)));
+        Vec::from_iter(own.iter().map(|state| ("state", Evidence::State(state))))
+    };
+    let (class, evidence) = match &mut error {
+        Error::RewardsWithCycle { cycle: names, .. } => ("RewardsWithCycleError", cycle(names)),
+        Error::GainingCycle { cycle: names, .. } => ("GainingCycleError", cycle(names)),
         Error::Stuck { state, .. } => ("StuckError", at(state)),
         Error::Overflow { state, .. } => ("ScoreOverflowError", at(state)),
         Error::Contract { state, .. } => ("ContractError", at(state)),

@@ -12,7 +12,7 @@ use super::sample::{Sample, Size, Suspect};
 use super::{index, values};
 use crate::engine::grundy::AnyGrundy;
 use crate::engine::{AnyJob, Need};
-use crate::error::{Error, NamedState};
+use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::{Limits, Monitor};
 use crate::solution::AnySolution;
@@ -184,7 +184,7 @@ impl<'a> SpotCheck<'a> {
         }
         let states = whole.map_or(SAMPLE / 8, Sample::distinct);
         for (layer, cell) in index::cells(self.rules, whole.is_some(), states, random) {
-            let place = || NamedState::new(format!("index {cell} of layer {layer}"), None);
+            let place = || (format!("index {cell} of layer {layer}"), Vec::new());
             report("Indexed", index::cell(self.rules, layer, cell, whole), place)?;
         }
         Ok(())
@@ -223,8 +223,9 @@ fn size(moves: usize) -> Size {
 fn report(
     fact: &'static str,
     checked: Checked,
-    state: impl Fn() -> NamedState,
+    state: impl Fn() -> (String, Vec<AnyState>),
 ) -> Result<(), Error> {
     let Err(Broken { problem, cure }) = checked else { return Ok(()) };
-    Err(Error::Contract { fact, state: state(), problem: format!("{problem}. {cure}") })
+    let (state, evidence) = state();
+    Err(Error::Contract { fact, state, evidence, problem: format!("{problem}. {cure}") })
 }

@@ -118,8 +118,8 @@ fn run(
         _ => solve(cycles, false),
     };
     let solved = match solved {
-        Err(Halt::Failed(Error::Cycle { cycle })) => {
-            solve(Cycles::Assumed, true).map_err(|halt| halt.with_cycle(&cycle))
+        Err(Halt::Failed(cycle @ Error::Cycle { .. })) => {
+            solve(Cycles::Assumed, true).map_err(|halt| halt.with_cycle(Some(&cycle)))
         }
         solved => solved,
     };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, NamedState};
+use crate::error::Error;
 use crate::table::AnyTable;
 
 pub type Solved = Result<Arc<dyn AnyTable>, Error>;
@@ -39,14 +39,14 @@ pub enum Halt {
 }
 
 impl Halt {
-    /// An algorithm that assumes cycles finds none. So where it refuses rewards, its caller adds the `cycle` that was met.
-    pub fn with_cycle(self, cycle: &[NamedState]) -> Self {
-        match self {
-            Self::Failed(Error::RewardsWithCycle { cycle: own }) if own.is_empty() => {
-                Error::RewardsWithCycle { cycle: cycle.into() }.into()
-            }
-            halt => halt,
+    /// An algorithm that assumes cycles finds none. So where it refuses rewards, its caller adds the [`Error::Cycle`] that was `met`.
+    pub fn with_cycle(mut self, met: Option<&Error>) -> Self {
+        if let Self::Failed(Error::RewardsWithCycle { cycle, evidence }) = &mut self
+            && let Some(Error::Cycle { cycle: names, evidence: states }) = met
+        {
+            (*cycle, *evidence) = (names.clone(), states.clone());
         }
+        self
     }
 }
 

@@ -161,11 +161,8 @@ impl AnyJob {
 
     pub fn imprecise(&self, state: &AnyState, value: Interval) -> Error {
         let value = value.expected().unwrap_or_default().with_decimals(self.tolerance.decimals);
-        Error::Imprecise {
-            state: self.rules().named(state),
-            value,
-            tolerance: self.tolerance.width,
-        }
+        let (state, evidence) = self.rules().named(state);
+        Error::Imprecise { state, evidence, value, tolerance: self.tolerance.width }
     }
 
     #[inline]

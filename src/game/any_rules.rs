@@ -10,7 +10,7 @@ use super::any::{AnyGame, GameInfo};
 use super::any_move::AnyMove;
 use super::facts::Encoding;
 use super::rules::Rules;
-use crate::error::{Error, NamedState};
+use crate::error::Error;
 use crate::state::AnyState;
 use crate::value::Objective;
 
@@ -96,9 +96,13 @@ impl<'a> AnyRules<'a> {
         self.game.payoff(state).is_none().then(|| self.game.moves(state)).into_iter().flatten()
     }
 
-    /// The state as an error holds it.
-    pub fn named(self, state: &AnyState) -> NamedState {
-        NamedState::new(self.state_name(state), Some(state.clone()))
+    /// The state as an error holds it: by name, and as it is.
+    pub fn named(self, state: &AnyState) -> (String, Vec<AnyState>) {
+        (self.state_name(state), vec![state.clone()])
+    }
+
+    pub fn named_all(self, states: &[AnyState]) -> (Vec<String>, Vec<AnyState>) {
+        (states.iter().map(|state| self.state_name(state)).collect(), states.into())
     }
 
     /// Refuses a state whose moves are too many to list.
@@ -106,7 +110,8 @@ impl<'a> AnyRules<'a> {
         if self.legal_moves(state).nth(Self::MAX_MOVES).is_none() {
             return Ok(());
         }
-        Err(Error::TooManyMoves { state: self.named(state), limit: Self::MAX_MOVES as u64 })
+        let (state, evidence) = self.named(state);
+        Err(Error::TooManyMoves { state, evidence, limit: Self::MAX_MOVES as u64 })
     }
 
     /// The state under which `state` is stored.

@@ -3,41 +3,45 @@
 use super::any_rules::AnyRules;
 use super::rules::Rules;
 use super::{Game, Step};
-use crate::error::{Error, NamedState};
+use crate::error::Error;
 use crate::state::AnyState;
 use crate::value::{Best, PayoffKind, Points};
 
 impl AnyRules<'_> {
     pub fn stuck(self, state: &AnyState) -> Error {
-        Error::Stuck { state: self.named(state) }
+        let (state, evidence) = self.named(state);
+        Error::Stuck { state, evidence }
     }
 
     pub fn overflow(self, state: &AnyState) -> Error {
         self.overflow_at(self.named(state))
     }
 
-    pub fn overflow_at(self, state: NamedState) -> Error {
+    pub fn overflow_at(self, (state, evidence): (String, Vec<AnyState>)) -> Error {
         match self.info.kind {
-            PayoffKind::Outcome => Error::Overflow { state, max: 1 },
-            PayoffKind::Score { max } => Error::Overflow { state, max },
+            PayoffKind::Outcome => Error::Overflow { state, evidence, max: 1 },
+            PayoffKind::Score { max } => Error::Overflow { state, evidence, max },
             PayoffKind::Expected => {
                 let problem =
                     "a payoff or a reward there is not a number from -1e100 to 1e100".into();
-                Error::Contract { fact: "Game", state, problem }
+                Error::Contract { fact: "Game", state, evidence, problem }
             }
         }
     }
 
     pub fn unreachable(self, state: &AnyState) -> Error {
-        Error::Unreachable { state: self.named(state) }
+        let (state, evidence) = self.named(state);
+        Error::Unreachable { state, evidence }
     }
 
     pub fn cycle(self, states: &[AnyState]) -> Error {
-        Error::Cycle { cycle: states.iter().map(|state| self.named(state)).collect() }
+        let (cycle, evidence) = self.named_all(states);
+        Error::Cycle { cycle, evidence }
     }
 
     pub fn broken(self, fact: &'static str, state: &AnyState, problem: &str) -> Error {
-        Error::Contract { fact, state: self.named(state), problem: problem.into() }
+        let (state, evidence) = self.named(state);
+        Error::Contract { fact, state, evidence, problem: problem.into() }
     }
 
     pub fn leaves_index(self, state: &AnyState) -> Error {

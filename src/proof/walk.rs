@@ -210,6 +210,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn fails(&self, state: &AnyState, problem: impl Into<String>) -> Error {
-        Error::FalseProof { state: self.thesis.rules.named(state), problem: problem.into() }
+        let (state, evidence) = self.thesis.rules.named(state);
+        Error::FalseProof { state, evidence, problem: problem.into() }
     }
 }

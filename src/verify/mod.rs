@@ -81,7 +81,8 @@ fn require_roots(
 }
 
 fn wrong(solution: &AnySolution, state: &AnyState, problem: String) -> Error {
-    Error::Wrong { state: solution.rules().named(state), problem }
+    let (state, evidence) = solution.rules().named(state);
+    Error::Wrong { state, evidence, problem }
 }
 
 /// What the table says of a canonical state.

@@ -162,15 +162,10 @@ fn an_error_holds_its_states() {
         let refusal = Request::new(Need::Table).solve_with(&Minimax, loaded(&board, 0)).err()?;
         Some((board, refusal))
     };
-    let (board, mut refusal) = (0..).find_map(cyclic).unwrap();
-    refusal.rename_states(|state: &AnyState| format!("<{}>", number(state)));
-    let Error::Cycle { cycle, .. } = &refusal else { panic!("{refusal}") };
-    let states = Vec::from_iter(cycle.iter().map(|named| *number(named.state().unwrap())));
+    let (board, refusal) = (0..).find_map(cyclic).unwrap();
+    let states = Vec::from_iter(refusal.states().map(|state| *number(state)));
     for (at, &state) in states.iter().enumerate() {
         assert!(board.moves[state].iter().any(|edge| edge.to == states[(at + 1) % states.len()]));
     }
-    assert!(
-        refusal.to_string().contains(&format!("<{}> -> ", states[0]))
-            && cycle[0].state::<u8>().is_none()
-    );
+    assert!(!states.is_empty() && refusal.states::<u8>().next().is_none(), "{refusal}");
 }

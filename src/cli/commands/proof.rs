@@ -64,8 +64,8 @@ pub fn verify(session: &mut Session<'_>, path: &Path, out: &mut dyn Write) -> Re
         Err(error) => error,
     };
     let json = match &error {
-        Error::FalseProof { state, problem } => {
-            Some(json!({ "ok": false, "state": **state, "problem": problem }))
+        Error::FalseProof { state, problem, .. } => {
+            Some(json!({ "ok": false, "state": state, "problem": problem }))
         }
         Error::BadProof { line, .. } => {
             Some(json!({ "ok": false, "line": line, "problem": error.to_string() }))

@@ -20,8 +20,8 @@ pub fn verify(session: &mut Session<'_>, out: &mut dyn Write) -> Result<(), Fail
     let text = match (&verified, session.arguments.json) {
         (Ok(states), true) => json!({ "ok": true, "states": states }).to_string(),
         (Ok(states), false) => format!("Verified {}: {claim}.", counted(*states, "state")),
-        (Err(Error::Wrong { state, problem }), true) => {
-            json!({ "ok": false, "states": solution.monitor.states(), "state": **state, "problem": problem }).to_string()
+        (Err(Error::Wrong { state, problem, .. }), true) => {
+            json!({ "ok": false, "states": solution.monitor.states(), "state": state, "problem": problem }).to_string()
         }
         (Err(_), _) => String::new(),
     };

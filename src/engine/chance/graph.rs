@@ -235,8 +235,12 @@ pub fn refusal(
             if states.len() > 1 && states.first() == states.last() {
                 states.pop();
             }
-            let cycle = states.iter().map(|state| rules.named(state)).collect();
-            if gains { Error::GainingCycle { cycle } } else { Error::RewardsWithCycle { cycle } }
+            let (cycle, evidence) = rules.named_all(&states);
+            if gains {
+                Error::GainingCycle { cycle, evidence }
+            } else {
+                Error::RewardsWithCycle { cycle, evidence }
+            }
         }
         Fault::OverBudget => Error::NoFraction { reason: "its fractions grow too long".into() },
         Fault::Failed(error) => error,

@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::engine::Solved;
-use crate::error::{Error, NamedState};
+use crate::error::Error;
 use crate::game::{AnyRules, AnyState, AnyStep};
 use crate::runtime::lock;
 use crate::table::AnyTable;
 use crate::value::AnyEntry;
 
 /// Builds a table that allows for cycles, given any that is known.
-type Tabulate = Box<dyn Fn(Vec<NamedState>) -> Solved + Send + Sync>;
+type Tabulate = Box<dyn Fn(Option<Error>) -> Solved + Send + Sync>;
 
 pub struct Handover {
     search: Arc<dyn AnyTable>,
@@ -29,8 +29,8 @@ impl Handover {
 
     fn ask<T>(&self, question: impl Fn(&dyn AnyTable) -> Result<T, Error>) -> Result<T, Error> {
         let cycle = match question(&**self.table.get().unwrap_or(&self.search)) {
-            Err(Error::Cycle { cycle }) => cycle,
-            Err(Error::Unsupported { .. }) => Vec::new(),
+            Err(cycle @ Error::Cycle { .. }) => Some(cycle),
+            Err(Error::Unsupported { .. }) => None,
             answer => return answer,
         };
         let _building = lock(&self.building);

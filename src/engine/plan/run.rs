@@ -10,7 +10,7 @@ use super::rules;
 use super::situation::{EngineChoice, Shape, Shortage, Situation};
 use crate::engine::acyclic::dfs::Budget;
 use crate::engine::{AnyJob, Attempt, Built, Halt, grundy};
-use crate::error::{Error, NamedState, Stop};
+use crate::error::{Error, Stop};
 use crate::game::Game;
 use crate::runtime::memory;
 use crate::solution::{AnySolution, Report};
@@ -50,7 +50,7 @@ impl Planner {
     ) -> Result<(Arc<dyn AnyTable>, Report), Error> {
         let mut situation = Situation::new(job, engine);
         rules::admit(&situation)?;
-        let (algorithm, built) = self.run(job, &mut situation, Vec::new())?;
+        let (algorithm, built) = self.run(job, &mut situation, None)?;
         let method = algorithm.method_of(&built);
         let name = match algorithm {
             _ if engine != EngineChoice::Automatic => engine.name(),
@@ -81,7 +81,7 @@ impl Planner {
         self,
         job: &AnyJob,
         situation: &mut Situation,
-        mut cycle: Vec<NamedState>,
+        mut cycle: Option<Error>,
     ) -> Result<(Algorithm, Built), Error> {
         let (mut explanation, mut surveyed, mut refusal) = (Explanation::new(job), None, None);
         loop {
@@ -112,9 +112,9 @@ impl Planner {
                 explanation.gave_up(algorithm, &halt);
                 (situation.learn(algorithm, &halt), halt)
             };
-            match halt.with_cycle(&cycle) {
+            match halt.with_cycle(cycle.as_ref()) {
                 Halt::Failed(error) if !may_go_on => return Err(error),
-                Halt::Failed(Error::Cycle { cycle: met }) => cycle = met,
+                Halt::Failed(met @ Error::Cycle { .. }) => cycle = Some(met),
                 Halt::Failed(error) => {
                     memory::trim();
                     refusal = refusal.or(situation.shortage.map(|_| error));
@@ -141,7 +141,7 @@ impl Planner {
             few_states: Arc::new(move |job| {
                 let mut situation = Situation::new(job, EngineChoice::Tabulating);
                 situation.shortage = Some(Shortage::TooLarge);
-                Ok(self.run(job, &mut situation, Vec::new())?.1.table)
+                Ok(self.run(job, &mut situation, None)?.1.table)
             }),
         };
         (if is_search(algorithm) { self.search } else { self.tabulate })(job, &step)

@@ -8,7 +8,7 @@ use crate::engine::exchange::{Exchange, Message};
 use crate::engine::moves::bits::BLOCK;
 use crate::engine::moves::fault::Fault;
 use crate::engine::moves::rows::Moves;
-use crate::error::{Error, NamedState, Stop};
+use crate::error::{Error, Stop};
 use crate::runtime::{Monitor, chunks};
 use crate::table::Entries;
 
@@ -138,24 +138,22 @@ pub fn agree<T>(
         return Ok(solved);
     }
     // Only a state's owner can name it. Each character travels with the place of its state.
-    let (rules, mut cycle, mut characters) = (layer.job.rules(), Vec::new(), Vec::new());
+    let (rules, mut evidence, mut characters) = (layer.job.rules(), Vec::new(), Vec::new());
     for (place, &node) in (0..).zip(&report[1..]) {
         let cell = nodes.cell(node as usize).wrapping_sub(layer.first * BLOCK);
-        let own =
-            (cell < layer.blocks.len() * BLOCK).then(|| rules.named(&layer.ranking.state(cell)));
-        let name = own.iter().flat_map(|state| state.chars());
-        characters.extend(name.map(|character| place << 32 | u64::from(character)));
-        cycle.push((own, String::new()));
+        if cell < layer.blocks.len() * BLOCK {
+            let name = rules.state_name(evidence.push_mut(layer.ranking.state(cell)));
+            characters.extend(name.chars().map(|character| place << 32 | u64::from(character)));
+        }
     }
+    let mut cycle = vec![String::new(); report.len() - 1];
     for word in layer.ranking.exchange().all_gather_words(characters)? {
-        cycle[(word >> 32) as usize].1.extend(char::from_u32(word as u32));
+        cycle[(word >> 32) as usize].extend(char::from_u32(word as u32));
     }
-    let named = |(own, name): (Option<_>, _)| own.unwrap_or_else(|| NamedState::new(name, None));
-    let mut cycle = Vec::from_iter(cycle.into_iter().map(named));
     Err(match report[0] {
-        0 => Error::Cycle { cycle },
-        1 => Error::RewardsWithCycle { cycle },
-        2 => Error::GainingCycle { cycle },
-        _ => rules.overflow_at(cycle.remove(0)),
+        0 => Error::Cycle { cycle, evidence },
+        1 => Error::RewardsWithCycle { cycle, evidence },
+        2 => Error::GainingCycle { cycle, evidence },
+        _ => rules.overflow_at((cycle.concat(), evidence)),
     })
 }

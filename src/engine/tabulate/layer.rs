@@ -89,7 +89,7 @@ pub fn solve(
     let objective = job.rules().objective();
     if cycles == Cycles::Assumed && !objective.is_path && rewards.any {
         // The caller knows the cycle, and adds it.
-        return Err(Error::RewardsWithCycle { cycle: Vec::new() });
+        return Err(Error::RewardsWithCycle { cycle: Vec::new(), evidence: Vec::new() });
     } else if rewards.least > rewards.greatest {
         return Ok((into_entries(blocks, job)?, cycles == Cycles::Assumed));
     }
