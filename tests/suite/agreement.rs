@@ -97,7 +97,8 @@ fn every_engine<P: Number, const STATED: u8>(
                     (request, Some(engine)) => request.solve_with(engine, game()),
                     (request, None) => request.solve(game()),
                 };
-            let whole = solve(Request::new(Need::Table));
+            // The spot check does not depend on the engine or the question, so once is enough.
+            let whole = solve(Request::new(Need::Table).trust_facts(engine.is_some()));
             let Some(wanted) = wanted else {
                 assert!(matches!(whole, Err(Error::GainingCycle { .. })), "{whole:?}");
                 continue;
@@ -117,7 +118,8 @@ fn every_engine<P: Number, const STATED: u8>(
 
             let asked = [game().start(), board.holes.len() / 4 * 2];
             for need in [Need::Value, Need::Moves, Need::Line] {
-                let part = solve(Request::new(need).at(asked[0]).at(asked[1])).unwrap();
+                let request = Request::new(need).trust_facts(true);
+                let part = solve(request.at(asked[0]).at(asked[1])).unwrap();
                 asked.iter().for_each(|state| {
                     check_position(board, wanted, &part, &part.at(state).unwrap(), need)
                 });

@@ -120,7 +120,7 @@ fn every_instruction_set_gives_the_same_answers() {
         ("quixo export --size 3", String::new()),
         ("chess_endgame export --ending KRvK", String::new()),
         ("chess_endgame verify --ending KRvK", String::new()),
-        ("connect_four stats --width 5 --height 4 --no-symmetry", String::new()),
+        ("connect_four stats --width 4 --height 5 --no-symmetry", String::new()),
     ] {
         let fastest = printed(line, &input);
         for variable in ["PERFECT_PLAY_PORTABLE", "PERFECT_PLAY_NO_AVX512"] {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use perfect_play::{
-    AStar, AlphaBeta, AnyState, BestPath, Bounded, Bounds, DynGame, Dynamic, Engine, Error,
-    Expected, Game, Layered, Minimax, Need, Ordered, Players, Request, Retrograde, Step, Symmetric,
+    AStar, AlphaBeta, AnyState, BestPath, Bounded, Bounds, DynGame, Dynamic, Engine, Expected,
+    Game, Layered, Minimax, Need, Ordered, Players, Request, Retrograde, Step, Symmetric,
 };
 
 use crate::agreement::kind;

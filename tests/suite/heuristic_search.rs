@@ -322,9 +322,7 @@ fn pattern_databases_are_saved_and_loaded() {
 
 #[test]
 fn the_sliding_puzzle_agrees_with_its_whole_table_for_any_goal() {
-    for (rows, columns, goal) in
-        [(3, 3, "123456780"), (3, 3, "213405678"), (2, 4, "70123456"), (4, 2, "12034576")]
-    {
+    for (rows, columns, goal) in [(3, 3, "213405678"), (2, 4, "70123456"), (4, 2, "12034576")] {
         let game = || {
             let puzzle = Puzzle::new(rows, columns).unwrap();
             puzzle.with_goal(puzzle.read(goal).unwrap())

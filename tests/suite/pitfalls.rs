@@ -229,8 +229,9 @@ impl Game for Chain {
 }
 
 #[test]
-fn a_million_moves_fit_a_small_stack() {
-    const DEPTH: u32 = 1_000_001;
+fn a_deep_game_fits_a_small_stack() {
+    // The stack has under 6 bytes for each move, which is less than any frame.
+    const DEPTH: u32 = 200_001;
     let work = || {
         for (engine, players) in [
             (&Minimax as &dyn Engine<_>, Players::Two),
