@@ -17,14 +17,16 @@ const CANDIDATES: u8 = 1;
 const BOUNDS: u8 = 2;
 
 type State<G> = <G as Game>::State;
+type Claim<G, T> = Box<dyn Fn(&State<G>) -> T + Send + Sync>;
+type Filter<G> = Box<dyn Fn(&State<G>, usize) -> bool + Send + Sync>;
 
 /// The rules of a game, with none of its facts and one that may be false.
 struct Claiming<G: Game, const FACT: u8> {
     game: G,
-    canonical: Box<dyn Fn(&State<G>) -> State<G> + Send + Sync>,
+    canonical: Claim<G, State<G>>,
     /// Whether the move in this place is a candidate.
-    keeps: Box<dyn Fn(&State<G>, usize) -> bool + Send + Sync>,
-    bounds: Box<dyn Fn(&State<G>) -> Bounds<G::Payoff> + Send + Sync>,
+    keeps: Filter<G>,
+    bounds: Claim<G, Bounds<G::Payoff>>,
 }
 
 impl<G: Game, const FACT: u8> Claiming<G, FACT> {
