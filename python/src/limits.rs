@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use perfect_play::{memory as memory, Cancel, Game, Need, Progress, Request, Stop};
+use perfect_play::{Cancel, Game, Need, Progress, Request, Stop, memory};
 use pyo3::prelude::*;
 
 use crate::{errors, room};
