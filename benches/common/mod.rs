@@ -60,7 +60,7 @@ pub fn report(work: &str, ours: Cost, baseline: Cost) {
     let ratio = ours.seconds / baseline.seconds;
     let megabytes = |cost: Cost| cost.bytes as f64 / 1e6;
     println!(
-        "{work:<46} {:>8.3} s {:>8.1} MB   baseline {:>8.3} s {:>8.1} MB   {ratio:.2}x its time",
+        "{work:<46} {:>8.3} s {:>8.1} MB   baseline {:>8.3} s {:>8.1} MB   {ratio:.3}x its time",
         ours.seconds,
         megabytes(ours),
         baseline.seconds,
