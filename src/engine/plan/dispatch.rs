@@ -74,8 +74,10 @@ pub fn search<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
         Algorithm::Grundy if const { Rules::<G>::HEAPS || Rules::<G>::SUM } => {
             grundy::solve::<G>(job)
         }
+        // Most games give a constant for their players, so the optimiser drops this from a game for two.
         Algorithm::AStar | Algorithm::AStarAlone
-            if const { Rules::<G>::BOUNDED && !Rules::<G>::CHANCE } =>
+            if const { Rules::<G>::BOUNDED && !Rules::<G>::CHANCE }
+                && job.typed::<G>().is_single_player() =>
         {
             heuristic::solve::<G>(job, step.table_bytes, step.max_work, step.few_states.clone())
         }
