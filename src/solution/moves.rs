@@ -52,7 +52,11 @@ impl AnyPosition<'_> {
         {
             monitor.poll_at(place)?;
             let step = rules.play(&self.state, &mv);
-            if let Some((entry, _)) = self.if_best(&step)? {
+            let found = match rules.info.is_single_player {
+                true => self.if_as_good(&step)?,
+                false => self.if_best(&step)?,
+            };
+            if let Some((entry, _)) = found {
                 monitor.make_room(&mut best, 1)?;
                 best.push(AnyChoice::new(mv, step, entry, place));
             }
@@ -67,6 +71,7 @@ impl AnyPosition<'_> {
     }
 
     /// If the move is a best one and makes progress: its entry, and the child's if that had to be looked up.
+    /// A single player's search may accept only the first of the best moves.
     pub fn if_best(&self, step: &AnyStep) -> Result<Option<(AnyEntry, Option<AnyEntry>)>, Error> {
         let (rules, table) = (self.solution.rules(), &self.solution.table);
         if table.is_lazy() && rules.payoff(&step.state).is_none() {
@@ -75,6 +80,10 @@ impl AnyPosition<'_> {
                 return Ok(is_best.then_some((self.entry, None)));
             }
         }
+        self.if_as_good(step)
+    }
+
+    fn if_as_good(&self, step: &AnyStep) -> Result<Option<(AnyEntry, Option<AnyEntry>)>, Error> {
         let (entry, child) = self.entries_of(step)?;
         Ok((self.rank(entry) == self.rank(self.entry)).then_some((entry, Some(child))))
     }

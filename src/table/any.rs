@@ -62,7 +62,7 @@ pub trait AnyTable: Send + Sync {
     }
 
     /// Whether `step` is a best move of the state, which has this entry, and makes progress, if that is quicker to tell than by `get`.
-    /// The step leads to an unfinished state.
+    /// The step leads to an unfinished state. A single player's search may accept only the first of the best moves.
     fn is_best(
         &self,
         _: AnyRules<'_>,

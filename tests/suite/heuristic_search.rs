@@ -55,6 +55,11 @@ fn every_way<P: Number, const STATED: u8>(board: &Arc<Board>) {
                 let [ours, theirs] =
                     [found_at, whole_at].map(|at| Some(at.best_move().unwrap()?.mv));
                 assert_eq!(ours, theirs);
+                let [ours, theirs] = [&found, &whole].map(|solution| {
+                    let best = solution.at(&state).unwrap().best_moves().unwrap();
+                    Vec::from_iter(best.into_iter().map(|choice| choice.mv))
+                });
+                assert_eq!(ours, theirs);
             }
         }
     }
