@@ -63,10 +63,10 @@ pub use escape::unescape;
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{
-    Abstracted, Axes, Bounded, Described, Disc, DynGame, Dynamic, Encoded, Facts, ForFirstPlayer,
-    Game, GraphEdge, GraphGame, GraphNode, Heaps, History, Horizon, Impartial, Indexed, Layered,
-    Mapped, Misere, Neighbour, Neighbours, Notation, Ordered, Picture, Plain, Players, Removal,
-    Scoring, Side, Step, Sum, Symmetric, Tile, Unmoves,
+    Abstracted, Axes, Bounded, Described, Disc, Encoded, Fact, Facts, ForFirstPlayer, Game,
+    GraphEdge, GraphGame, GraphNode, Heaps, History, Horizon, Impartial, Indexed, Layered, Mapped,
+    Misere, Neighbour, Neighbours, Notation, Ordered, Picture, Plain, Players, Removal, Scoring,
+    Side, Step, Sum, Symmetric, Tile, Unmoves,
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;
@@ -76,7 +76,7 @@ pub use solution::{Choice, Counts, Format, Lines, Position, Solution, Stats};
 pub use state::AnyState;
 pub use table::{Table, Visitor};
 #[cfg(feature = "store")]
-pub use tablebase::load;
+pub use tablebase::{load, saved_identity};
 pub use value::{AnyPayoff, Bounds, Distance, Entry, Expected, Outcome, Payoff};
 
 /// The measures by which solves keep to their limit on memory, for work of your own that should keep to the same.

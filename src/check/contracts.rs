@@ -1,7 +1,7 @@
 //! Trying contracts at one state, and those of `Game` itself.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Encoding};
 use crate::value::AnyPayoff;
@@ -27,12 +27,12 @@ macro_rules! require {
 }
 pub(super) use require;
 
-/// Runs the user's code, and gives the message if it panics.
+/// Runs the user's code, and gives the message if it panics. Unwinding with no message is how rules hand a failure to their caller.
 pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let literal = panic.downcast_ref::<&str>().copied();
         let text = panic.downcast_ref::<String>().map(String::as_str).or(literal);
-        text.unwrap_or("no message").to_owned()
+        text.map(str::to_owned).unwrap_or_else(|| resume_unwind(panic))
     })
 }
 

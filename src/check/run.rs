@@ -36,6 +36,7 @@ pub fn check<G: Game>(game: &G) -> Report {
 pub struct Check {
     states: usize,
     seed: u64,
+    threads: Option<usize>,
 }
 
 impl Default for Check {
@@ -59,7 +60,7 @@ const MAX_COMPARISONS: usize = 64;
 impl Check {
     /// As [`check`] does it.
     pub const fn new() -> Self {
-        Self { states: 200_000, seed: 1 }
+        Self { states: 200_000, seed: 1, threads: None }
     }
 
     /// Tries all states of a game with up to this many, and about half as many of a larger one.
@@ -74,13 +75,18 @@ impl Check {
         Self { seed, ..self }
     }
 
-    /// Checks the game, on all cores.
+    /// How many threads may work. 0, the default, is one for each core.
+    pub const fn threads(self, count: usize) -> Self {
+        Self { threads: if count > 0 { Some(count) } else { None }, ..self }
+    }
+
+    /// Checks the game.
     ///
     /// # Errors
     ///
     /// [`Error::Stopped`] if memory runs out.
     pub fn run<G: Game>(&self, game: &G) -> Result<Report, Error> {
-        self.run_within(game, Limits::default(), None)
+        self.run_within(game, Limits::default(), self.threads)
     }
 
     pub(crate) fn run_within(

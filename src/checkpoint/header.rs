@@ -31,7 +31,7 @@ pub struct Header {
     pub states: u64,
     pub blocks: u64,
     pub directory: u64,
-    title: String,
+    pub title: String,
 }
 
 struct Digesting(Sha256);

@@ -8,7 +8,8 @@ use clap::{Arg, ArgAction, value_parser};
 
 use super::arguments::{self, Arguments, Command};
 use super::commands;
-use super::failure::{Failure, InputError};
+use super::failure::{Exit, Failure, InputError};
+use super::host::Host;
 use super::options::Options;
 use super::positions::{Build, Positions};
 use super::program::{AnyProgram, Program};
@@ -105,18 +106,35 @@ impl App {
         self.run_process(&|options| build(options).map(P::into))
     }
 
-    fn run_process(self, build: Build<'_>) -> ExitCode {
-        self.run_command(build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    /// Like [`run`](Self::run), with the arguments, input and output of the `host`.
+    ///
+    /// # Errors
+    ///
+    /// The status and the message with which a process would end.
+    pub fn run_in<P: Into<AnyProgram>>(
+        self,
+        host: Host,
+        build: impl Fn(&Options) -> Result<P, InputError>,
+    ) -> Result<(), Exit> {
+        self.run_command(host, &|options| build(options).map(P::into)).map_err(Failure::exit)
     }
 
-    fn run_command(self, build: Build<'_>) -> Result<(), Failure> {
-        let words = Vec::from_iter(std::env::args_os());
-        let (arguments, matches) =
-            Arguments::parse(&words, &self.about, &self.options, self.input)?;
-        let watchdog = Watchdog::start(&arguments.settings.limits, arguments.answers_in_json());
+    fn run_process(self, build: Build<'_>) -> ExitCode {
+        let host = Host::new(std::env::args_os(), io::stdout());
+        self.run_command(host, build).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    fn run_command(self, host: Host, build: Build<'_>) -> Result<(), Failure> {
+        let (mut arguments, matches) =
+            Arguments::parse(&host.arguments, &self.about, &self.options, self.input)?;
+        (arguments.keyboard, arguments.guest) = (host.keyboard, host.guest);
+        let watchdog = match arguments.guest {
+            Some(_) => Watchdog::idle(&arguments.settings.limits),
+            None => Watchdog::start(&arguments.settings.limits, arguments.answers_in_json()),
+        };
         let build = &|options: &Options| arguments.variant.of(build(options)?);
         let options = Options::new(&self.options, &matches, &arguments);
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let mut out = BufWriter::with_capacity(1 << 16, host.output);
         if let Command::Sweep(variations) = &arguments.command {
             return commands::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
         }

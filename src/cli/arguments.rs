@@ -8,11 +8,13 @@ use same_file::Handle;
 
 use super::failure::Failure;
 use super::grammar::grammar;
+use super::host::Keyboard;
 use super::values::choose;
 use super::variant::Variant;
 use super::variation::Variation;
 use crate::engine::{Need, Settings};
 use crate::erased::AnySolver;
+use crate::runtime::Cancel;
 use crate::solution::Format;
 use crate::tablebase::DatabaseFolder;
 use crate::value::{AnyEntry, Distance};
@@ -78,6 +80,9 @@ pub struct Arguments {
     pub explain: bool,
     pub json: bool,
     pub quiet: bool,
+    pub keyboard: Keyboard,
+    /// See [`Host::guest`](super::Host::guest).
+    pub guest: Option<Cancel>,
 }
 
 impl Arguments {
@@ -89,8 +94,10 @@ impl Arguments {
         input: Option<Arg>,
     ) -> Result<(Self, ArgMatches), Failure> {
         let takes_input = input.is_some();
-        let mut top =
-            grammar(about, own, input).try_get_matches_from(words).map_err(Failure::Usage)?;
+        let program = words.first().map(Path::new).and_then(Path::file_stem).unwrap_or_default();
+        let mut top = grammar(program, about, own, input)
+            .try_get_matches_from(words)
+            .map_err(Failure::Usage)?;
         let line_first = top.get_flag("line");
         let (name, matches) = match top.remove_subcommand() {
             Some(_) if top.try_contains_id(INPUT).unwrap_or(false) => {
@@ -177,6 +184,8 @@ impl Arguments {
             explain: matches.get_flag("explain"),
             json: matches.get_flag("json"),
             quiet: matches.get_flag("quiet"),
+            keyboard: Keyboard::default(),
+            guest: None,
         };
         arguments.check_command(&name, hosts.is_some()).map_err(Failure::Input)?;
         arguments.protect_inputs(takes_input, &matches)?;

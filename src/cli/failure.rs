@@ -42,24 +42,45 @@ impl Failure {
 
     /// Prints the message, and gives the exit status.
     pub fn report(self) -> ExitCode {
+        if let Self::Usage(usage) = &self {
+            // Only clap prints it in colour. Nothing more can be said if the terminal is gone.
+            let _ = usage.print();
+            return self.exit().status.into();
+        }
+        let Exit { status, message } = self.exit();
+        if status != 0 {
+            let _ = writeln!(io::stderr(), "{message}");
+        }
+        status.into()
+    }
+
+    pub fn exit(self) -> Exit {
         let (status, message) = match self {
             Self::Usage(usage) => {
-                // Nothing more can be said if the terminal is gone.
-                let _ = usage.print();
-                return ExitCode::from(if usage.use_stderr() { BAD_INPUT } else { 0 });
+                let status = if usage.use_stderr() { BAD_INPUT } else { 0 };
+                return Exit { status, message: usage.to_string().trim_end().into() };
             }
             // Whoever reads our output, such as `head`, has seen enough.
             Self::Library(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
+                return Exit { status: 0, message: String::new() };
             }
             Self::Input(message) => (BAD_INPUT, message),
             Self::Faulty(message) => (NO_ANSWER, message),
             Self::Library(error) => (status(&error), error.to_string()),
             Self::Explained(error, more) => (status(&error), format!("{error}. {more}")),
         };
-        say(format_args!("error: {message}"));
-        ExitCode::from(status)
+        Exit { status, message: format!("error: {}", printable_lines(&message)) }
     }
+}
+
+/// How a command ends if it gives no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exit {
+    /// That of the process. It is 0 after `--help`.
+    pub status: u8,
+    /// The error, or else the help.
+    pub message: String,
 }
 
 pub fn is_interruption(error: &Error) -> bool {

@@ -1,5 +1,6 @@
 //! The commands and common options, as clap declares them.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -16,7 +17,7 @@ const FORMATS: &[(&str, Format)] = &[
     ("edges", Format::Edges),
 ];
 
-pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
+pub fn grammar(program: &OsStr, about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
     let line = arg!(--line "Also tell best play, move by move");
     let format = arg!(--format <FORMAT> "csv and jsonl: the table; dot: the graph; edges: the rules [default: csv]");
     let formats = PossibleValuesParser::new(FORMATS.iter().map(|&(word, _)| word))
@@ -108,8 +109,7 @@ pub fn grammar(about: &str, own: &[Arg], input: Option<Arg>) -> clap::Command {
     let common = groups.into_iter().flat_map(|(heading, options)| {
         options.into_iter().map(move |option| option.global(true).help_heading(heading))
     });
-    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
-    let program = program.file_stem().unwrap_or_default().display();
+    let program = program.display();
     let file = if input.is_some() { " [FILE]" } else { "" };
     // The game's own option keeps its name, so that a later release's new one breaks no program.
     let is_taken = |name: &str| own.iter().any(|option| option.get_long() == Some(name));

@@ -13,6 +13,7 @@ mod commentary;
 mod draw_rule;
 mod failure;
 mod grammar;
+mod host;
 #[cfg(feature = "cluster")]
 mod hosts;
 mod input;
@@ -34,6 +35,7 @@ mod watchdog;
 
 pub use answer::Answer;
 pub use app::{App, run};
-pub use failure::InputError;
+pub use failure::{Exit, InputError};
+pub use host::Host;
 pub use options::Options;
 pub use program::{AnyProgram, Program};

@@ -7,10 +7,6 @@ use super::output::Json;
 use crate::value::{AnyEntry, AnyPayoff, Expected, PayoffKind, Units};
 
 impl Units {
-    fn convert(self, value: Expected) -> Expected {
-        if self.costs { -value } else { value }.with_decimals(self.decimals)
-    }
-
     /// An expected value to this many significant digits, but with its whole part in full. An exact score keeps
     /// every digit.
     pub fn rounded(self, amount: Amount, digits: usize) -> String {

@@ -49,21 +49,23 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
+    /// It keeps the time, and enforces nothing.
+    pub fn idle(limits: &Limits) -> Self {
+        let status = Status { phase: Phase::Preparing, started: Instant::now(), style: None };
+        Self { status: Arc::new(Mutex::new(status)), limits: limits.clone(), running: None }
+    }
+
     pub fn start(limits: &Limits, answers_in_json: bool) -> Self {
-        let status = Arc::new(Mutex::new(Status {
-            phase: Phase::Preparing,
-            started: Instant::now(),
-            style: None,
-        }));
+        let mut watchdog = Self::idle(limits);
         // Signals are only noted by their handlers, so without the thread those must go again.
         // Unit tests share a process, and leave its signals alone.
         let handlers = cfg!(not(test)).then(Handlers::install);
-        let (shared, watched) = (Arc::clone(&status), limits.clone());
+        let (shared, watched) = (Arc::clone(&watchdog.status), limits.clone());
         let thread = thread::Builder::new()
             .name("watchdog".into())
             .spawn(move || watch(&shared, &watched, answers_in_json));
-        let running = thread.ok().map(|thread| (thread, handlers));
-        Self { status, limits: limits.clone(), running }
+        watchdog.running = thread.ok().map(|thread| (thread, handlers));
+        watchdog
     }
 
     pub fn enter(&self, phase: Phase) {

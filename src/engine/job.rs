@@ -12,7 +12,7 @@ use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame, Side};
 use crate::runtime::{Limits, Monitor, Workers};
 use crate::solution::{AnySolution, Report};
 use crate::table::{AnyTable, Numbering};
-use crate::value::{Entry, Interval};
+use crate::value::{Entry, Interval, Units};
 
 /// Where pattern databases are kept between runs.
 pub trait DatabaseStore: Send + Sync {
@@ -150,6 +150,7 @@ impl AnyJob {
             state,
             entry: Entry::NO_PATH,
             tolerance: self.tolerance.width,
+            units: Units { decimals: self.tolerance.decimals, costs: false },
             progress: Default::default(),
         };
         for state in positions.iter().filter(|_| self.rules().has_chance()) {

@@ -20,8 +20,7 @@ mod step;
 pub(crate) use crate::state::AnyState;
 pub(crate) use adapters::Erased;
 pub use adapters::{
-    DynGame, Dynamic, ForFirstPlayer, GraphEdge, GraphGame, GraphNode, Horizon, Impartial, Misere,
-    Sum,
+    ForFirstPlayer, GraphEdge, GraphGame, GraphNode, Horizon, Impartial, Misere, Sum,
 };
 pub(crate) use any::{AnyGame, Child, GameInfo};
 pub(crate) use any_move::{AnyMove, AnyStep};
@@ -30,8 +29,8 @@ pub(crate) use cells::{Cells, Located};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};
 pub use facts::{
-    Abstracted, Axes, Bounded, Described, Encoded, Facts, Heaps, History, Indexed, Layered, Mapped,
-    Neighbour, Neighbours, Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
+    Abstracted, Axes, Bounded, Described, Encoded, Fact, Facts, Heaps, History, Indexed, Layered,
+    Mapped, Neighbour, Neighbours, Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
 };
 pub(crate) use facts::{AbstractionFns, AnyHistory, Encoding, LONGEST_TURN, Predecessor};
 pub(crate) use picture::{Click, Part};

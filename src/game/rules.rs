@@ -31,7 +31,7 @@ impl<'a, G: Game> Rules<'a, G> {
         Self { game, symmetry }
     }
 
-    /// The stated facts. For all but a [`Dynamic`](super::Dynamic) game they are constants.
+    /// The stated facts. They are constants, unless the game [chooses among them](super::Facts::only_where).
     #[inline(always)]
     pub fn facts(self) -> FactSet {
         match G::FACTS.narrowed {

@@ -25,7 +25,7 @@ impl<G: Game> Solution<G> {
     ///
     /// [`Error::NotKept`] unless the whole game was solved, and [`Error::Io`].
     pub fn plot(&self, mut out: impl Write) -> Result<(), Error> {
-        Ok(out.write_all(svg(&self.erased, &|score| score.to_string())?.as_bytes())?)
+        Ok(out.write_all(svg(&self.erased, &|score| self.erased.units.payoff(score))?.as_bytes())?)
     }
 }
 

@@ -12,7 +12,7 @@ use super::walk::{CIRCLES_WITH_REWARDS, Thesis, Walk};
 use crate::error::Error;
 use crate::escape::printable_json;
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, Game};
-use crate::solution::{AnySolution, Solution};
+use crate::solution::{AnyPosition, AnySolution, Position, Solution};
 use crate::value::{Bounds, Units};
 
 impl<G: Game> Solution<G> {
@@ -27,18 +27,29 @@ impl<G: Game> Solution<G> {
     /// [`Error::NotKept`] if the request needed less than [`Need::Line`](crate::Need::Line), [`Error::Invalid`] for a
     /// game with chance or a position with no path, and [`Error::Io`].
     pub fn prove(&self, out: impl Write) -> Result<u64, Error> {
-        let mut out = BufWriter::new(out);
-        let decisions = prove(&self.erased, Units::default(), &mut out)?;
+        self.position().prove(out)
+    }
+}
+
+impl<G: Game> Position<'_, G> {
+    /// Like [`Solution::prove`], for this position.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn prove(&self, out: impl Write) -> Result<u64, Error> {
+        let (mut out, position) = (BufWriter::new(out), self.erased());
+        let decisions = prove(&position, position.solution.units, &mut out)?;
         Ok(out.flush().map(|()| decisions)?)
     }
 }
 
-pub fn prove(solution: &AnySolution, units: Units, out: &mut dyn Write) -> Result<u64, Error> {
-    let (rules, position) = (solution.rules(), &solution.state);
+pub fn prove(proved: &AnyPosition<'_>, units: Units, out: &mut dyn Write) -> Result<u64, Error> {
+    let (solution, rules, position) = (proved.solution, proved.solution.rules(), &proved.state);
     require_provable(rules)?;
     let no_path =
         || Error::Invalid { problem: "no end can be reached, so there is no line to prove".into() };
-    let value = solution.entry.value.ok_or_else(no_path)?;
+    let value = proved.entry.value.ok_or_else(no_path)?;
     if value.is_infinite() {
         return Err(Error::Invalid {
             problem:
@@ -60,7 +71,7 @@ pub fn prove(solution: &AnySolution, units: Units, out: &mut dyn Write) -> Resul
         Error::FalseProof { problem, .. } if problem == CIRCLES_WITH_REWARDS => {
             Error::Invalid { problem: format!("{problem}, which a proof by a strategy cannot cover. `verify` checks the whole table") }
         }
-        _ => error.proving(Bounds::of_entry(solution.entry)),
+        _ => error.proving(Bounds::of_entry(proved.entry)),
     })
 }
 

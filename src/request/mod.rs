@@ -1,6 +1,7 @@
 //! What a caller asks for.
 
 mod grundy;
+mod reachable;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -161,6 +162,12 @@ impl<G: Game> Request<G> {
     /// files either, and the moves are made again in each pass. By default it is up to a third of the spare memory.
     pub fn move_cache(mut self, bytes: u64) -> Self {
         self.settings.move_cache = Some(bytes);
+        self
+    }
+
+    /// For a game that counts in hundredths or the like. Proofs, plots and exports then write scores with a decimal point `places` from the right.
+    pub fn decimals(mut self, places: u32) -> Self {
+        self.settings.tolerance.decimals = places;
         self
     }
 

@@ -25,7 +25,8 @@ impl Cancel {
         self.0.store(true, Relaxed);
     }
 
-    pub(crate) fn reset(&self) {
+    /// Turns the switch back, so that a solution can answer further questions.
+    pub fn reset(&self) {
         self.0.store(false, Relaxed);
     }
 

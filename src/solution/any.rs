@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::game::{AnyMove, AnyRules, AnyState, AnyStep, LONGEST_TURN, Probability, SharedGame};
 use crate::runtime::{Monitor, Workers};
 use crate::table::AnyTable;
-use crate::value::{AnyEntry, Interval, Mean};
+use crate::value::{AnyEntry, Interval, Mean, Units};
 
 pub struct AnySolution {
     pub game: SharedGame,
@@ -25,6 +25,7 @@ pub struct AnySolution {
     pub entry: AnyEntry,
     /// With chance, a move that falls short by no more than this share of the value ties with the best.
     pub tolerance: f64,
+    pub units: Units,
     pub progress: Progress,
 }
 

@@ -50,7 +50,7 @@ impl<'a> AnyPosition<'a> {
 }
 
 impl<'a, G: Game> Position<'a, G> {
-    fn erased(&self) -> AnyPosition<'a> {
+    pub(crate) fn erased(&self) -> AnyPosition<'a> {
         let state = AnyState::new(self.state.clone());
         AnyPosition { solution: self.solution, state, entry: self.entry.erased() }
     }

@@ -49,6 +49,11 @@ impl<G: Game> Solution<G> {
         self.erased.report.algorithm()
     }
 
+    /// Whether it searches for what it is asked, so that a question may take long.
+    pub fn is_lazy(&self) -> bool {
+        self.erased.table.is_lazy()
+    }
+
     /// How many states the engine has worked through.
     pub fn states_visited(&self) -> u64 {
         self.erased.monitor.states()
@@ -158,7 +163,8 @@ impl<G: Game> Solution<G> {
     ///
     /// [`Error::NotKept`] unless the whole game was solved, and [`Error::Io`].
     pub fn export(&self, format: Format, mut out: impl Write) -> Result<(), Error> {
-        self.erased.export(format, &mut out, &|score| score.to_string(), &|score| score.to_string())
+        let show = |score| self.erased.units.payoff(score);
+        self.erased.export(format, &mut out, &show, &show)
     }
 
     /// The whole game as a [`petgraph`] graph: a node for each state, up to symmetry, and an edge

@@ -20,6 +20,16 @@ pub fn load<G: Game>(path: impl AsRef<Path>, game: G) -> Result<Solution<G>, Err
     Request::new(Need::Line).load(path, game)
 }
 
+/// The first 176 bytes of the [identity](crate::Facts::identified) of the game whose table this is, for a program that makes
+/// its game to fit the file.
+///
+/// # Errors
+///
+/// [`Error::File`].
+pub fn saved_identity(path: impl AsRef<Path>) -> Result<String, Error> {
+    Ok(TableFile::open(path.as_ref())?.header.title)
+}
+
 impl<G: Game> Request<G> {
     /// Answers from a saved table, of which only the parts that a question needs are read. The
     /// solution holds the whole game, and uses symmetry if the table does.

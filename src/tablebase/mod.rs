@@ -15,8 +15,8 @@ mod writer;
 
 #[cfg(feature = "cli")]
 pub(crate) use databases::DatabaseFolder;
-pub use load::load;
 pub(crate) use load::open;
+pub use load::{load, saved_identity};
 #[cfg(feature = "cli")]
 pub(crate) use new_file::{NewFile, probe};
 pub(crate) use save::save;

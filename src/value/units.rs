@@ -1,5 +1,8 @@
 //! How a program writes scores.
 
+use super::expected::Expected;
+use super::payoff::AnyPayoff;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Units {
     pub decimals: u32,
@@ -28,6 +31,19 @@ impl Units {
             "" => format!("{sign}{whole}"),
             fraction => format!("{sign}{whole}.{fraction}"),
         }
+    }
+
+    /// With all digits that are known.
+    pub fn payoff(self, payoff: AnyPayoff) -> String {
+        match payoff {
+            AnyPayoff::Score(score) => self.whole(score.into()),
+            AnyPayoff::Expected(value) => self.convert(value).to_string(),
+            other => other.to_string(),
+        }
+    }
+
+    pub fn convert(self, value: Expected) -> Expected {
+        if self.costs { -value } else { value }.with_decimals(self.decimals)
     }
 
     /// The inverse of [`whole`](Self::whole).

@@ -3,90 +3,104 @@
 use std::sync::Arc;
 
 use perfect_play::{
-    AStar, AlphaBeta, AnyState, BestPath, Bounded, Bounds, DynGame, Dynamic, Engine, Expected,
-    Game, Layered, Minimax, Need, Ordered, Players, Request, Retrograde, Step, Symmetric,
+    AStar, AlphaBeta, BestPath, Bounded, Bounds, Encoded, Engine, Fact, Facts, Game, Layered,
+    Minimax, Need, Ordered, Players, Request, Retrograde, Step, Symmetric, smallvec,
 };
 
 use crate::agreement::kind;
-use crate::random_dice::{Dice, RandomDice};
 use crate::random_game::{Board, ENCODED, GUIDED, Kind, LAYERED, RandomGame, SYMMETRIC};
 
 /// A game, and which of its facts to state.
-struct Loaded<G>(G, u8);
+struct Loaded(RandomGame<i32, LAYERED>, u8);
 
-fn number(state: &AnyState) -> &usize {
-    state.downcast_ref().unwrap()
+impl Loaded {
+    fn states(&self, fact: Fact) -> bool {
+        0 != self.1
+            & match fact {
+                Fact::Symmetric => SYMMETRIC,
+                Fact::Layered => LAYERED,
+                Fact::Encoded => ENCODED,
+                _ => GUIDED,
+            }
+    }
 }
 
-fn step<G: Game<State = usize>>(step: Step<G>) -> Step<Dynamic<G::Payoff>> {
-    Step::to(AnyState::new(step.state)).scoring(step.reward).keeping_turn(step.keeps_turn)
-}
+impl Game for Loaded {
+    type State = usize;
+    type Move = usize;
+    type Payoff = i32;
 
-impl DynGame<i32> for Loaded<RandomGame<i32, LAYERED>> {
-    fn start(&self) -> AnyState {
-        AnyState::new(self.0.start())
+    const FACTS: Facts<Self> = Facts::<Self>::new()
+        .symmetric()
+        .layered()
+        .encoded()
+        .bounded()
+        .ordered()
+        .features(|_, &state| smallvec![state as u8])
+        .only_where(Self::states);
+
+    fn start(&self) -> usize {
+        self.0.start()
     }
-    fn payoff(&self, state: &AnyState) -> Option<i32> {
-        self.0.payoff(number(state))
+    fn payoff(&self, state: &usize) -> Option<i32> {
+        self.0.payoff(state)
     }
-    fn moves(&self, state: &AnyState) -> usize {
-        self.0.moves(number(state)).into_iter().count()
+    fn moves(&self, state: &usize) -> impl IntoIterator<Item = usize> {
+        self.0.moves(state)
     }
-    fn play(&self, state: &AnyState, place: usize) -> Step<Dynamic<i32>> {
-        step(self.0.play(number(state), &place))
+    fn play(&self, state: &usize, place: &usize) -> Step<Self> {
+        let step = self.0.play(state, place);
+        Step::to(step.state).scoring(step.reward).keeping_turn(step.keeps_turn)
     }
     fn players(&self) -> Players {
         self.0.players()
     }
-    fn canonical(&self, state: &AnyState) -> Option<AnyState> {
-        (self.1 & SYMMETRIC != 0).then(|| AnyState::new(self.0.canonical(number(state))))
-    }
-    fn layer(&self, state: &AnyState) -> Option<usize> {
-        (self.1 & LAYERED != 0).then(|| self.0.layer(number(state)))
-    }
-    fn bounds(&self, state: &AnyState) -> Option<Bounds<i32>> {
-        (self.1 & GUIDED != 0).then(|| self.0.bounds(number(state)))
-    }
-    fn candidates(&self, state: &AnyState) -> Option<Vec<(usize, i32)>> {
-        (self.1 & GUIDED != 0).then(|| self.0.candidates(number(state)).into_iter().collect())
-    }
-    fn bits(&self) -> Option<u32> {
-        (self.1 & ENCODED != 0).then_some(10)
-    }
-    fn encode(&self, state: &AnyState, code: &mut [u64]) {
-        code[0] = *number(state) as u64;
-    }
-    fn decode(&self, code: &[u64]) -> AnyState {
-        AnyState::new(code[0] as usize)
+}
+
+impl Symmetric for Loaded {
+    fn canonical(&self, state: &usize) -> usize {
+        assert!(self.states(Fact::Symmetric));
+        self.0.canonical(state)
     }
 }
 
-impl DynGame<Expected> for RandomDice<0> {
-    fn start(&self) -> AnyState {
-        AnyState::new(Game::start(self))
+impl Layered for Loaded {
+    fn layer(&self, state: &usize) -> usize {
+        if self.states(Fact::Layered) { self.0.layer(state) } else { 0 }
     }
-    fn payoff(&self, state: &AnyState) -> Option<Expected> {
-        Game::payoff(self, number(state))
-    }
-    fn moves(&self, state: &AnyState) -> usize {
-        Game::moves(self, number(state)).into_iter().count()
-    }
-    fn play(&self, state: &AnyState, place: usize) -> Step<Dynamic<Expected>> {
-        step(Game::play(self, number(state), &place))
-    }
-    fn players(&self) -> Players {
-        Game::players(self)
-    }
-    fn is_chance(&self, state: &AnyState) -> bool {
-        Game::is_chance(self, number(state))
-    }
-    fn odds(&self, state: &AnyState, place: usize) -> f64 {
-        Game::odds(self, number(state), &place)
+    fn reach(&self) -> usize {
+        if self.states(Fact::Layered) { usize::MAX } else { 0 }
     }
 }
 
-fn loaded(board: &Arc<Board>, stated: u8) -> Dynamic<i32> {
-    Dynamic::new(Box::new(Loaded(RandomGame::<i32, LAYERED>::new(board), stated)))
+impl Encoded for Loaded {
+    fn bits(&self) -> u32 {
+        10
+    }
+    fn encode(&self, state: &usize, code: &mut [u64]) {
+        assert!(self.states(Fact::Encoded));
+        code[0] = *state as u64;
+    }
+    fn decode(&self, code: &[u64]) -> usize {
+        code[0] as usize
+    }
+}
+
+impl Bounded for Loaded {
+    fn bounds(&self, state: &usize) -> Bounds<i32> {
+        if self.states(Fact::Bounded) { self.0.bounds(state) } else { Bounds::ANY }
+    }
+}
+
+impl Ordered for Loaded {
+    fn candidates(&self, state: &usize) -> impl IntoIterator<Item = (usize, i32)> {
+        assert!(self.states(Fact::Ordered));
+        self.0.candidates(state)
+    }
+}
+
+fn loaded(board: &Arc<Board>, stated: u8) -> Loaded {
+    Loaded(RandomGame::new(board), stated)
 }
 
 #[test]
@@ -147,15 +161,6 @@ fn the_planner_goes_by_the_facts_that_are_stated_at_run_time() {
 }
 
 #[test]
-fn chance() {
-    for dice in (0..40).map(|seed| Dice::random(seed, 12)) {
-        let typed = perfect_play::solve(RandomDice::<0>(dice.clone())).unwrap();
-        let dynamic = perfect_play::solve(Dynamic::new(Box::new(RandomDice::<0>(dice)))).unwrap();
-        assert_eq!(dynamic.value(), typed.value());
-    }
-}
-
-#[test]
 fn an_error_holds_its_states() {
     let cyclic = |seed| {
         let board = Board::random(seed, kind(false, true));
@@ -163,7 +168,7 @@ fn an_error_holds_its_states() {
         Some((board, refusal))
     };
     let (board, refusal) = (0..).find_map(cyclic).unwrap();
-    let states = Vec::from_iter(refusal.states().map(|state| *number(state)));
+    let states = Vec::from_iter(refusal.states::<usize>().copied());
     for (at, &state) in states.iter().enumerate() {
         assert!(board.moves[state].iter().any(|edge| edge.to == states[(at + 1) % states.len()]));
     }

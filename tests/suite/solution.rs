@@ -1,10 +1,12 @@
 //! What a solution answers, and an engine from outside the crate.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 
+use perfect_play::cli::{App, Host};
 use perfect_play::{
-    Distance, Engine, Entry, Error, Facts, Format, Game, Indexed, Job, Layered, Need, Outcome,
-    Request, Step, Table, solve, solve_all,
+    Cancel, Distance, Engine, Entry, Error, Facts, Format, Game, Indexed, Job, Layered, Need,
+    Outcome, Request, Step, Table, solve, solve_all,
 };
 
 use crate::examples::coin_line::{CoinLine, Row};
@@ -166,4 +168,41 @@ fn the_sweep_notices_a_false_fact() {
     {
         assert!(matches!(solve(game), Err(Error::Contract { fact, .. }) if fact == wanted));
     }
+}
+
+#[test]
+fn states_are_listed_breadth_first_within_the_limits() {
+    let (coins, mut lengths) = (|| CoinLine::new((0..100).collect::<Vec<i32>>()), Vec::new());
+    let listed = Request::new(Need::Table).for_each_state(&coins(), |row| {
+        lengths.push(row.len);
+        ControlFlow::Continue(())
+    });
+    listed.unwrap();
+    assert!(lengths.is_sorted_by(|a, b| a >= b));
+    assert_eq!(lengths.len() as u64, solve_all(coins()).unwrap().stats().unwrap().states);
+    let limited = Request::new(Need::Table).max_states(100);
+    let stopped = limited.for_each_state(&coins(), |_| ControlFlow::Continue(()));
+    assert!(matches!(stopped, Err(Error::Stopped { .. })));
+}
+
+#[test]
+fn any_position_has_a_proof() {
+    let (coins, mut proof) = (|| CoinLine::new(vec![4, 4, 9, 4]), Vec::new());
+    let (solution, row) = (solve_all(coins()).unwrap(), Row { first: 1, len: 2 });
+    solution.at(&row).unwrap().prove(&mut proof).unwrap();
+    let proven = Request::new(Need::Value).at(row).verify_proof(&proof[..], &coins()).unwrap();
+    assert_eq!(proven.value, 5);
+}
+
+#[test]
+fn a_host_gives_the_arguments_and_takes_the_answer() {
+    let run = |arguments: &[&str]| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let host = Host::new(arguments, writer).guest(&Cancel::new());
+        let ended = App::new("Coins.").run_in(host, |_| Ok(CoinLine::new(vec![4, 4, 9, 4])));
+        (ended.map_err(|exit| exit.status), std::io::read_to_string(reader).unwrap())
+    };
+    let (ended, answer) = run(&["coins", "--json", "--quiet"]);
+    assert!(ended.is_ok() && answer.contains(r#""value":5"#), "{answer}");
+    assert_eq!(run(&["coins", "--no-such-option"]), (Err(2), String::new()));
 }

@@ -16,6 +16,7 @@ use crate::erased::Ply;
 use crate::error::Error;
 use crate::escape::printable;
 use crate::game::{AnyRules, AnyState, Scoring, Side};
+use crate::runtime::lock;
 use crate::solution::AnySolution;
 use crate::text::counted;
 use crate::value::AnyEntry;
@@ -53,7 +54,10 @@ pub fn play(
     if second && session.style.is_single_player {
         return Err(Failure::input("--second needs a game for two"));
     }
-    let (mut keys, is_terminal) = keyboard().map_err(Failure::Input)?;
+    let (mut keys, is_terminal) = match lock(&session.arguments.keyboard).take() {
+        Some((keys, is_echoed)) => (keys as Box<dyn BufRead>, is_echoed),
+        None => keyboard().map_err(Failure::Input)?,
+    };
     let (cache, line) = (session.solution_cache(true)?, session.line().clone());
     let (side, given) = (if second { !line.side() } else { line.side() }, line.played.len());
     let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));

@@ -36,14 +36,14 @@ pub fn prove(
     proof::require_provable(session.program.rules())?;
     let Some(path) = path.filter(|path| *path != Path::new("-")) else {
         let solution = session.solve(Need::Line)?;
-        return Ok(proof::prove(&solution, session.style.units, out).map(drop)?);
+        return Ok(proof::prove(&solution.position(), session.style.units, out).map(drop)?);
     };
     let failed = |error| FileProblem::Write(error).at(path);
     // This finds out before a long solve whether the file can be written, and leaves nothing behind meanwhile.
     crate::tablebase::probe(path)?;
     let solution = session.solve(Need::Line)?;
     let mut file = NewFile::beside(path).map_err(failed)?;
-    let decisions = match proof::prove(&solution, session.style.units, &mut file.out) {
+    let decisions = match proof::prove(&solution.position(), session.style.units, &mut file.out) {
         Err(Error::Io(error)) => Err(failed(error)),
         proved => proved,
     }?;

@@ -1,7 +1,6 @@
-//! Games that are made from something else: a graph, rules known at run time, another game, or independent parts.
+//! Games that are made from something else: a graph, another game, or independent parts.
 
 mod conversion;
-mod dynamic;
 mod erased;
 mod first_player;
 mod graph;
@@ -10,7 +9,6 @@ mod misere;
 mod sum;
 mod wrapper;
 
-pub use dynamic::{DynGame, Dynamic};
 pub(crate) use erased::Erased;
 pub use first_player::ForFirstPlayer;
 pub use graph::{GraphEdge, GraphGame, GraphNode};

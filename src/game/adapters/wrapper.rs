@@ -114,6 +114,9 @@ pub(super) trait Wrapper: Game {
         }),
         bounds: kept!(bounds, |game, state| inner(game).bounds(state)),
         candidates: kept!(candidates, |game, state, all| inner(game).push_candidates(state, all)),
+        features: kept!(features, |game, state| {
+            Self::Inner::FACTS.features.map_or_else(Default::default, |of| of(game.inner(), state))
+        }),
         heaps: kept!(
             heaps,
             HeapFns::<Self> {
@@ -126,6 +129,7 @@ pub(super) trait Wrapper: Game {
         discount: kept!(discount, |game| inner(game).discount()),
         parts: Self::Inner::FACTS.parts,
         narrowed: kept!(narrowed, |game| inner(game).facts().withholding(Self::FACTS.stated())),
+        is_stated: None,
         // The inner game's index, encoding, roots and notation hold these.
         range: None,
         packed_range: None,

@@ -3,10 +3,13 @@
 use std::fmt::{self, Formatter};
 use std::ops::RangeInclusive;
 
+use smallvec::SmallVec;
+
 use super::abstracted::AbstractionFns;
 use super::bounded::BoundsFn;
 use super::described::DescriptionFns;
 use super::encoded::{CodeFns, PackedRange};
+use super::features::FeaturesFn;
 use super::heaps::HeapFns;
 use super::identified::IdentityFn;
 use super::indexed::IndexFns;
@@ -17,6 +20,7 @@ use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
 use super::parts::PartsFn;
 use super::ranged::RangeFns;
+use super::set::{Fact, FactSet};
 use super::unmoves::UnmoveFns;
 use super::within_turn::{SameTurnsFn, WithinTurnFn};
 use crate::game::{
@@ -31,7 +35,7 @@ type Canonical<G> = fn(&G, &<G as Game>::State) -> <G as Game>::State;
 ///
 /// Most facts are traits. Rust cannot ask whether a type implements one, so the game lists them, once.
 /// [`plain`](Self::plain), [`packed`](Self::packed), [`ranged`](Self::ranged),
-/// [`identified`](Self::identified), [`within_turn`](Self::within_turn) and [`same_turns`](Self::same_turns) need no trait.
+/// [`identified`](Self::identified), [`features`](Self::features), [`within_turn`](Self::within_turn) and [`same_turns`](Self::same_turns) need no trait.
 /// A fact changes speed and never an answer; only symmetry, ranges and turns change the count of states.
 ///
 /// ```
@@ -81,6 +85,7 @@ pub struct Facts<G: Game> {
     pub(crate) bounds: Option<BoundsFn<G>>,
     pub(crate) abstractions: Option<AbstractionFns<G>>,
     pub(crate) candidates: Option<CandidatesFn<G>>,
+    pub(crate) features: Option<FeaturesFn<G>>,
     pub(crate) identity: Option<IdentityFn<G>>,
     pub(crate) heaps: Option<HeapFns<G>>,
     pub(crate) parts: Option<PartsFn<G>>,
@@ -91,6 +96,8 @@ pub struct Facts<G: Game> {
     pub(crate) discount: Option<fn(&G) -> Discount>,
     /// For a game that learns only at run time which of the others it states.
     pub(crate) narrowed: Option<fn(&G) -> FactSet>,
+    /// What [`only_where`](Self::only_where) was given.
+    pub(crate) is_stated: Option<fn(&G, Fact) -> bool>,
 }
 
 impl<G: Game> Facts<G> {
@@ -111,6 +118,7 @@ impl<G: Game> Facts<G> {
             bounds: None,
             abstractions: None,
             candidates: None,
+            features: None,
             identity: None,
             heaps: None,
             parts: None,
@@ -119,6 +127,7 @@ impl<G: Game> Facts<G> {
             same_turns: None,
             discount: None,
             narrowed: None,
+            is_stated: None,
         }
     }
 
@@ -329,6 +338,29 @@ impl<G: Game> Facts<G> {
     {
         Self { candidates: Some(push_candidates), ..self }
     }
+
+    /// Gives the bytes from which a search learns its order of moves, in the place of those that the state's `Hash` writes.
+    /// It is for a state that is only a number or a key. A byte should mean the same in every state, as a cell of a board does.
+    ///
+    /// # Contract
+    ///
+    /// None: poor features cost only time.
+    #[must_use]
+    pub const fn features(self, features: fn(&G, &G::State) -> SmallVec<[u8; 64]>) -> Self {
+        Self { features: Some(features), ..self }
+    }
+
+    /// For rules that are known only at run time, such as those of a script. List every fact that such a game may have.
+    /// The planner then goes only by those of which `is_stated` is true, and that must not change.
+    #[must_use]
+    pub const fn only_where(self, is_stated: fn(&G, Fact) -> bool) -> Self {
+        #[inline(always)]
+        fn narrowed<G: Game>(game: &G) -> FactSet {
+            let (listed, is_stated) = const { (G::FACTS.stated(), G::FACTS.is_stated) };
+            listed.only_where(|fact| is_stated.is_none_or(|is_stated| is_stated(game, fact)))
+        }
+        Self { is_stated: Some(is_stated), narrowed: Some(narrowed), ..self }
+    }
 }
 
 impl<G: Game> Default for Facts<G> {
@@ -341,35 +373,6 @@ impl<G: Game> fmt::Debug for Facts<G> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.stated().fmt(f)
     }
-}
-
-impl fmt::Debug for FactSet {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.names()).finish()
-    }
-}
-
-/// Which facts a game states.
-#[derive(Clone, Copy)]
-pub(crate) struct FactSet {
-    pub notation: bool,
-    pub described: bool,
-    pub symmetric: bool,
-    pub layered: bool,
-    pub indexed: bool,
-    pub unmoves: bool,
-    pub neighbours: bool,
-    pub encoded: bool,
-    pub packed: bool,
-    pub identified: bool,
-    pub heaps: bool,
-    pub mapped: bool,
-    pub bounded: bool,
-    pub abstracted: bool,
-    pub ordered: bool,
-    pub within_turn: bool,
-    pub same_turns: bool,
-    pub parts: bool,
 }
 
 impl<G: Game> Facts<G> {
@@ -394,38 +397,5 @@ impl<G: Game> Facts<G> {
             same_turns: self.same_turns.is_some(),
             parts: self.parts.is_some(),
         }
-    }
-}
-
-impl FactSet {
-    /// Without the facts about values that `other` lacks.
-    pub fn withholding(self, other: Self) -> Self {
-        Self {
-            bounded: self.bounded && other.bounded,
-            ordered: self.ordered && other.ordered,
-            ..self
-        }
-    }
-
-    pub fn names(self) -> Vec<&'static str> {
-        let facts = [
-            ("Notation", self.notation),
-            ("Described", self.described),
-            ("Symmetric", self.symmetric),
-            ("Layered", self.layered),
-            ("Indexed", self.indexed),
-            ("Unmoves", self.unmoves),
-            ("Neighbours", self.neighbours),
-            ("Encoded", self.encoded),
-            ("Identified", self.identified),
-            ("Heaps", self.heaps),
-            ("Mapped", self.mapped),
-            ("Bounded", self.bounded),
-            ("Abstracted", self.abstracted),
-            ("Ordered", self.ordered),
-            ("WithinTurn", self.within_turn),
-            ("SameTurns", self.same_turns),
-        ];
-        facts.iter().filter(|fact| fact.1).map(|fact| fact.0).collect()
     }
 }

@@ -35,8 +35,8 @@ impl<G: Game> Rules<'_, G> {
     #[inline(always)]
     pub fn push_candidates(self, state: &G::State, candidates: &mut Vec<(G::Move, i32)>) {
         match G::FACTS.candidates {
-            Some(push) => push(self.game, state, candidates),
-            None => candidates.extend(self.game.moves(state).into_iter().map(|mv| (mv, 0))),
+            Some(push) if self.facts().ordered => push(self.game, state, candidates),
+            _ => candidates.extend(self.game.moves(state).into_iter().map(|mv| (mv, 0))),
         }
     }
 }

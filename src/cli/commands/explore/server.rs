@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -23,6 +24,10 @@ use crate::cli::solution_cache::CancelToken;
 const DEFAULT_PORT: u16 = 8080;
 const MAX_BYTES: usize = 256 << 10;
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'";
+/// For a page that a notebook shows, whether that runs in a browser or in VS Code.
+const GUEST_POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; \
+    frame-ancestors http://localhost:* http://127.0.0.1:* vscode-webview: vscode-file:";
+const POLL_EVERY: Duration = Duration::from_millis(50);
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// The route, the type and the text of a file in `page`.
@@ -71,12 +76,22 @@ pub fn explore(
     let files = FILES.into_iter().fold(Router::new(), |router, (path, kind, text)| {
         router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
     });
+    let guest = session.arguments.guest.clone();
+    let policy = if guest.is_some() { GUEST_POLICY } else { POLICY };
     let router = files
         .route("/ask", post(ask))
         .layer(DefaultBodyLimit::max(MAX_BYTES))
-        .layer(middleware::from_fn(guard));
+        .layer(middleware::from_fn_with_state(policy, guard));
     let serving = axum::serve(listener, router.with_state(Arc::new(explorer))).into_future();
-    let server = std::thread::Builder::new().spawn(move || runtime.block_on(serving))?;
+    let serve = move || {
+        let Some(cancel) = guest else { return runtime.block_on(serving) };
+        runtime.spawn(serving);
+        while !cancel.is_cancelled() {
+            runtime.block_on(async { tokio::time::sleep(POLL_EVERY).await });
+        }
+        Ok(())
+    };
+    let server = std::thread::Builder::new().spawn(serve)?;
     for (position, reply) in ordered {
         // The question may have failed meanwhile.
         let _ = reply.send(build(&options.at(&position)));
@@ -85,7 +100,7 @@ pub fn explore(
 }
 
 /// Checks `Host`, to prevent DNS rebinding, and adds the security headers.
-async fn guard(request: Request, next: Next) -> Response {
+async fn guard(State(policy): State<&'static str>, request: Request, next: Next) -> Response {
     let host =
         request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     let name = host
@@ -98,7 +113,7 @@ async fn guard(request: Request, next: Next) -> Response {
     }
     let mut response = next.run(request).await;
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, policy),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
     ];

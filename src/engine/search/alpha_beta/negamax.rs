@@ -126,7 +126,7 @@ impl<G: Game> Searcher<G> {
     /// Takes the last state off the path, and leaves what was proved of it in its `Child`. Tells
     /// whether the table could hold that.
     #[inline(always)]
-    fn leave(&mut self, shared: &Shared<'_, G>, is_cutoff: bool) -> bool {
+    fn leave(&mut self, rules: Rules<'_, G>, shared: &Shared<'_, G>, is_cutoff: bool) -> bool {
         let Some(mut frame) = self.stack.path.pop() else { return true };
         if !is_cutoff {
             frame.bounds.greatest =
@@ -140,7 +140,7 @@ impl<G: Game> Searcher<G> {
             busy_slot(shared, child.key).store(0, Relaxed);
         }
         if nodes > 1 {
-            self.stack.ordering.learn(&frame, child, nodes, is_cutoff);
+            self.stack.ordering.learn(rules, &frame, child, nodes, is_cutoff);
         }
         // A state with many moves is costly to expand again, and is likely to have many parents.
         let worth = nodes + u64::from(frame.probes / 4);
@@ -285,7 +285,7 @@ tuned! {
             let exhausted = searcher.stack.path.last().is_some_and(|frame| frame.first_child == searcher.stack.children.len());
             if !is_cutoff && !exhausted {
                 searcher.stack.pick();
-            } else if !searcher.leave(shared, is_cutoff) {
+            } else if !searcher.leave(rules, shared, is_cutoff) {
                 return Ok(Ended::BoundTooLarge);
             }
         }

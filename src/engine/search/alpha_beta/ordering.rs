@@ -190,8 +190,10 @@ impl Ordering {
                 let (node, threshold) =
                     (frame.node.child(child.keeps_turn, true), frame.threshold_of(child));
                 let test = &self.tests[Self::place(kind, node, threshold).0];
-                let odds = test.models[usize::from(node.is_opponents)]
-                    .log_odds(&child.state, self.context(kind, node, threshold, child.replies));
+                let odds = test.models[usize::from(node.is_opponents)].log_odds(
+                    &rules.features(&child.state),
+                    self.context(kind, node, threshold, child.replies),
+                );
                 let odds = if child.keeps_turn { odds } else { -odds };
                 let gain = ODDS_WEIGHT * odds - PROBABILITY_WEIGHT * log2(1.0 + exp2(-odds));
                 let ranks = [child.rank, child.rank + i64::from((gain * trust * UNIT) as i32)];
@@ -212,6 +214,7 @@ impl Ordering {
     #[inline(always)]
     pub fn learn<G: Game>(
         &mut self,
+        rules: Rules<'_, G>,
         frame: &Frame<G::Payoff>,
         child: &Child<G>,
         nodes: u64,
@@ -234,7 +237,7 @@ impl Ordering {
             let context = self.context(kind, node, frame.threshold, child.replies);
             self.unblended_samples = self.unblended_samples.saturating_add(1);
             self.bytes.clear();
-            push_bytes(&child.state, &mut self.bytes);
+            push_bytes(&rules.features(&child.state), &mut self.bytes);
             let model = &mut self.tests[test].models[usize::from(node.is_opponents)];
             model.train(&self.bytes, context, if fails_high { 1.0 - doubt } else { doubt });
         }

@@ -29,6 +29,12 @@ impl<G: Game, P: Payoff> Horizon<G, P> {
                 Some(_) => Some(|game, (state, _)| game.inner().is_within_turn(state)),
                 None => None,
             },
+            features: match G::FACTS.features {
+                Some(_) => Some(|it, (state, _)| {
+                    G::FACTS.features.map_or_else(SmallVec::new, |of| of(&it.game, state))
+                }),
+                None => None,
+            },
             discount: if P::KIND.has_chance() { Some(|game| game.discount) } else { None },
             narrowed: Some(|game| game.facts),
             ..if has_code { common.encoded() } else { common }
