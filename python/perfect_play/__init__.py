@@ -1,11 +1,16 @@
 """Solve games exactly: subclass `Game`, and pass it to `solve` or `solve_all`."""
 
 from ._arrays import from_arrays
-from ._check import Fault, Report, check
+from ._check import Report, check
+from ._compiled import compiled
+from ._contracts import Fault
+from ._display import Plot
 from ._errors import (
+    CompileError,
     ContractError,
     CycleError,
     Error,
+    FileError,
     GainingCycleError,
     ImpreciseError,
     LimitError,
@@ -16,44 +21,62 @@ from ._errors import (
     UnsupportedError,
     VerificationError,
 )
-from ._game import Game, Outcome
+from ._game import Game, Outcome, Value
 from ._gymnasium import from_gymnasium
+from ._interactive import Explorer, PlaySettings, explore, play
+from ._main import main
 from ._native import Step
 from ._networkx import from_networkx
 from ._openspiel import from_openspiel
+from ._position import Choice, Counts, Position
 from ._progress import Progress
-from ._solution import Choice, Counts, Position, Solution, Stats
-from ._solve import solve, solve_all
+from ._settings import Settings
+from ._solution import Solution, Stats
+from ._solve import grundy, load, solve, solve_all, verify_proof
 
 __all__ = [
     "Choice",
+    "CompileError",
     "ContractError",
     "Counts",
     "CycleError",
     "Error",
+    "Explorer",
     "Fault",
+    "FileError",
     "GainingCycleError",
     "Game",
     "ImpreciseError",
     "LimitError",
     "Outcome",
+    "PlaySettings",
+    "Plot",
     "Position",
     "Progress",
     "Report",
     "RewardsWithCycleError",
     "ScoreOverflowError",
+    "Settings",
     "Solution",
     "Stats",
     "Step",
     "StuckError",
     "UnreachableError",
     "UnsupportedError",
+    "Value",
     "VerificationError",
     "check",
+    "compiled",
+    "explore",
     "from_arrays",
     "from_gymnasium",
     "from_networkx",
     "from_openspiel",
+    "grundy",
+    "load",
+    "main",
+    "play",
     "solve",
     "solve_all",
+    "verify_proof",
 ]

@@ -140,7 +140,7 @@ class Acting(NamedTuple):
 class Process(Adapter):
     """The solver reads the arrays. The methods serve `check`, and whoever plays the game by hand."""
 
-    players = 1
+    players, title = 1, "Decision process"
 
     def __init__(self, table: Transitions, first: int) -> None:
         self.transitions = self.table = table
@@ -149,6 +149,10 @@ class Process(Adapter):
 
     def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
         return True, True
+
+    def contents(self) -> object:
+        table = self.table
+        return table.states, table.actions, table.ends, table.targets, table.rewards, table.odds
 
     def start(self) -> int:
         return self.first

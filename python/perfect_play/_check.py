@@ -1,41 +1,16 @@
-"""Trying the contracts of a game's rules.
+"""Checking a game's rules and facts."""
 
-The solver needs the rules only once for each state, so by itself it would not see them change their answer.
-"""
-
-import math
 import random
-from collections import defaultdict, deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import islice
-from numbers import Number
-from typing import Any, Generic
+from dataclasses import dataclass, replace
+from typing import Any
 
+from ._compiled import Compiled
+from ._contracts import Broken, Checker, Fault
 from ._errors import ContractError, at_state
-from ._game import Adapter, Game, Move, Outcome, State, Value, require_game, step_of
-from ._native import Step, hash_state
+from ._game import Adapter, Game, overrides, require_game, step_of
 from ._near_misses import refuse_near_misses
 from ._sides import for_mover
-from ._snapshot import snapshot
-
-# A random walk that is this long starts again.
-MAX_WALK = 1000
-CHANGED = "the rules change the state. Have `play` return a new one"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Fault:
-    """A broken contract."""
-
-    state: Any
-    problem: str
-    line: list[Any]
-    """The moves that lead to the state, from the start or from one of the game's roots."""
-
-    def __str__(self) -> str:
-        return f"At {self.state!r}, after the moves {self.line!r}: {self.problem}."
+from ._solver import Solver
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +38,13 @@ class Report:
 
 
 def check(game: Game[Any, Any], *, max_states: int = 20_000, seed: int = 1) -> Report:
-    """Tries that the rules are repeatable and change no state, that equal states behave alike, and `canonical`.
+    """Tries that the rules are repeatable and change no state, that equal states behave alike, and each fact.
 
     It tries all states of a game with up to `max_states`. Of a larger one it tries that many nearest to the start,
     and a quarter as many on random walks from the `seed`.
     """
     require_game(game)
+    game = game.game if isinstance(game, Compiled) else game
     if not isinstance(game, Adapter):
         refuse_near_misses(game)
     checker = Checker(for_mover(game))
@@ -78,148 +54,20 @@ def check(game: Game[Any, Any], *, max_states: int = 20_000, seed: int = 1) -> R
             checker.walk(max_states // 4, random.Random(seed))
     except Broken as broken:
         return Report(states=len(checker.known), is_exhaustive=False, faults=[broken.fault])
-    return Report(states=len(checker.known), is_exhaustive=is_exhaustive, faults=[])
+    has_facts = not isinstance(game, Adapter) and any(overrides(game, name) for name in ("bounds", "parse_state"))
+    faults = false_facts(game, max_states, seed) if has_facts else []
+    return Report(states=len(checker.known), is_exhaustive=is_exhaustive, faults=faults)
 
 
-# The moves to a state, as a list that is linked from the last, so that states share their beginnings.
-Line = tuple[Any, "Line"] | None
-
-
-class Broken(Exception):
-    def __init__(self, state: object, line: Line, problem: str) -> None:
-        moves = []
-        while line:
-            move, line = line
-            moves.append(move)
-        self.fault = Fault(state=state, problem=problem, line=moves[::-1])
-
-
-class TooWide(Exception):
-    """A state has more moves than the checker may make."""
-
-
-@dataclass
-class Expansion(Generic[State, Move]):
-    """All that the rules say of a state. `odds` is `None` unless chance moves."""
-
-    payoff: Value | None
-    moves: list[Move]
-    steps: list[Step[State]]
-    odds: list[float | Fraction] | None
-
-
-class Checker(Generic[State, Move]):
-    def __init__(self, game: Game[State, Move], max_moves: int | None = None) -> None:
-        self.game, self.max_moves = game, max_moves
-        self.known: dict[State, object] = {}
-        """The `effects` of each state that was tried."""
-        self.moves_made = 0
-
-    def breadth_first(self, max_states: int) -> bool:
-        """Tells whether it tried every state."""
-        roots = [self.game.start(), *self.game.roots()]
-        queue = deque[tuple[State, Line]]((root, None) for root in roots)
-        while queue:
-            state, line = queue.popleft()
-            hash_state(state)
-            is_new = state not in self.known
-            if is_new and len(self.known) >= max_states:
-                return False
-            found = self.visit(state, line)
-            if is_new:
-                queue += ((step.state, (move, line)) for move, step in zip(found.moves, found.steps, strict=True))
-        return True
-
-    def walk(self, steps: int, dice: random.Random) -> None:
-        line: Line = None
-        state, length = self.game.start(), 0
-        for _ in range(steps):
-            found = self.visit(state, line)
-            if found.moves and length < MAX_WALK:
-                move, step = dice.choice(list(zip(found.moves, found.steps, strict=True)))
-                state, line, length = step.state, (move, line), length + 1
-            else:
-                state, line, length = self.game.start(), None, 0
-
-    def expand(self, state: State, after_move: Callable[[], object] | None = None) -> Expansion[State, Move]:
-        game = self.game
-        if (payoff := game.payoff(state)) is not None:
-            self.moves_made += 1
-            return Expansion(payoff, [], [], None)
-        moves, odds = list(islice(game.moves(state), self.max_moves)), None
-        self.moves_made += len(moves)
-        if len(moves) == self.max_moves:
-            raise TooWide
-        if game.is_chance(state):
-            moves = [move for move in moves if game.odds(state, move) != 0]
-            odds = [game.odds(state, move) for move in moves]
-        steps = []
-        for move in moves:
-            steps.append(step_of(game, state, move))
-            if after_move:
-                after_move()
-        return Expansion(None, moves, steps, odds)
-
-    def visit(self, state: State, line: Line) -> Expansion[State, Move]:
-        """Like `examine`, but also finds the bad payoffs and odds that the solver refuses by itself."""
-        found = self.examine(state, line)
-        if isinstance(found.payoff, bool) or not isinstance(found.payoff, Outcome | Number | None):
-            raise Broken(state, line, f"the payoff is {found.payoff!r}, and must be None, an Outcome or a number")
-        if found.odds is not None and not (found.odds and all(0 < odds < 1e100 for odds in found.odds)):
-            raise Broken(state, line, f"the odds are {found.odds}. None may be negative, and one must be above 0")
-        return found
-
-    def examine(self, state: State, line: Line) -> Expansion[State, Move]:
-        before = hash_state(state)
-        found = self.expand(state)
-        if hash(state) != before:
-            raise Broken(state, line, CHANGED)
-        effects = self.effects(found)
-        if state in self.known:
-            if self.known[state] != effects:
-                problem = "an equal state behaves differently. Put all that the rules depend on into the state"
-                raise Broken(state, line, problem)
-            return found
-        # The first expansion has filled whatever the state caches, so now nothing in it may change.
-        contents = None if isinstance(self.game, Adapter) else snapshot(state)
-
-        def compare() -> None:
-            if snapshot(state) != contents:
-                raise Broken(state, line, CHANGED)
-
-        if self.effects(self.expand(state, None if contents is None else compare)) != effects:
-            problem = (
-                "the rules give another result when they are asked again. They must change no state, keep nothing "
-                "between calls and roll no dice, and states must compare by value, as tuples and frozen dataclasses do"
-            )
-            raise Broken(state, line, problem)
-        self.known[state] = effects
-        side = self.game.side_to_move(state) if self.game.players == 2 else None
-        for move, step in zip(found.moves, found.steps, strict=True) if side is not None else ():
-            if step.keeps_turn != (self.game.side_to_move(step.state) == side):
-                raise Broken(state, line, f"`side_to_move` and the move {move!r} disagree about who moves next")
-        if (canonical := self.game.canonical(state)) is not state and canonical != state:
-            if self.game.canonical(canonical) != canonical:
-                raise Broken(state, line, f"`canonical` gives {canonical!r}, and then changes that again")
-            if self.effects(self.expand(canonical)) != effects:
-                raise Broken(state, line, f"`canonical` gives {canonical!r}, whose payoff or moves differ")
-        return found
-
-    def effects(self, found: Expansion[State, Move]) -> object:
-        """What a state's value depends on: its payoff, and where its moves lead, in any order."""
-        for step in found.steps:
-            hash_state(step.state)
-        effects = [(self.game.canonical(step.state), denoised(step.reward), step.keeps_turn) for step in found.steps]
-        if found.odds is None:
-            return denoised(found.payoff), set(effects)
-        total, shares = math.fsum(found.odds) or 1, defaultdict[object, list[float]](list)
-        for effect, odds in zip(effects, found.odds, strict=True):
-            shares[effect].append(float(odds))
-        return {effect: denoised(math.fsum(odds) / total) for effect, odds in shares.items()}
-
-
-def denoised(number: object) -> object:
-    """Symmetric states may add the same floats in another order, which changes their last digits."""
-    if not isinstance(number, float) or number.is_integer():
-        return number
-    return math.nan if math.isnan(number) else float(f"{number:.10e}")
+def false_facts(game: Game[Any, Any], max_states: int, seed: int) -> list[Fault]:
+    """The first that the library finds. It names states and moves, so its line is played again."""
+    solver = Solver(game, {"check": False, "progress": False})
+    notation, rules = solver.notation, solver.rules
+    question = replace(solver.question, roots=list(game.roots()), reads_names=overrides(game, "parse_state"))
+    for problem, cure, root, names in solver.run(lambda: solver.native.check(question, max_states, seed)):
+        state, line = next((each for each in question.roots if notation.state_name(each) == root), game.start()), []
+        for name in names:
+            line.append(next(move for move in rules.moves(state) if notation.move_name(state, move) == name))
+            state = step_of(rules, state, line[-1]).state
+        return [Fault(state=state, problem=f"{problem}. {cure.removesuffix('.')}", line=line)]
+    return []

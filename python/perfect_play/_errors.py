@@ -45,7 +45,7 @@ class UnreachableError(StateError, LookupError):
 
 
 class VerificationError(StateError):
-    """The value of `state` does not follow from those of its moves."""
+    """The value of `state` does not follow from those of its moves, or a proof fails there."""
 
 
 class ImpreciseError(StateError):
@@ -62,10 +62,30 @@ class LimitError(Error):
     """`"max_states"`, `"max_memory"`, `"timeout"`, or `"moves"` for the built-in limit on those."""
     states: int
     """How many states had been found."""
+    at_least: Any = None
+    """The worst that the value can be, if a search had proven anything of that."""
+    at_most: Any = None
+    """The best that it can be."""
+
+
+class FileError(Error):
+    """A saved table, a checkpoint or a proof is damaged, is in use, or belongs to another game."""
 
 
 class UnsupportedError(Error, ValueError):
-    """An adapter was given a game that cannot be solved, such as one with hidden information."""
+    """An adapter, an engine or a tool was given a game that it is not for, such as one with hidden information."""
+
+
+class CompileError(Error):
+    """numba cannot compile the rules, or the compiled rules differ from those in Python."""
+
+
+class Restart(BaseException):
+    """The work must begin again, since the engines' format for payoffs or states has been widened."""
+
+
+class NotKept(Exception):
+    """The solution that was asked holds nothing about the state."""
 
 
 E = TypeVar("E", bound=StateError)

@@ -3,7 +3,7 @@
 import enum
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
@@ -108,6 +108,36 @@ class Game(ABC, Generic[State, Move]):
         """More states for `solve_all` to include, beside the start."""
         return ()
 
+    def bounds(self, state: State, /) -> tuple[Value | None, Value | None]:
+        """The least and the most that a state without a payoff can be worth. Either may be `None`, and neither a guess.
+
+        A search skips what they rule out. For a single player, the second is the heuristic of A*, negated.
+        """
+        return None, None
+
+    def state_name(self, state: State, /) -> str:
+        """The state on one line, for files, messages and the command line. By default, as Python writes it."""
+        return repr(state)
+
+    def parse_state(self, text: str, /) -> State:
+        """The inverse of `state_name`. It raises `ValueError` if the text is no position."""
+        raise ValueError("the game reads no positions")
+
+    def move_name(self, state: State, move: Move, /) -> str:
+        """The move as one word."""
+        return str(move)
+
+    def diagram(self, state: State, /) -> str | None:
+        """A picture of the state in plain text, for `play`, the explorer and notebooks."""
+        return None
+
+    def identity(self) -> str:
+        """Text that differs between any two games, with their input, and by which a saved table is matched to its game.
+
+        By default that goes by the game's code and attributes.
+        """
+        return ""
+
 
 @dataclass
 class Adjacency:
@@ -141,15 +171,22 @@ class Transitions:
 class Adapter(Game[Any, Any]):
     """A game that stands for another package's."""
 
+    title: str
     adjacency: Adjacency | None = None
     transitions: Transitions | None = None
     always_solves_roots = False
+    is_searched = False
+    """Whether one position may be searched. The other adapters hold the whole game already."""
     discount: float | None = None
     horizon: int | None = None
 
     @abstractmethod
     def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
         """Whether the whole game is scored, and has chance. Of a graph, only the `unseen` nodes need be looked at."""
+
+    @abstractmethod
+    def contents(self) -> object:
+        """All that the game's values depend on, as plain data. Saved tables go by it, so its form can never change."""
 
     def own_state(self, state: object) -> tuple[Hashable, int]:
         """The state that stands for one of that package's, or for itself, and the steps that it counts."""
@@ -177,7 +214,9 @@ def step_of(game: Game[State, Move], state: State, move: Move) -> Step[State]:
 
 
 def overrides(game: Game[Any, Any], name: str) -> bool:
-    return getattr(getattr(game, name), "__func__", None) is not getattr(Game, name)
+    """An attribute that cannot be called, such as the `bounds` of a board, is the game's own affair."""
+    member = getattr(game, name)
+    return callable(member) and getattr(member, "__func__", None) is not getattr(Game, name)
 
 
 def require_game(game: object) -> None:
@@ -194,39 +233,3 @@ def require_game(game: object) -> None:
         raise TypeError("the game has `payoffs_for`, but no `side_to_move` to name the players")
     if game.players not in (1, 2):
         raise ValueError(f"players is {game.players!r}. Write `players = 1` or `players = 2` in the class")
-
-
-@dataclass
-class Rules:
-    """A game's methods, for the native code. Those that need not be called are `None`."""
-
-    players: int
-    payoff: Callable[[Any], object]
-    moves: Callable[[Any], object]
-    play: Callable[[Any, Any], object]
-    canonical: Callable[[Any], object] | None
-    is_chance: Callable[[Any], object] | None
-    odds: Callable[[Any, Any], object]
-    adjacency: Adjacency | None
-    transitions: Transitions | None
-    must_end: Callable[[Any], bool] | None
-    kind: Callable[[list[Any] | None], tuple[bool | None, bool]]
-    spot_check: Callable[[Any, int], int] | None
-
-    @staticmethod
-    def of(game: Game[Any, Any], must_end: Hashable, spot_check: Callable[[Any, int], int] | None) -> "Rules":
-        is_scored, has_chance = None if game.scored is None else bool(game.scored), overrides(game, "is_chance")
-        return Rules(
-            players=int(game.players),
-            payoff=game.payoff,
-            moves=game.moves,
-            play=game.play,
-            canonical=game.canonical if overrides(game, "canonical") else None,
-            is_chance=game.is_chance if has_chance else None,
-            odds=game.odds,
-            adjacency=game.adjacency if isinstance(game, Adapter) else None,
-            transitions=game.transitions if isinstance(game, Adapter) else None,
-            must_end=None if must_end is None else lambda state: game.side_to_move(state) == must_end,
-            kind=game.kind if isinstance(game, Adapter) else lambda _: (is_scored, has_chance),
-            spot_check=spot_check,
-        )

@@ -178,7 +178,7 @@ class Ended:
 class Environment(Adapter):
     """A move of chance is a place in the action's results, or at the reset an observation."""
 
-    players = 1
+    players, title = 1, "Environment"
 
     def __init__(self, table: Table, starts: dict[int, float], limit: int | None, discount: float) -> None:
         self.table, self.starts, self.horizon = table, starts, limit
@@ -190,6 +190,10 @@ class Environment(Adapter):
         # Only a game of chance lets a single player go on for ever. The other kind is exact, and has distances.
         has_chance = len(self.starts) > 1 or not is_certain(self.table)
         return True, has_chance or (self.horizon is None and may_prefer_endless_play(self.table))
+
+    def contents(self) -> object:
+        rows = [(at, action, *result) for at, own in self.table.items() for action in own for result in own[action]]
+        return rows, self.starts
 
     def start(self) -> Hashable:
         return next(iter(self.starts)) if len(self.starts) == 1 else Reset()

@@ -1,14 +1,11 @@
 """Names that were probably meant for others, and that would be ignored in silence."""
 
 import difflib
-import dis
 import functools
 import inspect
-from collections.abc import Iterable
-from contextlib import suppress
-from types import CodeType
 from typing import Any
 
+from ._code import attributes, classes_of, functions_of, names_in
 from ._game import Game, overrides
 
 # For each name, what else people call it, in lower case and without underscores.
@@ -53,8 +50,7 @@ def resembles(name: str, wanted: str) -> bool:
 
 def refuse_near_misses(game: Game[Any, Any]) -> None:
     """Raises `TypeError` for an attribute that looks as if it were for the solver, which would never read it."""
-    classes = [kind for kind in type(game).__mro__ if kind not in Game.__mro__]
-    members = {name: member for owner in [*classes[::-1], game] for name, member in attributes(owner)}
+    members = {name: member for owner in [*classes_of(game)[::-1], game] for name, member in attributes(owner)}
     unstated = [wanted for wanted in OPTIONAL if wanted not in members]
     has_chance = overrides(game, "is_chance")
     for name, member in members.items():
@@ -63,7 +59,7 @@ def refuse_near_misses(game: Game[Any, Any]) -> None:
         for wanted in (wanted for wanted in [*unstated, *ELSEWHERE] if resembles(name, wanted)):
             if wanted == "players":
                 # A `player` that the rules read is whose turn it is, or whose side the program takes.
-                is_own = name == "player" and name in names_read(game, classes)
+                is_own = name == "player" and name in names_read(game)
                 is_mistake = not is_own and contradicts_two_players(getattr(game, name, 2))
             elif wanted == "odds" and not (callable(member) or has_chance):
                 is_mistake = False
@@ -71,7 +67,7 @@ def refuse_near_misses(game: Game[Any, Any]) -> None:
                 # The rules may call it too, to leave out the rolls that cannot happen.
                 is_mistake = True
             else:
-                is_mistake = name not in names_read(game, classes)
+                is_mistake = name not in names_read(game)
             if is_mistake:
                 cure = ELSEWHERE.get(wanted, f"Did you mean `{wanted}`?")
                 raise TypeError(
@@ -80,45 +76,13 @@ def refuse_near_misses(game: Game[Any, Any]) -> None:
                 )
 
 
-def attributes(owner: object) -> Iterable[tuple[str, Any]]:
-    found: dict[str, Any] = getattr(owner, "__dict__", {})
-    return found.items()
-
-
 def contradicts_two_players(value: Any) -> bool:
     if inspect.ismethod(value) and not inspect.signature(value).parameters:
         value = value()
     return value if isinstance(value, bool) else isinstance(value, int) and value not in (0, 2)
 
 
-def names_read(game: object, classes: list[type]) -> set[str]:
-    """The attributes and strings that the game's methods mention, and the functions of their modules that they call."""
-    names, seen = set[str](), set[CodeType]()
-    members = [member for owner in [*classes, game] for _, member in attributes(owner)]
-    work = [code for member in members for code in code_of(member)]
-    while work:
-        code, scope = work.pop()
-        if code in seen:
-            continue
-        seen.add(code)
-        for step in dis.get_instructions(code):
-            if isinstance(step.argval, CodeType):
-                work.append((step.argval, scope))
-            elif step.opname == "LOAD_GLOBAL":
-                work += code_of(scope.get(step.argval))
-            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST") and isinstance(step.argval, str):
-                names.add(step.argval)
-    return names
-
-
-def code_of(member: object) -> list[tuple[CodeType, dict[str, Any]]]:
-    """The code and the globals of a function, also through decorators. Nothing for any other object."""
-    if inspect.isfunction(member):
-        found = [member]
-        for cell in member.__closure__ or ():
-            # A variable that has no value yet has an empty cell.
-            with suppress(ValueError):
-                found.append(cell.cell_contents)
-        return [(each.__code__, each.__globals__) for each in found if inspect.isfunction(each)]
-    inner = (getattr(member, name, None) for name in ("__wrapped__", "__func__", "fget", "func"))
-    return [code for each in inner if inspect.isfunction(each) for code in code_of(each)]
+def names_read(game: object) -> set[str]:
+    """The attributes and strings that the game's methods mention, and the functions that they call."""
+    operations = "LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST"
+    return {name for function in functions_of(game) for name in names_in(function.__code__, *operations)}

@@ -112,6 +112,8 @@ def parse(value: Any, what: str, where: object) -> Any:
 
 
 class GraphGame(Adapter):
+    title = "Graph"
+
     def __init__(
         self, graph: Any, start: Hashable, players: int, payoffs: dict[Any, Value], settings: dict[str, Any]
     ) -> None:
@@ -166,6 +168,16 @@ class GraphGame(Adapter):
         edges = [(node, move) for node in nodes for move, data in self.edges[node].items() if data or self.defaults]
         is_scored = self.scored or any(self.reward(node, move) for node, move in edges)
         return is_scored, any(self.attribute(node, move, "probability") is not None for node, move in edges)
+
+    def contents(self) -> object:
+        roles = list(self.names.items())
+        edges = [
+            (node, move, *(data.get(name) for _, name in roles))
+            for node, own in self.edges.items()
+            for move, data in own.items()
+        ]
+        payoffs = {node: str(value) if isinstance(value, Outcome) else value for node, value in self.payoffs.items()}
+        return self.players, self.scored, tuple(self.edges), edges, roles, self.defaults, payoffs
 
     def start(self) -> Hashable:
         return self.first

@@ -67,6 +67,8 @@ class SpielState:
     """A state of the adapter. OpenSpiel's own holds its whole history, so it is dropped once its moves are made."""
 
     __slots__ = ("action", "identity", "kept", "parent")
+    # A search learns its order of moves from these.
+    __match_args__ = ("identity",)
 
     def __init__(self, identity: Identity, kept: Any, parent: "SpielState | None" = None, action: int = 0) -> None:
         self.identity, self.kept, self.parent, self.action = identity, kept, parent, action
@@ -102,16 +104,41 @@ class SpielState:
 
 
 class SpielGame(Adapter):
+    is_searched = True
+
     def __init__(self, game: Any, key: Callable[[Any], Hashable] | None, outcomes: bool, has_rewards: bool) -> None:
         self.game, self.outcomes, self.has_rewards = game, outcomes, has_rewards
-        self.tally = NOTHING if key else tally_of(game)
+        self.tally, self.own_key = NOTHING if key else tally_of(game), key
         self.key = key or self.tally.text
-        self.players = game.num_players()
+        self.players, self.title = game.num_players(), game.get_type().short_name[:24]
         self.last_odds: tuple[SpielState | None, dict[int, float]] = (None, {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpielGame, (self.game, self.own_key, self.outcomes, self.has_rewards)
 
     def kind(self, unseen: list[Any] | None) -> tuple[bool, bool]:
         kind = self.game.get_type()
         return not self.outcomes, kind.chance_mode != kind.ChanceMode.DETERMINISTIC
+
+    def contents(self) -> object:
+        raise UnsupportedError("a file cannot hold OpenSpiel's states, which have no names of their own. Use a pickle")
+
+    def state_name(self, state: SpielState, /) -> str:
+        return str(state.state.history())
+
+    def parse_state(self, text: str, /) -> SpielState:
+        state = self.game.new_initial_state()
+        for action in text.strip("[] ").replace(",", " ").split():
+            if int(action) not in state.legal_actions():
+                raise ValueError(f"after {state.history()}, the action {action} is not legal")
+            state.apply_action(int(action))
+        return self.own_state(state)[0]
+
+    def move_name(self, state: SpielState, action: int, /) -> str:
+        return str(state.state.action_to_string(state.identity[PHASE], action))
+
+    def diagram(self, state: SpielState, /) -> str:
+        return str(state.state)
 
     def margin(self, state: Any, player: int) -> float:
         """The player's returns so far. In a constant-sum game, how far they are above an equal share."""

@@ -2,12 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
-
-Reporter: TypeAlias = Callable[[str, int, int | None, int], None]
 
 # The seconds before the bar appears, and between two drawings of it.
 DELAY = 1.0
@@ -20,7 +16,7 @@ class Progress:
     """A report on a running solve."""
 
     stage: str
-    """`"exploring"` while the rules are called, and then `"solving"`."""
+    """`"exploring"` while rules in Python are called, and otherwise `"solving"`."""
     done: int
     """The states handled in this stage."""
     total: int | None
@@ -55,25 +51,25 @@ class Bar:
         self.width = len(text)
 
 
+def is_notebook() -> bool:
+    return "ipykernel" in sys.modules
+
+
 def is_watched() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return is_notebook() or (sys.stderr is not None and sys.stderr.isatty())
 
 
-@contextmanager
-def reporting(progress: bool | Callable[[Progress], object] | None) -> Iterator[Reporter | None]:
-    """Gives what the native code reports to, and clears the bar at the end."""
-    if not (is_watched() if progress is None else progress):
-        yield None
-        return
-    bar, started = Bar(), time.monotonic()
-    observer = progress if callable(progress) else bar
+class Reporter:
+    """What the native code reports to."""
 
-    def report(stage: str, done: int, total: int | None, memory: int) -> None:
-        elapsed = time.monotonic() - started
-        observer(Progress(stage=stage, done=done, total=total, elapsed=elapsed, memory=memory))
+    def __init__(self, progress: bool | Callable[[Progress], object] | None) -> None:
+        self.progress, self.bar, self.started = progress, Bar(), time.monotonic()
 
-    try:
-        yield report
-    finally:
-        if bar.width:
-            bar.draw("")
+    def __call__(self, stage: str, done: int, total: int | None, memory: int) -> None:
+        if is_watched() if self.progress is None else self.progress:
+            observer, elapsed = self.progress if callable(self.progress) else self.bar, time.monotonic() - self.started
+            observer(Progress(stage=stage, done=done, total=total, elapsed=elapsed, memory=memory))
+
+    def clear(self) -> None:
+        if self.bar.width:
+            self.bar.draw("")

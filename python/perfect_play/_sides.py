@@ -9,19 +9,18 @@ from ._game import Game, Move, Outcome, State, Value, overrides, step_of
 from ._native import Step
 
 
-def for_mover(game: Game[State, Move], must_end: Hashable = None, symmetry: bool = True) -> Game[State, Move]:
+def for_mover(game: Game[State, Move], must_end: Hashable = None) -> Game[State, Move]:
     """The game with its payoffs for the player to move. A symmetry might swap the players, so `must_end` drops it."""
     if must_end is not None and not overrides(game, "side_to_move"):
         raise ValueError("must_end needs a game whose `side_to_move` names the players")
-    is_plain = game.payoffs_for is None and must_end is None and symmetry
-    return game if is_plain else ForMover(game, must_end, symmetry and must_end is None)
+    return game if game.payoffs_for is None and must_end is None else ForMover(game, must_end)
 
 
 class ForMover(Game[State, Move]):
-    def __init__(self, game: Game[State, Move], must_end: Hashable, symmetry: bool) -> None:
+    def __init__(self, game: Game[State, Move], must_end: Hashable) -> None:
         self.game, self.players, self.scored = game, game.players, game.scored
         self.names = [name for name in dict.fromkeys([game.payoffs_for, must_end]) if name is not None]
-        for method in ["is_chance", "odds", "roots", *["canonical"] * symmetry]:
+        for method in ["is_chance", "odds", "roots", *["canonical"] * (must_end is None)]:
             setattr(self, method, getattr(game, method))
 
     def side_to_move(self, state: State, /) -> Hashable:

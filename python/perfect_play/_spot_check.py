@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from ._check import Broken, Checker, TooWide
+from ._contracts import Broken, Checker, TooWide
 from ._errors import ContractError, at_state
 from ._game import Game
 

@@ -1,43 +1,36 @@
 //! The library's errors as the exceptions of `perfect_play._errors`, with Python's own states as their evidence.
 
-use perfect_play::{Error, Stop};
+use perfect_play::{Error as Failure, FileProblem, Stop};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::graph::Node;
+pyo3::import_exception!(perfect_play._errors, Error);
+pyo3::import_exception!(perfect_play._errors, LimitError);
+pyo3::import_exception!(perfect_play._errors, NotKept);
+pyo3::import_exception!(perfect_play._errors, Restart);
+pyo3::import_exception!(perfect_play._errors, UnsupportedError);
 
-fn raise(py: Python<'_>, class: &str, message: String, evidence: &[(&str, Evidence<'_>)]) -> PyErr {
+type Evidence<'py> = Vec<(&'static str, PyResult<Bound<'py, PyAny>>)>;
+
+fn raise(py: Python<'_>, class: &str, message: String, evidence: Evidence<'_>) -> PyErr {
     let build = || {
         let error = py.import("perfect_play._errors")?.getattr(class)?.call1((message,))?;
-        let attributes: Bound<'_, PyDict> = evidence.iter().cloned().into_py_dict(py)?;
-        error.getattr("__dict__")?.call_method1("update", (attributes,))?;
+        evidence.into_iter().try_for_each(|(name, value)| error.setattr(name, value?))?;
         Ok(PyErr::from_value(error))
     };
     build().unwrap_or_else(|error| error)
 }
 
-#[derive(Clone, IntoPyObject)]
-enum Evidence<'a> {
-    State(&'a Py<PyAny>),
-    States(Vec<&'a Py<PyAny>>),
-    Count(u64),
-    Name(&'a str),
-    Bounds((f64, f64)),
-}
-
-pub fn plain(py: Python<'_>, message: String) -> PyErr {
-    raise(py, "Error", message, &[])
-}
-
 pub fn at_state(class: &str, message: String, state: &Bound<'_, PyAny>) -> PyErr {
-    raise(state.py(), class, message, &[("state", Evidence::State(state.as_unbound()))])
+    raise(state.py(), class, message, vec![("state", Ok(state.clone()))])
 }
 
 /// `name` is that of the argument that sets the limit.
 pub fn limit(py: Python<'_>, name: &str, reason: String, states: u64) -> PyErr {
-    let evidence = [("limit", Evidence::Name(name)), ("states", Evidence::Count(states))];
-    raise(py, "LimitError", format!("{reason}, after {states} states"), &evidence)
+    let evidence =
+        vec![("limit", name.into_bound_py_any(py)), ("states", states.into_bound_py_any(py))];
+    raise(py, "LimitError", format!("{reason}, after {states} states"), evidence)
 }
 
 pub fn out_of_memory(py: Python<'_>, states: u64) -> PyErr {
@@ -53,34 +46,35 @@ pub fn stopped(py: Python<'_>, reason: Stop, states: u64) -> PyErr {
     limit(py, name, reason.to_string(), states)
 }
 
-pub fn convert(py: Python<'_>, mut error: Error, states: &[Py<PyAny>]) -> PyErr {
-    let timed = error.states::<(Node, u32)>().map(|(node, _)| node);
-    let own = Vec::from_iter(error.states().chain(timed).map(|&Node(node)| &states[node as usize]));
-    // The library knows a state only by its number, so it gets Python's name here.
-    let cycle = |cycle: &mut Vec<String>| {
-        *cycle = own.iter().map(|state| format!("{:?}", state.bind(py))).collect();
-        vec![("cycle", Evidence::States(own.clone()))]
-    };
-    let at = |name: &mut String| {
-        own.iter().for_each(|state| *name = format!("{:?}", state.bind(py)));
-        Vec::from_iter(own.iter().map(|state| ("state", Evidence::State(state))))
-    };
-    let (class, evidence) = match &mut error {
-        Error::RewardsWithCycle { cycle: names, .. } => ("RewardsWithCycleError", cycle(names)),
-        Error::GainingCycle { cycle: names, .. } => ("GainingCycleError", cycle(names)),
-        Error::Stuck { state, .. } => ("StuckError", at(state)),
-        Error::Overflow { state, .. } => ("ScoreOverflowError", at(state)),
-        Error::Contract { state, .. } => ("ContractError", at(state)),
-        Error::Wrong { state, .. } => ("VerificationError", at(state)),
-        Error::Imprecise { state, value, .. } => {
-            let bounds = ("bounds", Evidence::Bounds(value.bounds().into_inner()));
-            ("ImpreciseError", [at(state), vec![bounds]].concat())
+/// `states` are those that the error speaks of, and `met` is how many have been met at least.
+pub fn convert(py: Python<'_>, error: Failure, states: Vec<Bound<'_, PyAny>>, met: u64) -> PyErr {
+    let cycle = || vec![("cycle", states.clone().into_bound_py_any(py))];
+    let at = || Vec::from_iter(states.iter().map(|state| ("state", Ok(state.clone()))));
+    let (class, evidence) = match &error {
+        Failure::Cycle { .. } => ("CycleError", cycle()),
+        Failure::RewardsWithCycle { .. } => ("RewardsWithCycleError", cycle()),
+        Failure::GainingCycle { .. } => ("GainingCycleError", cycle()),
+        Failure::Stuck { .. } => ("StuckError", at()),
+        Failure::Overflow { .. } => ("ScoreOverflowError", at()),
+        Failure::Contract { .. } => ("ContractError", at()),
+        Failure::Unreachable { .. } => ("UnreachableError", at()),
+        Failure::Wrong { .. } | Failure::FalseProof { .. } => ("VerificationError", at()),
+        Failure::Imprecise { value, .. } => {
+            let mut evidence = at();
+            evidence.push(("bounds", value.bounds().into_inner().into_bound_py_any(py)));
+            ("ImpreciseError", evidence)
         }
-        Error::Stopped { reason, .. } | Error::TooLarge { reason, .. } => {
-            return stopped(py, *reason, states.len() as u64);
+        Failure::Stopped { reason, states, .. } => return stopped(py, *reason, met.max(*states)),
+        Failure::TooLarge { reason, .. } => return stopped(py, *reason, met),
+        Failure::Invalid { problem, .. } => return PyValueError::new_err(problem.clone()),
+        Failure::Io(cause)
+        | Failure::File { problem: FileProblem::Read(cause) | FileProblem::Write(cause), .. } => {
+            return std::io::Error::new(cause.kind(), error.to_string()).into();
         }
-        Error::Invalid { problem, .. } => return PyValueError::new_err(problem.clone()),
+        Failure::File { .. } | Failure::BadProof { .. } => ("FileError", Vec::new()),
+        Failure::Unsupported { .. } => ("UnsupportedError", Vec::new()),
+        Failure::NotKept => return NotKept::new_err(()),
         _ => ("Error", Vec::new()),
     };
-    raise(py, class, error.to_string(), &evidence)
+    raise(py, class, error.to_string(), evidence)
 }

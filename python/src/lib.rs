@@ -1,26 +1,51 @@
-//! The native half of the Python package. It calls a game's rules once for each state, stores what they say as a
-//! graph, and solves that without the GIL.
+//! The native half of the Python package: a Python game as a `Game` of the library, and the library's tools for it.
+//!
+//! A `Source` answers for the rules: by calling Python once for each state, or by calling code that numba has compiled.
+//! `Native` makes a `Game` of either. Each module imports only from those above it.
 
-mod adjacency;
-mod answers;
+mod packing;
+mod room;
+mod step;
+
 mod errors;
-mod explore;
-mod graph;
-mod limits;
 mod numbering;
 mod numbers;
-mod room;
+
+mod format;
 mod scale;
+mod watch;
+
+mod source;
+
+mod compiled;
+mod interpreted;
+
+mod codes;
+mod game;
+mod payoffs;
+mod question;
+mod values;
+
+mod files;
+
+mod answers;
 mod solved;
-mod step;
-mod transitions;
+mod tools;
+
+mod solver;
+
+mod command_line;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::explore::hash_state;
+    use super::command_line::{Stop, run_command};
     #[pymodule_export]
-    use super::solved::Solved;
+    use super::numbering::hash_state;
+    #[pymodule_export]
+    use super::solved::{Grundy, Solved};
+    #[pymodule_export]
+    use super::solver::{Solver, saved_identity};
     #[pymodule_export]
     use super::step::Step;
 }

@@ -1,16 +1,34 @@
-//! Numbers for Python objects, in the order in which they are met.
+//! Numbers for Python objects, in the order in which they are met. The engines see only those, and so need no GIL to compare.
+
+use std::sync::Arc;
 
 use hashbrown::HashTable;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
+use crate::packing::{OTHER, Packer};
 use crate::room;
 
-/// Equal objects have one number. Unlike a `dict`, this keeps no Python integer for it.
-#[derive(Default)]
+/// Which objects have one number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alike {
+    /// Python's own test.
+    Equal,
+    /// `1` and `True` are equal, but as moves they must not be swapped.
+    EqualInTypeToo,
+}
+
 pub struct Numbering {
-    pub objects: Vec<Py<PyAny>>,
+    packer: Arc<Packer>,
+    alike: Alike,
     table: HashTable<(Digest, u32)>,
+    /// Each object in turn: packed, or else as `OTHER` and its place in `kept`.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    pub kept: Vec<Py<PyAny>>,
+    /// The object that is being looked for, packed.
+    sought: Vec<u8>,
 }
 
 /// 31 bits of an object's hash. The top bit is set for an `int` that is those very bits, which spares reading
@@ -45,26 +63,57 @@ impl Digest {
     }
 }
 
-type Same = fn(&Bound<'_, PyAny>, &Bound<'_, PyAny>) -> PyResult<bool>;
-
-/// Python's own test.
-pub const EQUAL: Same = |known, object| known.eq(object);
-
 impl Numbering {
+    pub fn new(packer: &Arc<Packer>, alike: Alike) -> Self {
+        let (table, bytes, ends, kept, sought) = Default::default();
+        Self { packer: Arc::clone(packer), alike, table, bytes, ends, kept, sought }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The object's bytes or, if it is not packed, its place in `kept`.
     #[inline]
-    pub fn find(
-        &self,
-        object: &Bound<'_, PyAny>,
-        digest: Digest,
-        same: Same,
-    ) -> PyResult<Option<u32>> {
+    pub fn packed(&self, number: u32) -> Result<&[u8], usize> {
+        let first = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        match self.bytes[first..self.ends[number as usize]] {
+            [OTHER, a, b, c, d] => Err(u32::from_le_bytes([a, b, c, d]) as usize),
+            ref packed => Ok(packed),
+        }
+    }
+
+    pub fn object<'py>(&self, py: Python<'py>, number: u32) -> PyResult<Bound<'py, PyAny>> {
+        match self.packed(number) {
+            Ok(mut packed) => self.packer.unpack(py, &mut packed),
+            Err(place) => Ok(self.kept[place].bind(py).clone()),
+        }
+    }
+
+    /// Leaves in `sought` the packed object, or nothing. It leaves that as it was if an exact digest is found.
+    #[inline]
+    pub fn find(&mut self, object: &Bound<'_, PyAny>, digest: Digest) -> PyResult<Option<u32>> {
+        if digest.is_exact()
+            && let Some(&(_, number)) = self.table.find(digest.hash(), |slot| slot.0 == digest)
+        {
+            return Ok(Some(number));
+        }
+        self.sought.clear();
+        if !self.packer.pack(object, &mut self.sought) {
+            self.sought.clear();
+        }
         let slots = self.table.iter_hash(digest.hash());
-        for &(other, number) in slots.filter(|slot| (slot.0.0 ^ digest.0) & !Digest::EXACT == 0) {
-            let known = || self.objects[number as usize].bind(object.py());
-            if (digest.is_exact() && other.is_exact())
-                || known().is(object)
-                || same(known(), object)?
-            {
+        for &(_, number) in slots.filter(|slot| (slot.0.0 ^ digest.0) & !Digest::EXACT == 0) {
+            let is_alike = match (self.packed(number), self.alike) {
+                (Ok(packed), _) if packed == self.sought => true,
+                (Ok(_), Alike::EqualInTypeToo) => false,
+                (_, alike) => {
+                    let known = self.object(object.py(), number)?;
+                    let may_be = alike == Alike::Equal || known.get_type().is(object.get_type());
+                    known.is(object) || (may_be && known.eq(object)?)
+                }
+            };
+            if is_alike {
                 return Ok(Some(number));
             }
         }
@@ -75,26 +124,50 @@ impl Numbering {
     #[inline]
     pub fn rival(&self, digest: Digest) -> Option<&Py<PyAny>> {
         let &(_, number) = self.table.find(digest.hash(), |slot| slot.0 == digest)?;
-        (!digest.is_exact()).then(|| &self.objects[number as usize])
+        (!digest.is_exact()).then(|| self.kept.get(self.packed(number).err()?))?
     }
 
-    /// The number of an object that is the `same`, or else a new one. An object without a hash always gets a new one.
+    /// The number of an object that is alike, or else a new one. An object without a hash always gets a new one.
     #[inline]
-    pub fn add(
-        &mut self,
-        object: &Bound<'_, PyAny>,
-        digest: Option<Digest>,
-        same: Same,
-    ) -> PyResult<u32> {
-        let number = self.objects.len() as u32;
+    pub fn add(&mut self, object: &Bound<'_, PyAny>, digest: Option<Digest>) -> PyResult<u32> {
+        match digest {
+            Some(digest) if let Some(known) = self.find(object, digest)? => return Ok(known),
+            Some(_) => self.table.try_reserve(1, |slot| slot.0.hash()).map_err(room::refused)?,
+            None => self.sought.clear(),
+        }
+        if self.sought.is_empty() {
+            self.sought.push(OTHER);
+            self.sought.extend((self.kept.len() as u32).to_le_bytes());
+            room::push(&mut self.kept, object.clone().unbind())?;
+        }
+        let number = self.len() as u32;
+        self.bytes.try_reserve(self.sought.len()).map_err(room::refused)?;
+        room::push(&mut self.ends, self.bytes.len() + self.sought.len())?;
+        self.bytes.extend_from_slice(&self.sought);
         if let Some(digest) = digest {
-            if let Some(known) = self.find(object, digest, same)? {
-                return Ok(known);
-            }
-            self.table.try_reserve(1, |slot| slot.0.hash()).map_err(room::refused)?;
             self.table.insert_unique(digest.hash(), (digest, number), |slot| slot.0.hash());
         }
-        room::push(&mut self.objects, object.clone().unbind())?;
         Ok(number)
     }
+}
+
+/// Like `hash`, with an error that says what to change.
+#[pyfunction]
+pub fn hash_state(state: &Bound<'_, PyAny>) -> PyResult<isize> {
+    digest_of(state).and_then(|_| state.hash())
+}
+
+#[inline]
+pub fn digest_of(state: &Bound<'_, PyAny>) -> PyResult<Digest> {
+    Digest::of(state).map_err(|error| {
+        // A traceback shows that the error is from a `__hash__` of the user's own.
+        if !error.is_instance_of::<PyTypeError>(state.py()) || error.traceback(state.py()).is_some() {
+            return error;
+        }
+        PyTypeError::new_err(format!(
+            "the state {state:?} cannot be hashed ({}). Use a tuple for a list, a frozenset for a set, \
+             or a dataclass with frozen=True",
+            error.value(state.py())
+        ))
+    })
 }

@@ -1,12 +1,24 @@
 //! Payoffs, rewards and odds, as Python gives them.
 
-use pyo3::exceptions::PyValueError;
+use perfect_play::Outcome;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
 
-use crate::room;
+use crate::{errors, room};
 
 /// Every integer up to this size is a float too.
 const WHOLE_FLOATS: u64 = 1 << 53;
+
+/// A payoff or a bound.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Value {
+    Outcome(Outcome),
+    Number(Number),
+}
+
+pub const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
+pub const ONE_KIND: &str = "Use only outcomes, with no rewards, or only numbers";
 
 #[derive(Clone, Copy, PartialEq, IntoPyObject)]
 pub enum Number {
@@ -30,6 +42,9 @@ impl<'py> IntoPyObject<'py> for Ratio {
 }
 
 impl Number {
+    pub const ZERO: Self = Self::Int(0);
+
+    #[inline]
     pub fn float(self) -> f64 {
         match self {
             Self::Int(number) => number as f64,
@@ -49,6 +64,7 @@ impl Number {
     }
 
     /// The number as a float, unless that would round it. `place` says why a float is needed.
+    #[inline]
     pub fn exact_float(self, place: &str) -> PyResult<f64> {
         let is_whole_float = |int: i64| int as f64 as i128 == i128::from(int);
         let text = match self {
@@ -63,6 +79,50 @@ impl Number {
         Err(PyValueError::new_err(format!(
             "{text} cannot stay exact {place}. Pass it through float() to have it rounded"
         )))
+    }
+}
+
+/// `source` says where the value came from, and `cure` what to give instead of something that is no number.
+pub fn number_of(
+    value: &Bound<'_, PyAny>,
+    state: &Bound<'_, PyAny>,
+    source: &dyn Fn() -> String,
+    cure: &str,
+) -> PyResult<Number> {
+    let is_plain = value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>();
+    // NumPy's and the standard library's other numbers register with this class, and their booleans do not.
+    let is_number = is_plain
+        || (!value.is_instance_of::<PyBool>()
+            && !value.is_instance_of::<PyComplex>()
+            && value.is_instance(&value.py().import("numbers")?.getattr("Number")?)?);
+    if !is_number {
+        return Err(PyTypeError::new_err(format!("{} is {value:?}. {cure}", source())));
+    }
+    let is_whole = value.is_instance_of::<PyInt>() || (!is_plain && value.hasattr("__index__")?);
+    let int_of = |value: &Bound<'_, PyAny>| {
+        value.extract::<i64>().ok().filter(|&int| int != i64::MIN).ok_or_else(|| {
+            let message = format!("{} does not fit 64 bits", source());
+            errors::at_state("ScoreOverflowError", message, state)
+        })
+    };
+    if is_whole {
+        return int_of(value).map(Number::Int);
+    }
+    // A `Fraction` or a `Decimal`.
+    if !is_plain && (value.hasattr("denominator")? || value.hasattr("as_tuple")?) {
+        let ratio = value.py().import("fractions")?.getattr("Fraction")?.call1((value,))?;
+        let above = int_of(&ratio.getattr("numerator")?)?;
+        return Ok(match int_of(&ratio.getattr("denominator")?)? {
+            1 => Number::Int(above),
+            below => Number::Ratio(Ratio(above, below)),
+        });
+    }
+    match value.extract::<f64>()? {
+        float if float.abs() <= 1e100 => Ok(Number::Float(float)),
+        _ => Err(PyValueError::new_err(format!(
+            "{} is {value:?}, and must lie between -1e100 and 1e100. To forbid a move, leave it out",
+            source()
+        ))),
     }
 }
 
@@ -82,10 +142,13 @@ pub fn common_denominator(mut numbers: impl Iterator<Item = Number> + Clone) -> 
 
 pub fn numerator(number: Number, denominator: i64) -> Option<i64> {
     let Ratio(above, below) = number.ratio()?;
-    above.checked_mul(denominator / below).filter(|&int| int != i64::MIN)
+    (denominator % below == 0)
+        .then(|| above.checked_mul(denominator / below))?
+        .filter(|&int| int != i64::MIN)
 }
 
 /// A column of numbers, of which all past its end are 0. So a game without rewards keeps none.
+#[derive(Clone)]
 pub enum Numbers {
     Ints(Vec<i64>),
     Floats(Vec<f64>),
@@ -100,7 +163,7 @@ impl Default for Numbers {
 }
 
 impl Numbers {
-    /// `place` is beyond all that have been set.
+    /// Each place is set only once.
     pub fn set(&mut self, place: usize, number: Number) -> PyResult<()> {
         let fits_floats = |number| match number {
             Number::Int(int) => int.unsigned_abs() <= WHOLE_FLOATS,
@@ -124,6 +187,7 @@ impl Numbers {
         }
     }
 
+    #[inline]
     pub fn get(&self, place: u32) -> Number {
         let place = place as usize;
         match self {
@@ -133,7 +197,7 @@ impl Numbers {
         }
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Number> + Clone {
+    fn iter(&self) -> impl ExactSizeIterator<Item = Number> + Clone {
         let len = match self {
             Self::Ints(ints) => ints.len(),
             Self::Floats(floats) => floats.len(),

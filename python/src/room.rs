@@ -28,8 +28,13 @@ pub fn push<T>(array: &mut Vec<T>, item: T) -> PyResult<()> {
     Ok(())
 }
 
-/// Puts the item at a `place` past the end, and fills the gap with `blank`.
+/// Puts the item at a `place`, and fills any gap before that with `blank`.
+#[inline]
 pub fn put<T: Copy>(array: &mut Vec<T>, place: usize, item: T, blank: T) -> PyResult<()> {
+    if let Some(old) = array.get_mut(place) {
+        *old = item;
+        return Ok(());
+    }
     array.try_reserve(place + 1 - array.len()).map_err(refused)?;
     array.resize(place, blank);
     push(array, item)

@@ -76,7 +76,6 @@ def test_wrong_arguments_say_what_to_change():
         (lambda: pp.solve(TicTacToe), "Pass an instance"),
         (lambda: pp.solve(type("Dice", (Endless,), {"odds": lambda *_: 1})()), "no `is_chance`"),
         (lambda: pp.solve(type("Mute", (Endless,), {"canonical": lambda *_: None})()), "returned None"),
-        (lambda: pickle.dumps(pp.solve(Table({"a": 0}))), "to_pandas"),
         (lambda: pp.solve({}), "no Game"),
         (lambda: pp.solve(Table({"a": 0}, players=3)), "players = 1"),
         (lambda: pp.solve(TicTacToe(), max_state=5), "no setting 'max_state'"),

@@ -1,0 +1,63 @@
+"""A game's methods, as the native code takes them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from ._game import Adapter, Adjacency, Game, Transitions, overrides
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What holds throughout a game."""
+
+    title: str
+    is_single_player: bool
+    has_canonical: bool
+    has_bounds: bool
+    has_sides: bool
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Those that need not be called are `None`."""
+
+    payoff: Callable[[Any], object]
+    moves: Callable[[Any], object]
+    play: Callable[[Any, Any], object]
+    canonical: Callable[[Any], object] | None
+    is_chance: Callable[[Any], object] | None
+    odds: Callable[[Any, Any], object]
+    bounds: Callable[[Any], object] | None
+    is_first: Callable[[Any], bool] | None
+    spot_check: Callable[[Any, int], int] | None
+    adjacency: Adjacency | None = None
+    transitions: Transitions | None = None
+
+    @staticmethod
+    def of(game: Game[Any, Any], first: Hashable, spot_check: Callable[[Any, int], int] | None) -> "Rules":
+        """`first` is the name of the side that moves at the start, if the game names its sides."""
+        return Rules(
+            payoff=game.payoff,
+            moves=game.moves,
+            play=game.play,
+            canonical=game.canonical if overrides(game, "canonical") else None,
+            is_chance=game.is_chance if overrides(game, "is_chance") else None,
+            odds=game.odds,
+            bounds=game.bounds if overrides(game, "bounds") else None,
+            is_first=None if first is None else lambda state: game.side_to_move(state) == first,
+            spot_check=spot_check,
+            adjacency=game.adjacency if isinstance(game, Adapter) else None,
+            transitions=game.transitions if isinstance(game, Adapter) else None,
+        )
+
+    @staticmethod
+    def raising(error: Exception) -> "Rules":
+        def refuse(*_: object) -> Any:
+            raise error
+
+        return Rules(refuse, refuse, refuse, refuse, refuse, refuse, refuse, refuse, None)
+
+
+def first_side(game: Game[Any, Any]) -> Hashable:
+    return game.side_to_move(game.start()) if overrides(game, "side_to_move") and game.players == 2 else None
