@@ -1,4 +1,4 @@
-"""The Python package against solvers in Python: `python benches/python/main.py [NAME]`.
+"""The Python package against solvers in Python: `python benches/python/main.py [NAME...]`.
 
 Each run has a process of its own, so that its memory can be told. It needs the package's extra `test`, and cvxpy.
 """
@@ -6,63 +6,42 @@ Each run has a process of its own, so that its memory can be told. It needs the 
 import multiprocessing
 import random
 import resource
+import statistics
+import subprocess
 import sys
 import time
 from collections import Counter, deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import decisions
+import searches
+from games import Board, ConnectFour
 
 import perfect_play as pp
 
 # A run prepares its input, and gives the work that is timed. That gives an answer.
 Run = Callable[[], Callable[[], object]]
-Board = tuple[int, int]
 
 SIDE = 4
-BOTTOM = sum(1 << column * (SIDE + 1) for column in range(SIDE))
-CELLS = BOTTOM * (2**SIDE - 1)
-COLUMNS = [(2**SIDE - 1) << column * (SIDE + 1) for column in range(SIDE)]
-STATES = 161_029
+# John Tromp's counts of Connect Four's positions.
+STATES = {4: 161_029, 5: 3_945_711}
 
 
-class ConnectFour(pp.Game[Board, int]):
-    """A board is two bitboards: the mover's stones, and all stones."""
+def rules_by_us(width: int, is_compiled: bool) -> Callable[[], object]:
+    game = pp.compiled(ConnectFour(width, SIDE)) if is_compiled else ConnectFour(width, SIDE)
 
-    def __init__(self, loss: Any, draw: Any) -> None:
-        self.loss, self.draw = loss, draw
-
-    def start(self) -> Board:
-        return 0, 0
-
-    def payoff(self, board: Board) -> Any:
-        theirs = board[0] ^ board[1]
-        for gap in (1, SIDE, SIDE + 1, SIDE + 2):
-            pairs = theirs & theirs >> gap
-            if pairs & pairs >> 2 * gap:
-                return self.loss
-        return self.draw if board[1] == CELLS else None
-
-    def moves(self, board: Board) -> list[int]:
-        free = board[1] + BOTTOM
-        return [free & column for column in COLUMNS if free & column]
-
-    def play(self, board: Board, cell: int) -> Board:
-        return board[0] ^ board[1], board[1] | cell
-
-
-def rules_by_us() -> Callable[[], object]:
     def work() -> object:
-        stats = (solution := pp.solve_all(ConnectFour(pp.Outcome.LOSS, pp.Outcome.DRAW))).stats()
+        stats = (solution := pp.solve_all(game, threads=2)).stats()
         return solution.value is pp.Outcome.DRAW, stats.states
 
     return work
 
 
-def rules_by_cache() -> Callable[[], object]:
-    game = ConnectFour(loss=-1, draw=0)
+def rules_by_cache(width: int) -> Callable[[], object]:
+    game = ConnectFour(width, SIDE, loss=-1, draw=0)
     payoff, moves, play = game.payoff, game.moves, game.play
 
     @cache
@@ -71,6 +50,10 @@ def rules_by_cache() -> Callable[[], object]:
         return end if end is not None else max([-value(play(board, cell)) for cell in moves(board)])
 
     return lambda: (value(game.start()) == 0, value.cache_info().currsize)
+
+
+def compiling() -> Callable[[], object]:
+    return lambda: pp.compiled(ConnectFour(5, SIDE)).players
 
 
 def spiel_game() -> Any:
@@ -144,26 +127,58 @@ def measure(run: Run) -> tuple[float, float, object]:
     return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024 / 1e6, answer
 
 
-def race(name: str, repeats: int, ours: Run, baseline: Run) -> None:
+def apart(runs: list[Run]) -> list[tuple[float, float, object]]:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        results = pool.map(measure, [ours, baseline] * repeats, chunksize=1)
-    assert all(answer == results[0][2] for *_, answer in results), results
-    assert name != "rules" or results[0][2] == (True, STATES)
+        return pool.map(measure, runs, chunksize=1)
+
+
+def race(name: str, repeats: int, ours: Run, baseline: Run, wanted: object = None) -> tuple[float, float]:
+    """Gives our seconds, and the baseline's."""
+    results = apart([ours, baseline] * repeats)
+    assert all(answer == (results[0][2] if wanted is None else wanted) for *_, answer in results), results
     (seconds, memory, _), (their_seconds, their_memory, _) = min(results[::2]), min(results[1::2])
     print(
         f"{name}: {seconds:.3f} s and {memory:.1f} MB, against {their_seconds:.3f} s and {their_memory:.1f} MB: "
-        f"{seconds / their_seconds:.2f}x its time"
+        f"{seconds / their_seconds:.3f}x its time"
     )
+    return seconds, their_seconds
 
+
+def winners() -> None:
+    times = [
+        race(name, 3, partial(searches.winner_by_us, name), partial(searches.winner_by_alpha_beta, name), value)
+        for name, (*_, value) in searches.BOARDS.items()
+    ]
+    print(f"winners: {statistics.geometric_mean(ours / theirs for ours, theirs in times):.3f}x in the geometric mean")
+
+
+def puzzles() -> None:
+    # A process inherits its parent's peak of memory, so another one finds the puzzles.
+    ((*_, starts),) = apart([partial(partial, searches.puzzles)])
+    runs = (partial(run, starts) for run in (searches.puzzles_by_us, searches.puzzles_by_heap))
+    race("puzzles", 3, *runs, [searches.PUZZLE_MOVES] * searches.PUZZLES)
+
+
+def compiled() -> None:
+    command = ["cargo", "bench", "--quiet", "--bench", "rules", "--", "beside-python"]
+    rust = float(subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE, check=True).stdout)
+    seconds, _ = race("compiled", 3, partial(rules_by_us, 5, True), partial(rules_by_cache, 5), (True, STATES[5]))
+    print(f"compiled, against our Rust with no facts, {rust:.3f} s: {seconds / rust:.2f}x its time")
+    print(f"compiling, with the import of numba: {min(apart([compiling] * 3))[0]:.2f} s")
+
+
+BENCHMARKS: dict[str, Callable[[], object]] = {
+    "rules": partial(race, "rules", 5, partial(rules_by_us, 4, False), partial(rules_by_cache, 4), (True, STATES[4])),
+    "winners": winners,
+    "puzzles": puzzles,
+    "compiled": compiled,
+    "openspiel": partial(race, "openspiel", 1, spiel_by_us, spiel_by_iteration),
+    "networkx": partial(race, "networkx", 3, graph_by_us, graph_by_counters),
+    "walk": partial(race, "walk", 5, decisions.walk_by_us, decisions.walk_by_spsolve),
+    "rental": partial(race, "rental", 5, decisions.rental_by_us, decisions.rental_by_policies),
+    "gains": partial(race, "gains", 1, decisions.gains_by_us, decisions.gains_by_networkx),
+}
 
 if __name__ == "__main__":
-    for benchmark in [
-        ("rules", 5, rules_by_us, rules_by_cache),
-        ("openspiel", 1, spiel_by_us, spiel_by_iteration),
-        ("networkx", 3, graph_by_us, graph_by_counters),
-        ("walk", 5, decisions.walk_by_us, decisions.walk_by_spsolve),
-        ("rental", 5, decisions.rental_by_us, decisions.rental_by_policies),
-        ("gains", 1, decisions.gains_by_us, decisions.gains_by_networkx),
-    ]:
-        if sys.argv[1:] in ([], [benchmark[0]]):
-            race(*benchmark)
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()

@@ -45,7 +45,7 @@ use perfect_play::{Game, Need, Outcome, Request, Stats};
 fn main() {
     common::run(
         &[("cube", cube), ("connect", connect), ("quixo", quixo), ("dobutsu", dobutsu)],
-        &[("growth", growth)],
+        &[("growth", growth), ("beside-python", beside_python)],
     );
 }
 
@@ -132,4 +132,11 @@ fn growth() {
             alone(&format!("Connect Four {width}x{height}, {facts}"), states, cost);
         }
     }
+}
+
+/// Prints only the seconds, for `benches/python/main.py` to race against.
+fn beside_python() {
+    let (states, [cost]) = race(5, [&|| stats(Bare(board(5, 4)), false).states]);
+    assert_eq!(states, 3_945_711);
+    println!("{}", cost.seconds);
 }
