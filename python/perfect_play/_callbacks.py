@@ -34,6 +34,15 @@ WORDS = types.CPointer(types.int64)
 SIGNATURE = types.int64(WORDS, WORDS, WORDS, WORDS)
 FAILED, INT, FLOAT, KEEPS_TURN = -1, 4, 5, 8
 SIGN = -(2**63)
+# For words in numba's messages.
+CURES = {
+    "imprecise type": "An empty list has no type, so return the same list or comprehension on every path",
+    "yield in a closure": "Write a loop or a list comprehension in the place of the generator expression",
+    "'super'": "Name the class in the place of `super()`, as in `Base.moves(self, state)`",
+    "No definition for lowering": "The game's attributes are constants, and cannot be set",
+    "missing a required argument": "Keyword-only parameters are not supported",
+    "'_replace'": "Call the named tuple's class with all its fields",
+}
 
 
 def compile_rules(game: Game[Any, Any], start: object, a_move: object, first: Hashable) -> tuple[dict[str, Any], bool]:
@@ -154,8 +163,9 @@ def complaint(error: Exception, method: Any, functions: list[FunctionType]) -> s
     lines = (re.sub(r"^\w*Error: (Failed in.*)?", "", line.strip()) for line in text.splitlines())
     reasons = [line for line in lines if line.strip("-") and not line.startswith(noise)]
     reason = " ".join(reasons[: 1 + (reasons or [""])[0].endswith(":")])
+    cure = next((f". {cure}" for sign, cure in CURES.items() if sign in reason), "")
     name, caller = place[0].co_name, "" if place[0] is code else f", which `{code.co_name}` calls"
-    return f"numba cannot compile `{name}`{caller}, at line {place[1]} of {place[0].co_filename}: {reason}"
+    return f"numba cannot compile `{name}`{caller}, at line {place[1]} of {place[0].co_filename}: {reason}{cure}"
 
 
 def codes_in(code: Any) -> Iterator[Any]:

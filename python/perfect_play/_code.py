@@ -21,6 +21,25 @@ def classes_of(game: object) -> list[type]:
     return [kind for kind in type(game).__mro__ if kind not in Game.__mro__]
 
 
+def class_data(game: object) -> dict[str, Any]:
+    """What the game's classes hold besides methods."""
+    members = {name: member for owner in classes_of(game)[::-1] for name, member in attributes(owner)}
+    return {name: member for name, member in members.items() if name[0] != "_" and not hasattr(member, "__get__")}
+
+
+@functools.lru_cache(maxsize=4096)
+def imports_in(code: CodeType) -> tuple[tuple[str, Any, Any], ...]:
+    """For each import, also in nested functions: the module, the names that are taken from it, and its level."""
+    imports: list[tuple[str, Any, Any]] = []
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for place, step in enumerate(steps):
+        if isinstance(step.argval, CodeType):
+            imports += imports_in(step.argval)
+        elif step.opname == "IMPORT_NAME":
+            imports.append((step.argval, steps[place - 1].argval, steps[place - 2].argval))
+    return tuple(imports)
+
+
 @functools.lru_cache(maxsize=4096)
 def names_in(code: CodeType, *operations: str) -> tuple[str, ...]:
     """The names and strings that these instructions take, also in nested functions."""

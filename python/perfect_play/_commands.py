@@ -1,7 +1,13 @@
 """Running the library's command line on a Python game."""
 
 import codecs
+import itertools
+import os
+import pathlib
+import re
+import shutil
 import sys
+import tempfile
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,7 +16,7 @@ from typing import Any
 from . import _native
 from ._check import check
 from ._compiled import random_play
-from ._errors import Restart, UnsupportedError
+from ._errors import FileError, Restart, UnsupportedError
 from ._files import Checkpoint, format_of_proof, format_of_table
 from ._game import Game
 from ._progress import is_notebook
@@ -46,6 +52,7 @@ class Command:
         self.formats: dict[tuple[tuple[str, str], ...], str] = {}
         self.latest: tuple[dict[str, str], Solver[Any, Any]] | None = None
         self.checkpoint = None if (folder := self.value_of("checkpoint")) is None else Checkpoint(folder)
+        self.is_discounted = not re.fullmatch(r"1\.?0*", self.value_of("discount") or "1")
         self.typed: list[bytes] = []
         self.printed = 0
         self.must_restart = False
@@ -55,19 +62,39 @@ class Command:
         return f"--solver-{name}" if any(own == name for own, *_ in self.options) else f"--{name}"
 
     def value_of(self, name: str) -> str | None:
-        option, found = self.option(name), None
-        for word, following in zip(self.words, [*self.words[1:], None], strict=True):
-            found = (
-                following
-                if word == option
-                else word.removeprefix(f"{option}=")
-                if word.startswith(f"{option}=")
-                else found
-            )
-        return found
+        option = self.option(name)
+        values = [self.words[at + 1] for at, word in enumerate(self.words[:-1]) if word == option]
+        values += [word.removeprefix(f"{option}=") for word in self.words if word.startswith(f"{option}=")]
+        return values[-1] if values else None
 
     def run(self) -> tuple[int, str]:
         """The exit status, and the error or the help."""
+        self.protect_sources()
+        with tempfile.TemporaryDirectory() as folder:
+            for name in ("positions", "proof"):
+                self.keep_input(name, os.path.join(folder, ""))
+            status, message = self.repeat()
+            return status, message.replace(os.path.join(folder, ""), "")
+
+    def protect_sources(self) -> None:
+        sources = [self.words[0], *(getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values())]
+        for path in filter(None, map(self.value_of, ("save", "output"))):
+            if os.path.realpath(path) in (os.path.realpath(source) for source in sources if isinstance(source, str)):
+                raise FileError(f"{path} is the program's own source, and would be lost. Name another file")
+
+    def keep_input(self, name: str, folder: str) -> None:
+        """A pipe can be read only once, so a file takes its place."""
+        path, option = self.value_of(name), self.option(name)
+        if path == "-" or (path and pathlib.Path(path).is_fifo()):
+            kept = folder + ("stdin" if path == "-" else name)
+            with open(0 if path == "-" else path, "rb", closefd=path != "-") as source, open(kept, "wb") as copy:
+                shutil.copyfileobj(source, copy)
+            self.words = [
+                kept if (before, word) == (option, path) else f"{option}={kept}" if word == f"{option}={path}" else word
+                for before, word in itertools.pairwise(["", *self.words])
+            ]
+
+    def repeat(self) -> tuple[int, str]:
         try:
             while True:
                 self.arguments = [
@@ -100,6 +127,8 @@ class Command:
         solver = self.latest[1]
         if self.digest is None and any(self.value_of(name) for name in ("save", "load", "checkpoint")):
             self.digest = solver.fingerprint()
+            if self.checkpoint:
+                self.checkpoint.claim(self.digest, self.is_discounted)
         if (path := self.value_of("load")) is not None:
             solver.native.adopt(format_of_table(path, str(self.digest)), True)
         if solver.native.format.startswith(("fractions", "decimals-", "rounded-")):
@@ -125,9 +154,10 @@ class Command:
         solver = Solver(game, {"progress": False})
         proof = self.value_of("proof")
         known = self.formats.get(tuple(texts.items())), self.checkpoint and self.checkpoint.format
-        if format := known[0] or known[1] or (proof not in (None, "-") and format_of_proof(str(proof))):
+        if format := known[0] or known[1] or (proof and format_of_proof(proof)):
             solver.native.adopt(format, False)
         solver.declare()
+        solver.native.declare(False, self.is_discounted)
         solver.declare_all()
         if self.is_interactive:
             solver.run(lambda: solver.native.check(solver.here(solver.question), PROBED, 1))

@@ -14,6 +14,7 @@ from ._game import Adapter, Game, Move, Outcome, State, Value, overrides, requir
 from ._native import Step
 from ._near_misses import refuse_near_misses
 from ._notation import Notation, named_tuples_in, plain
+from ._reach import Reach
 from ._rules import Stated, first_side
 from ._sides import for_mover
 from ._spot_check import SpotCheck
@@ -23,7 +24,7 @@ WALKED, COMPARED = 3000, 30_000
 LONGEST_WALK = 1000
 MAX_MOVES = 1 << 20
 FORM = "States and moves must be integers or booleans, or tuples of those, all of the same form"
-OVERFLOW = "Compiled integers have 64 bits with their sign, and wrap round where Python's grow"
+OVERFLOW = "Most likely an integer needs more than 64 bits with its sign, which is all that compiled ones have"
 
 
 def compiled(game: Game[State, Move]) -> Game[State, Move]:
@@ -70,6 +71,7 @@ class Compiled(Game[State, Move]):
                 f"compiled rules need numba: pip install numba ({error})", name=error.name
             ) from None
         refuse_near_misses(game)
+        self.reach = Reach(game)
         self.game = game = frozen(game)
         self.players, self.scored, self.payoffs_for = game.players, game.scored, game.payoffs_for
         for name in ("is_chance", "odds", "side_to_move", "canonical", "roots", "bounds", "diagram"):
@@ -83,10 +85,16 @@ class Compiled(Game[State, Move]):
         self.functions, self.has_outcomes = compile_rules(game, start, a_move, first_side(game))
         addresses = {name: function.address for name, function in self.functions.items()}
         self.callbacks = Callbacks(**addresses, a_state=start, a_move=a_move, explain=self.explain)
-        stated = Stated("", game.players == 1, False, False, False)
+        stated = Stated("", game.players == 1, False, False, False, start)
         self.compare(
             _native.Solver(self.callbacks, stated, Notation(game), self.named_tuples, list(Outcome), 1), states
         )
+        self.is_sealed = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "is_sealed"):
+            raise AttributeError(f"`{name}` cannot be set in a compiled game. Change the game, and compile it again")
+        super().__setattr__(name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compiled, (self.game,)

@@ -60,6 +60,8 @@ class Constants:
             return self.sequence(value)
         if isinstance(value, numpy.ndarray):
             return self.keep(value, value.copy())
+        if isinstance(value, type) and not issubclass(value, tuple | enum.Enum | BaseException) and is_own(value):
+            return value if value is Step else self.stand_in(value)
         is_object = hasattr(value, "__dict__") or hasattr(value, "__slots__")
         if is_object and not isinstance(value, type | enum.Enum | ModuleType | tuple) and is_own(type(value)):
             return self.stand_in(value)

@@ -22,16 +22,18 @@ def format_of_table(path: Path, fingerprint: str) -> str:
     identity = saved_identity(path)
     if not (found := re.search(rf": ({FORMAT}), (.*)", identity)):
         raise FileError(f"{path} belongs to another game: it is of {identity!r}, and was not saved from Python")
-    # A long identity is cut short.
-    for theirs, ours in zip(found[2].split(", "), fingerprint.split(", "), strict=False):
-        if not ours.startswith(theirs):
-            word = theirs.split()[0]
-            cause = theirs if word == "Python" else "another identity" if word == "identity" else f"other {word}"
-            cure = ". To keep a table while the code changes, give the game an `identity`" * (
-                word in ("Python", "rules")
-            )
-            raise FileError(f"{path} belongs to another game: it is of {identity[: found.start()]} with {cause}{cure}")
+    require_same(found[2], fingerprint, f"{path} belongs to another game: it is of {identity[: found.start()]}")
     return found[1]
+
+
+def require_same(stored: str, fingerprint: str, refusal: str) -> None:
+    # A long identity is cut short.
+    for theirs, ours in zip(stored.split(", "), fingerprint.split(", "), strict=False):
+        if not ours.startswith(theirs):
+            word = theirs.split(" ")[0]
+            cause = {"identity": "another identity", "rules": "other rules", "input": "other input"}.get(word, theirs)
+            cure = ". If only a cache or the wording of the code differs, give the game an `identity`"
+            raise FileError(f"{refusal} with {cause}{cure * (word in ('Python', 'rules', 'input'))}")
 
 
 def format_of_proof(path: Path) -> str | None:
@@ -59,6 +61,15 @@ class Checkpoint:
             raise FileError(f"{folder} belongs to another game: it was not made from Python")
         begun = [path for path in self.folder.glob("*/") if re.fullmatch(FORMAT, path.name)]
         self.format = max(begun, key=lambda path: path.stat().st_mtime_ns).name if begun else None
+
+    def claim(self, fingerprint: str, is_discounted: bool) -> None:
+        """Refuses another game's folder. The library does not see that where the formats differ."""
+        path, own = self.folder / "game", f"{fingerprint}, {'a' if is_discounted else 'no'} discount"
+        if path.exists():
+            require_same(path.read_text("ascii", "replace"), own, f"{self.folder} is the checkpoint of another game,")
+        else:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            path.write_text(own, "ascii")
 
     def path(self, format: str) -> pathlib.Path:
         """It removes the folders of other formats that it has made itself."""

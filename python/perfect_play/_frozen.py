@@ -3,9 +3,10 @@
 import copy
 import sys
 from contextlib import suppress
+from types import MethodType
 from typing import Any, TypeVar
 
-from ._code import attributes, classes_of, closure_of, functions_of, names_in
+from ._code import class_data
 
 T = TypeVar("T")
 
@@ -19,6 +20,8 @@ def frozen(game: T) -> T:
 
     def copied(value: Any, depth: int) -> Any:
         nonlocal room
+        if isinstance(value, MethodType) and value.__self__ is game:
+            return MethodType(value.__func__, twin)
         is_array = type(value) is getattr(sys.modules.get("numpy"), "ndarray", None)
         if not (is_array or isinstance(value, list | set | dict | bytearray)) or depth == 0:
             return value
@@ -32,41 +35,9 @@ def frozen(game: T) -> T:
                     own[key] = item
         return copies[id(value)]
 
-    members = {name: member for owner in classes_of(game)[::-1] for name, member in attributes(owner)}
-    data = {name: member for name, member in members.items() if name[0] != "_" and not hasattr(member, "__get__")}
     with suppress(Exception):
         twin = copy.copy(game)
         if twin is not game:
-            vars(twin).update({name: copied(value, 8) for name, value in (data | vars(game)).items()})
+            vars(twin).update({name: copied(value, 8) for name, value in (class_data(game) | vars(game)).items()})
             return twin
     return game
-
-
-class Variables:
-    """The global and enclosing variables that a game's rules read, and do not assign to."""
-
-    def __init__(self, game: object) -> None:
-        functions = list(functions_of(game))
-        assigned = {name for each in functions for name in names_in(each.__code__, "STORE_GLOBAL", "STORE_DEREF")}
-        self.globals = [
-            (each.__globals__, name, each.__globals__[name])
-            for each in functions
-            for name in names_in(each.__code__, "LOAD_GLOBAL")
-            if name in each.__globals__ and name not in assigned
-        ]
-        self.enclosing = [
-            (each, name, value)
-            for each in functions
-            for name, value in closure_of(each).items()
-            if name not in assigned
-        ]
-
-    def values(self) -> list[Any]:
-        return [value for *_, value in self.globals + self.enclosing]
-
-    def changed(self) -> str | None:
-        """The name of one that has been given another value."""
-        for scope, name, value in self.globals:
-            if scope.get(name) is not value:
-                return name
-        return next((name for each, name, value in self.enclosing if closure_of(each).get(name) is not value), None)

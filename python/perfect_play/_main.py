@@ -13,7 +13,7 @@ from . import _native
 from ._commands import Command
 from ._compiled import Compiled
 from ._compiled import compiled as compile_game
-from ._errors import Error, LimitError
+from ._errors import Error, FileError, LimitError
 from ._game import Game, require_game
 
 NO_ANSWER, BAD_INPUT, LIMIT = 1, 2, 3
@@ -62,10 +62,10 @@ def main(game: Game[Any, Any] | Callable[..., Game[Any, Any]], *, compiled: bool
         command = Command(sys.argv, made, compiled or isinstance(game, Compiled), about, options)
         command.stop = _native.Stop() if command.is_served else None
         status, message = command.run()
+    except (FileError, FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError) as error:
+        status, message = BAD_INPUT, f"error: {error}"
     except Error as error:
         status, message = LIMIT if isinstance(error, LimitError) else NO_ANSWER, f"error: {error}"
-    except FileNotFoundError as error:
-        status, message = BAD_INPUT, f"error: {error}"
     if message:
         print(message, file=sys.stderr if status else sys.stdout)
     sys.exit(status)
@@ -76,6 +76,11 @@ def value_of(name: str, text: str, hint: Any, default: Any) -> Any:
     if hint is None and default not in (None, inspect.Parameter.empty):
         hint = type(default)
     kind = typing.get_origin(hint) or hint
+    if kind is typing.Literal:
+        choices = {str(choice): choice for choice in typing.get_args(hint)}
+        if text not in choices:
+            raise ValueError(f"invalid value {text!r} for --{name}: it must be one of {', '.join(choices)}")
+        return choices[text]
     if kind is str:
         return text
     value: Any = TRUTHS.get(text.lower(), text) if kind is bool else text

@@ -8,15 +8,15 @@ import ast
 import dataclasses
 import enum
 import numbers
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from ._code import attributes, classes_of
 from ._errors import FileError, UnsupportedError
-from ._frozen import Variables
-from ._game import Game, overrides
+from ._game import Adapter, Game, overrides
+from ._reach import Reach
 
 # So many states are read back, to see that their names say all of them.
 CHECKED = 1000
@@ -40,6 +40,8 @@ def plain(value: Any) -> Any:
     """With Python's integers in the place of NumPy's."""
     if type(value) is tuple:
         return tuple(map(plain, value))
+    if is_named_tuple(type(value)) and not hasattr(value, "__dict__"):
+        return tuple.__new__(type(value), map(plain, value))
     return int(value) if isinstance(value, numbers.Integral) and not isinstance(value, int) else value
 
 
@@ -146,7 +148,7 @@ class Notation:
             return f"{kind.__name__}.{value.name}"
         if (fields := fields_of(kind)) is not None and self.add_class(kind):
             return f"{kind.__name__}({', '.join(f'{name}={self.literal(getattr(value, name))}' for name in fields)})"
-        if (equal := plain(value)) is not value:
+        if isinstance(equal := plain(value), int) and equal is not value:
             return repr(equal)
         raise UnsupportedError(f"a file cannot hold a state with a {kind.__name__} in it. {CURE}")
 
@@ -158,10 +160,11 @@ class Notation:
         if not self.has_found_classes:
             self.has_found_classes = True
             self.state_name(self.game.start())
-            members = [member for owner in [*classes_of(self.game), self.game] for _, member in attributes(owner)]
-            for value in members + Variables(self.game).values():
-                kind = value if isinstance(value, type) else type(value)
-                if issubclass(kind, enum.Enum) or fields_of(kind) is not None:
+            named = [value for value, *_ in Reach(self.game).recorded.values()]
+            if isinstance(self.game, Adapter):
+                named += vars(sys.modules[type(self.game).__module__]).values()
+            for kind in named:
+                if isinstance(kind, type) and (issubclass(kind, enum.Enum) or fields_of(kind) is not None):
                     self.add_class(kind)
 
     def value_of(self, node: ast.expr) -> Any:

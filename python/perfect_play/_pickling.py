@@ -9,6 +9,7 @@ from typing import Any
 from ._errors import UnsupportedError
 from ._fingerprint import rules_fingerprint
 from ._game import Adapter, Game
+from ._reach import Reach
 from ._settings import Settings
 from ._solver import Solver
 
@@ -18,7 +19,7 @@ FINGERPRINT = "pickled"
 def code_of(game: Game[Any, Any]) -> str | None:
     """A pickle names a class, whose code may be another by the time that it is read."""
     with suppress(UnsupportedError):
-        return None if isinstance(game, Adapter) else rules_fingerprint(game)
+        return None if isinstance(game, Adapter) else rules_fingerprint(Reach(game))
     return None
 
 

@@ -16,6 +16,7 @@ class Stated:
     has_canonical: bool
     has_bounds: bool
     has_sides: bool
+    start: Any
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,6 @@ class Rules:
             adjacency=game.adjacency if isinstance(game, Adapter) else None,
             transitions=game.transitions if isinstance(game, Adapter) else None,
         )
-
-    @staticmethod
-    def raising(error: Exception) -> "Rules":
-        def refuse(*_: object) -> Any:
-            raise error
-
-        return Rules(refuse, refuse, refuse, refuse, refuse, refuse, refuse, refuse, None)
 
 
 def first_side(game: Game[Any, Any]) -> Hashable:

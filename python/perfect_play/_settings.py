@@ -4,6 +4,7 @@ import numbers
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._game import Adapter, Game
@@ -99,6 +100,8 @@ def variant_of(game: Game[Any, Any], settings: Settings) -> tuple[float | None, 
     discount, horizon = settings.get("discount"), settings.get("horizon")
     if discount is not None and not (isinstance(discount, numbers.Real) and 0 <= float(discount) <= 1):
         raise ValueError(f"discount is {discount!r}, and must be a number from 0 to 1")
+    if isinstance(discount, Fraction) and discount not in (float(discount), Fraction(repr(float(discount)))):
+        raise ValueError(f"discount is {discount!r}, and must be a decimal. Round it with float()")
     if horizon is not None and not (isinstance(horizon, numbers.Integral) and 0 <= int(horizon) < 2**32):
         raise ValueError(f"horizon is {horizon!r}, and must be a whole number from 0 to {2**32 - 1:,}")
     if settings.get("must_end") is not None and (discount, horizon) != (None, None):

@@ -111,13 +111,19 @@ class Solution(Position[State, Move]):
 
     def plot(self, path: Path | None = None) -> Plot:
         """A picture of the states by value and by distance, which a notebook shows. With a path, it is also saved."""
+        if path is not None and pathlib.Path(path).suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
+            raise ValueError(f"a plot is SVG, so it cannot be saved as {path}")
         svg = self._solver.with_table(lambda table: table.plot())
         if path is not None:
             with replacing(path) as draft:
                 pathlib.Path(draft).write_bytes(svg)
         return Plot(svg.decode())
 
-    def export(self, path: Path, format: Literal["csv", "jsonl", "dot", "edges"] = "csv") -> None:
-        """Writes the table as CSV or JSON Lines, the graph for Graphviz, or the rules as a list of edges."""
+    def export(self, path: Path, format: Literal["csv", "jsonl", "dot", "edges"] | None = None) -> None:
+        """Writes the table as CSV or JSON Lines, the graph for Graphviz, or the rules as a list of edges.
+
+        By default a path that ends in `.jsonl` or `.dot` gets that format, and any other CSV.
+        """
+        chosen = format or {".jsonl": "jsonl", ".dot": "dot"}.get(pathlib.Path(path).suffix, "csv")
         with replacing(path) as draft:
-            self._solver.with_table(lambda table: table.export(draft, format))
+            self._solver.with_table(lambda table: table.export(draft, chosen))

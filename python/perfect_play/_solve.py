@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from ._compiled import Compiled
 from ._files import format_of_proof
+from ._fingerprint import fingerprint
 from ._game import Game, Move, State, Value
 from ._settings import Path, Settings
 from ._solution import Solution
@@ -59,7 +60,7 @@ def load(path: Path, game: Game[State, Move], **settings: Unpack[Settings]) -> S
     """
     refuse(settings, "load", "checkpoint", "engine")
     solver: Solver[State, Move] = Solver(game.game if isinstance(game, Compiled) else game, settings, is_all=True)
-    solver.load(path, solver.fingerprint())
+    solver.load(path, fingerprint(game.reach if isinstance(game, Compiled) else solver.reach))
     return solution_of(solver)
 
 

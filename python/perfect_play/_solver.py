@@ -7,17 +7,18 @@ from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._compiled import Compiled
-from ._errors import Error, LimitError, NotKept, Restart, UnreachableError, UnsupportedError, at_state
+from ._errors import Error, FileError, LimitError, NotKept, Restart, UnreachableError, UnsupportedError, at_state
 from ._files import Checkpoint, format_of_table
 from ._fingerprint import fingerprint
-from ._frozen import Variables, frozen
+from ._frozen import frozen
 from ._game import Adapter, Game, Move, Outcome, State, overrides, own_state, require_game
 from ._native import Solved
 from ._near_misses import refuse_near_misses
 from ._notation import Notation, named_tuples_in, plain
 from ._progress import Reporter
+from ._reach import Reach
 from ._rules import Rules, Stated, first_side
-from ._settings import Limits, Path, Question, Settings, amounts_of, variant_of
+from ._settings import Path, Question, Settings, amounts_of, variant_of
 from ._sides import for_mover
 from ._spot_check import SpotCheck
 
@@ -35,6 +36,7 @@ class Solver(Generic[State, Move]):
         require_game(game)
         self.compiled = game if isinstance(game, Compiled) else None
         self.game: Game[State, Move] = game.game if isinstance(game, Compiled) else game
+        self.reach = game.reach if isinstance(game, Compiled) else Reach(game)
         game, self.settings = self.game, settings
         self.limits, threads, tolerance = amounts_of(settings)
         discount, horizon = variant_of(game, settings)
@@ -53,7 +55,7 @@ class Solver(Generic[State, Move]):
         self.first, self.notation = first_side(game), Notation(game)
         has_bounds, has_canonical = (overrides(self.rules, name) for name in ("bounds", "canonical"))
         title = game.title if isinstance(game, Adapter) else type(game).__name__.replace(":", " ")[:24]
-        self.stated = Stated(title, game.players == 1, has_canonical, has_bounds, self.first is not None)
+        self.stated = Stated(title, game.players == 1, has_canonical, has_bounds, self.first is not None, plain(start))
         rules = self.compiled.callbacks if self.compiled else Rules.of(self.rules, self.first, self.spot_check)
         named_tuples = self.compiled.named_tuples if self.compiled else named_tuples_in(start)
         self.native = _native.Solver(rules, self.stated, self.notation, named_tuples, list(Outcome), tolerance)
@@ -77,12 +79,14 @@ class Solver(Generic[State, Move]):
         self.search: Solved | None = None
         self.has_searched = self.is_from_file = self.is_busy = False
         self.grundy: _native.Grundy | None = None
-        self.variables: Variables | None = None
-        self.change: Error | None = None
+        self.watched: Reach | None = None
+        """What the rules read when the game was frozen."""
+        self.has_called_rules = False
         self.lock = threading.RLock()
         self.checkpoint: tuple[Checkpoint, str] | None = None
         if (folder := settings.get("checkpoint")) is not None:
-            self.checkpoint, self.limits.grace = (Checkpoint(folder), self.fingerprint()), CHECKPOINT_GRACE
+            self.checkpoint, self.limits.grace = (Checkpoint(folder), digest := self.fingerprint()), CHECKPOINT_GRACE
+            self.checkpoint[0].claim(digest, discount is not None)
             if begun := self.checkpoint[0].format:
                 self.native.adopt(begun, False)
         self.declare()
@@ -124,9 +128,10 @@ class Solver(Generic[State, Move]):
         with self.lock:
             if self.is_busy:
                 raise Error("a solution was asked a question while it was answering one, as by the game's own rules")
-            self.notice_changes()
             own, reporter = self.limits, Reporter(self.settings.get("progress"))
-            self.native.begin(Limits(own.max_states, own.max_memory, timeout or own.timeout, own.grace, reporter))
+            self.native.begin(replace(own, timeout=timeout or own.timeout, report=reporter))
+            if self.watched and not self.compiled:
+                self.native.before_the_rules(self.before_the_rules)
             self.is_busy = True
             try:
                 while True:
@@ -145,6 +150,9 @@ class Solver(Generic[State, Move]):
                 self.is_busy = False
                 self.native.end()
                 reporter.clear()
+                if self.watched and self.has_called_rules:
+                    self.watched.ignored.update([place for place, _ in self.watched.changes()])
+                self.has_called_rules = False
                 if self.spot_check:
                     self.spot_check.error = None
                 if self.search and self.search.is_broken:
@@ -160,30 +168,30 @@ class Solver(Generic[State, Move]):
 
     def freeze(self) -> None:
         """From here on, what becomes of the user's game object does not reach the solution."""
-        if not self.is_adapter:
-            self.variables = Variables(self.game)
-        if not self.is_adapter and not self.compiled:
-            self.game = self.notation.game = frozen(self.game)
-            self.rules = for_mover(self.game, self.settings.get("must_end"))
-            if self.spot_check:
-                self.spot_check.checker.game = self.rules
-            self.native.rebind(Rules.of(self.rules, self.first, self.spot_check))
+        if self.is_adapter or self.compiled:
+            return
+        self.game = self.notation.game = frozen(self.game)
+        self.rules = for_mover(self.game, self.settings.get("must_end"))
+        if self.spot_check:
+            self.spot_check.checker.game = self.rules
+        self.native.rebind(Rules.of(self.rules, self.first, self.spot_check))
+        # What the rules change themselves is a cache or a counter.
+        self.watched = Reach(self.game)
+        self.watched.ignored.update(place for place, _ in self.reach.changes())
 
-    def notice_changes(self) -> None:
-        if self.variables and (name := self.variables.changed()):
-            message = f"the rules read `{name}`, which has changed since the solve. Make it an attribute of the game"
-            self.variables, self.change = None, Error(message)
-            if not self.compiled:
-                self.native.rebind(Rules.raising(self.change))
+    def before_the_rules(self) -> None:
+        self.require_unchanged()
+        self.has_called_rules = True
 
     def require_unchanged(self) -> None:
-        self.notice_changes()
-        if self.change:
-            raise self.change
+        for _, name in self.watched.changes() if self.watched else ():
+            raise Error(f"the rules read {name}, which has changed since the solve. Solve the game again")
 
     def fingerprint(self) -> str:
-        self.require_unchanged()
-        return fingerprint(self.game if self.variables or self.is_adapter else frozen(self.game))
+        """That of the game as it was before the solve."""
+        if not self.reach.is_whole:
+            self.require_unchanged()
+        return fingerprint(self.reach)
 
     def may_search(self) -> bool:
         """Elsewhere the planner always builds a table. That can use all threads, if the rules are called first."""
@@ -258,7 +266,12 @@ class Solver(Generic[State, Move]):
         self.native.adopt(format_of_table(path, fingerprint), True)
         self.native.declare(False, self.question.discount is not None)
         question = replace(self.whole(self.is_all, self.has_roots), fingerprint=fingerprint, is_listed=is_listed)
-        self.table = self.run(lambda: self.native.load(self.here(question), path))
+        try:
+            self.table = self.run(lambda: self.native.load(self.here(question), path))
+        except FileError as error:
+            if "another game" in str(error):
+                error.add_note("Give the `discount`, `horizon` and `must_end` that the table was solved with.")
+            raise
         self.is_from_file = True
 
     def begin(self) -> Solved:

@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 
 use crate::format::require_storable;
-use crate::packing::OTHER;
+use crate::packing::{OTHER, conformed};
 use crate::source::Source;
 use crate::watch::lock;
 
@@ -30,7 +30,7 @@ impl<R: Source> Codes<R> {
     pub fn code(&self, source: &R, state: &R::State) -> Vec<u8> {
         let (mut code, context) = (Vec::with_capacity(64), source.context());
         if source.pack(state, &mut code) {
-            return code;
+            return conformed(&code, &context.start);
         }
         let known = lock(&self.codes).get(state).cloned();
         known.map(Vec::from).unwrap_or_else(|| {
@@ -40,7 +40,10 @@ impl<R: Source> Codes<R> {
                     context.notation.bind(py).call_method1(intern!(py, "stored"), arguments)?;
                 // An equal state may be plain data, as where this one holds NumPy's integers.
                 let (plain, name): (Bound<'_, PyAny>, String) = stored.extract()?;
-                if !context.packer.pack(&plain, &mut code) {
+                code.clear();
+                if context.packer.pack(&plain, &mut code) {
+                    code = conformed(&code, &context.start);
+                } else {
                     require_storable(name.len() + 3)?;
                     code = [&[OTHER][..], &(name.len() as u16).to_le_bytes(), name.as_bytes()]
                         .concat();

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 
 use crate::errors;
 use crate::numbers::{Number, OUTCOMES, Value};
-use crate::packing::Shape;
+use crate::packing::{Shape, conformed};
 use crate::source::{Context, Played, Source};
 use crate::watch::{Place, lock};
 
@@ -62,9 +62,9 @@ pub struct Code {
     threshold: AtomicU64,
 }
 
-fn split(context: &Context, object: &Bound<'_, PyAny>) -> Option<(Shape, Vec<i64>)> {
+fn split(context: &Context, object: &Bound<'_, PyAny>, model: &[u8]) -> Option<(Shape, Vec<i64>)> {
     let mut bytes = Vec::new();
-    context.packer.pack(object, &mut bytes).then(|| Shape::split(&bytes))?
+    context.packer.pack(object, &mut bytes).then(|| Shape::split(&conformed(&bytes, model)))?
 }
 
 impl Code {
@@ -77,7 +77,7 @@ impl Code {
                     "{object:?} is too long or too deeply nested to be compiled"
                 ))
             };
-            split(context, object).map(|(shape, _)| shape).ok_or_else(refusal)
+            split(context, object, &[]).map(|(shape, _)| shape).ok_or_else(refusal)
         };
         let shapes = [shape(&given.a_state)?, shape(&given.a_move)?];
         Ok(Self {
@@ -372,7 +372,7 @@ impl<W: Words> Source for Compiled<W> {
     }
 
     fn state_of(&self, object: &Bound<'_, PyAny>) -> PyResult<W> {
-        self.of_shape(split(&self.context, object)).ok_or_else(|| {
+        self.of_shape(split(&self.context, object, &self.context.start)).ok_or_else(|| {
             let message = format!("the rules were compiled for states of the same form as the start, with integers of 64 bits, and {object:?} is none");
             errors::at_state("UnreachableError", message, object)
         })

@@ -133,6 +133,46 @@ fn take_word(bytes: &mut &[u8]) -> Option<i64> {
     Some(i64::from_le_bytes(*bytes.split_off(..8)?.first_chunk()?))
 }
 
+/// Equal states can be packed differently, since `1 == True` and a named tuple equals a plain one. This gives `packed` the
+/// types that `model` has in the same places.
+pub fn conformed(mut packed: &[u8], mut model: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(packed.len());
+    conform(&mut packed, &mut model, &mut bytes);
+    bytes
+}
+
+/// Takes one object off the front of each.
+fn conform(packed: &mut &[u8], model: &mut &[u8], bytes: &mut Vec<u8>) {
+    let ((head, len), (model_head, model_len)) = (take_head(packed), take_head(model));
+    match (head, model_head) {
+        ([int], [FALSE | TRUE]) if (ZERO..=ZERO + 1).contains(int) => {
+            bytes.push(int - ZERO + FALSE)
+        }
+        ([truth @ (FALSE | TRUE)], [first, ..]) if *first < NONE || *first == INT => {
+            bytes.push(truth - FALSE + ZERO)
+        }
+        ([TUPLE, _], [NAMED, ..]) if len == model_len => bytes.extend(model_head),
+        _ => bytes.extend(head),
+    }
+    for place in 0..len.max(model_len) {
+        let (mut no_item, mut no_model): (&[u8], &[u8]) = (&[], &[]);
+        let item = if place < len { &mut *packed } else { &mut no_item };
+        conform(item, if place < model_len { &mut *model } else { &mut no_model }, bytes);
+    }
+}
+
+/// The bytes of an object before its items, and how many items follow.
+fn take_head<'a>(bytes: &mut &'a [u8]) -> (&'a [u8], u8) {
+    let (size, len) = match **bytes {
+        [NAMED, _, TUPLE, len, ..] => (4, len),
+        [TUPLE, len, ..] => (2, len),
+        [INT, ..] => (9, 0),
+        [LETTER, ..] => (2, 0),
+        _ => (1, 0),
+    };
+    (bytes.split_off(..size).unwrap_or_default(), len)
+}
+
 /// The nesting of a packed tuple of integers and booleans. With it, a word for each of those stands for the tuple.
 #[derive(PartialEq)]
 pub struct Shape(Vec<Part>);

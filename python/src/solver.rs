@@ -17,7 +17,7 @@ use crate::numbers::Value;
 use crate::packing::Packer;
 use crate::question::Question;
 use crate::solved::{Grundy, Solved};
-use crate::source::{Context, Played, Source, Stated};
+use crate::source::{Context, Played, Source};
 use crate::tools::{Fault, Tools};
 use crate::watch::{Limits, Watch, catch, lock};
 
@@ -125,7 +125,7 @@ impl Solver {
     #[new]
     fn new(
         rules: &Bound<'_, PyAny>,
-        stated: Stated,
+        stated: &Bound<'_, PyAny>,
         notation: Py<PyAny>,
         named_tuples: Packer,
         outcomes: [Py<PyAny>; 3],
@@ -133,7 +133,13 @@ impl Solver {
     ) -> PyResult<Self> {
         let (watch, widening, packer) =
             (Watch::default(), Mutex::new(Widening::new(tolerance)), Arc::new(named_tuples));
-        let context = Arc::new(Context { watch, widening, packer, notation, outcomes, stated });
+        let mut start = Vec::new();
+        if !packer.pack(&stated.getattr("start")?, &mut start) {
+            start.clear();
+        }
+        let stated = stated.extract()?;
+        let context =
+            Arc::new(Context { watch, widening, packer, notation, outcomes, stated, start });
         let source = if rules.hasattr("explain")? {
             let code = Code::new(&context, rules.extract::<Addresses<'_>>()?)?;
             AnySource::Compiled(Compiled::new(Arc::clone(&context), code))
@@ -166,7 +172,10 @@ impl Solver {
         self.context.watch.begin(limits);
     }
 
-    fn end(&self) {
+    fn end(&self, py: Python<'_>) {
+        if let AnySource::Interpreted(source) = &self.source {
+            source.before_the_rules(py, None);
+        }
         self.context.watch.end();
     }
 
@@ -239,6 +248,10 @@ impl Solver {
         Ok(with_source!(self, question, |source| question
             .pose::<Native<_, Outcome>>(source)?
             .grundy()))
+    }
+
+    fn before_the_rules(&self, py: Python<'_>, callback: Py<PyAny>) {
+        self.interpreted().before_the_rules(py, Some(callback));
     }
 
     fn rebind(&self, py: Python<'_>, rules: Rules) {

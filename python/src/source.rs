@@ -22,6 +22,8 @@ pub struct Context {
     /// A loss, a draw and a win.
     pub outcomes: [Py<PyAny>; 3],
     pub stated: Stated,
+    /// The start, packed. Empty if it is not plain data.
+    pub start: Vec<u8>,
 }
 
 /// From the attributes of `perfect_play._rules.Stated`.

@@ -90,8 +90,13 @@ class Race(pp.Game):
 
 
 class Loaded(Rerolls):
+    LEAST = 1
+
     def odds(self, state, face):
-        return face - 1
+        return face - Loaded.LEAST
+
+    def play(self, state, move):
+        return Rerolls.play(self, state, move)
 
 
 @pytest.mark.parametrize("game", [Domineering(4, 4), Coins([4, 4, 9, 4]), Maze(), Nim(), Race(), Loaded()], ids=type)
@@ -112,6 +117,8 @@ def test_the_tools_take_compiled_rules(tmp_path):
     assert pp.verify_proof(tmp_path / "proof", game) is pp.solve(game, checkpoint=tmp_path / "kept").value
     assert (pp.grundy(game), pickle.loads(pickle.dumps(solution)).value) == (0, Outcome.LOSS)
     assert pp.check(game)
+    with pytest.raises(AttributeError, match="compile it again"):
+        game.heap = 5
     with pytest.raises(pp.UnreachableError):
         solution.at((1, 2))
 

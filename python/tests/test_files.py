@@ -253,3 +253,80 @@ class Known(Dressed):
 def test_a_table_of_an_earlier_release_opens(form):
     path = Path(__file__).parents[2] / "tests" / "fixtures" / "python" / f"form-{form}.table"
     assert same(pp.load(path, Known(form)), pp.solve_all(Known(form)))
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "return heap - own_package.config.LEAST - take",
+        "return heap - self.module.LEAST - take",
+        "from own_package.config import LEAST; return heap - LEAST - take",
+        "return heap - own_package.config.least() - take",
+        "return heap - own_package.config.fixed.args[0] - take",
+    ],
+)
+def test_a_table_goes_by_the_users_own_modules(reading, tmp_path):
+    (tmp_path / "own_package").mkdir()
+    (tmp_path / "own_package" / "__init__.py").touch()
+    program = f"""
+import sys, perfect_play as pp, own_package.config
+sys.path.append({str(Path(__file__).parent)!r})
+from games import Subtraction
+class Rules(Subtraction):
+    module = own_package.config
+    def play(self, heap, take):
+        {reading}
+pp.solve(Rules()).save("table") if sys.argv[1] == "save" else pp.load("table", Rules())
+"""
+    errors = []
+    for least, unread, action in [(0, 0, "save"), (0, 1, "load"), (1, 0, "load")]:
+        config = f"LEAST, UNREAD = {least}, {unread}\nleast = lambda: LEAST\n"
+        config += "import functools\nfixed = functools.partial(int, LEAST)"
+        (tmp_path / "own_package" / "config.py").write_text(config)
+        command = [sys.executable, "-B", "-c", program, action]
+        errors.append(subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stderr)
+    assert errors[:2] == ["", ""]
+    assert "other rules" in errors[2]
+
+
+class OnGraph(Subtraction):
+    def __init__(self):
+        self.heap, self.graph, self.cache = 3, networkx.DiGraph([(3, 2), (2, 1), (1, 0)]), {}
+
+    def moves(self, heap):
+        return self.cache.setdefault(heap, [heap - to for _, to in self.graph.out_edges(heap)])
+
+
+def test_a_table_is_of_the_game_as_it_was_before_the_solve(tmp_path):
+    solution = pp.solve_all(game := OnGraph())
+    game.graph.add_edge(2, 0)
+    solution.save(tmp_path / "table")
+    assert pp.load(tmp_path / "table", OnGraph()).at(2).value == "loss"
+    (game := OnGraph()).graph.add_edge(2, 0)
+    with pytest.raises(pp.FileError, match="other input"):
+        pp.load(tmp_path / "table", game)
+
+
+class Turns(Subtraction):
+    def start(self):
+        return Pair(6, False)
+
+    def moves(self, state):
+        return super().moves(state[0])
+
+    def play(self, state, take):
+        return Pair(state[0] - take, not state[1] if take == 1 else 1 - state[1])
+
+
+def test_a_file_finds_equal_states_of_other_types(tmp_path):
+    (solution := pp.solve_all(Turns())).save(tmp_path / "table")
+    for size, turn in solution.to_pandas()["state"]:
+        for state in [(size, int(turn)), Pair(size, bool(turn))]:
+            assert pp.load(tmp_path / "table", Turns()).at(state).best_moves == solution.at(state).best_moves
+
+
+def test_a_checkpoint_is_not_taken_over_by_a_discount(tmp_path):
+    pp.solve(Coins([1, 2, 3]), checkpoint=tmp_path)
+    with pytest.raises(pp.FileError, match="no discount"):
+        pp.solve(Coins([1, 2, 3]), checkpoint=tmp_path, discount=0.5)
+    assert pp.solve(Coins([1, 2, 3]), checkpoint=tmp_path).value == 2

@@ -61,6 +61,14 @@ def test_a_search_keeps_the_game_as_it_was_solved():
     assert solution.at((2, 3)).value == 9
 
 
+def test_a_method_that_is_an_attribute_reads_the_game_as_it_was_solved():
+    game = Configured()
+    game.is_small = bool
+    solution = pp.solve(game, engine="alpha-beta")
+    game.limit = 1
+    assert solution.at(31 * 3).value == "loss"
+
+
 def test_a_search_refuses_to_go_on_with_a_changed_variable():
     takes = (1, 2)
 
@@ -111,3 +119,34 @@ def test_bounds_of_another_form_get_a_message(bounds):
     game.players, game.scored, game.bounds = 1, True, lambda _: bounds
     with pytest.raises(TypeError, match=r"bounds\(0\) is"):
         pp.solve(game)
+
+
+class Setting:
+    def __init__(self):
+        self.takes, self.extra, self.large = [1, 2], {}, [{} for _ in range(20_000)]
+
+
+class Configured(Subtraction):
+    def __init__(self):
+        self.heap, self.setting, self.cache, self.limit = 4, Setting(), {}, 9
+        self.is_legal, self.is_small = self.fits, lambda take: take <= self.heap
+
+    def fits(self, take):
+        return take <= self.limit
+
+    def moves(self, heap):
+        takes = self.cache.setdefault(heap, [*self.setting.takes, *self.setting.extra])
+        return [take for take in takes if take <= heap and self.is_legal(take) and self.is_small(take)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["setting.takes.append(3)", "setting.extra[3] = 1", "setting.takes = [1]", "heap = 1", "setting.large[-1][0] = 1"],
+)
+def test_a_search_refuses_to_go_on_with_a_changed_object(change):
+    solution = pp.solve(game := Configured(), engine="alpha-beta")
+    assert [solution.at(heap).value for heap in (30, 31, 60)] == ["loss", "win", "loss"]
+    exec(f"game.{change}", {"game": game})
+    assert solution.at(30).value == "loss"
+    with pytest.raises(pp.Error, match="has changed since the solve"):
+        solution.at(99)

@@ -130,3 +130,25 @@ def test_a_script_shares_its_files_with_the_library(tmp_path):
 def test_a_script_fails_with_a_message(game, arguments, status, words):
     done = run(game, *arguments)
     assert (done.returncode, words in done.stderr, "Traceback" in done.stderr) == (status, True, False), done.stderr
+
+
+def test_a_scored_game_reads_a_pipe(tmp_path):
+    coins = "Coins", "--coins", "4,4,9,4"
+    assert json.loads(run(*coins, "--positions", "-", "--json", typed="(1, 3)\n").stdout)["value"] == 5
+    assert run(*coins, "verify", "--proof", "-", typed=run(*coins, "prove").stdout).returncode == 0
+    value = answer(*coins, "--discount", 0.5, "--save", tmp_path / "table")["value"]
+    assert pp.load(tmp_path / "table", Coins((4, 4, 9, 4)), discount=0.5).value == pytest.approx(value)
+
+
+def test_a_script_does_not_write_over_itself(tmp_path):
+    source = (Path(__file__).parent / "games.py").read_text() + "pp.main(Subtraction)"
+    (script := tmp_path / "script.py").write_text(source)
+    for arguments in (["--save", script], ["prove", f"--output={script}"]):
+        assert subprocess.run([sys.executable, script, *arguments], capture_output=True, check=False).returncode == 2
+    assert script.read_text() == source
+
+
+def test_a_discount_that_would_be_rounded_is_refused():
+    assert pp.solve(Coins([1, 2]), discount=Fraction(9, 10)).exact() == Fraction(11, 10)
+    with pytest.raises(ValueError, match="must be a decimal"):
+        pp.solve(Coins([1, 2]), discount=Fraction(1, 3))

@@ -40,6 +40,7 @@ pub struct Rules {
 pub struct Caller {
     pub rules: Rules,
     pub store: Store,
+    pub before_the_rules: Option<Py<PyAny>>,
     /// The first node with each of these.
     pub first_outcome: Option<u32>,
     pub first_number: Option<u32>,
@@ -69,6 +70,7 @@ impl Caller {
         Self {
             rules,
             store,
+            before_the_rules: None,
             first_outcome,
             first_number,
             has_chance,
@@ -101,6 +103,12 @@ impl Caller {
         adjacency.iter().try_for_each(|adjacency| adjacency.traverse(visit))?;
         visit.call(self.listed.as_ref().map(|(_, list)| list))?;
         self.store.traverse(visit)
+    }
+
+    /// To be called before any of the methods below.
+    #[inline]
+    pub fn announce(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.before_the_rules.take().map_or(Ok(()), |callback| callback.call0(py).map(drop))
     }
 
     #[inline]

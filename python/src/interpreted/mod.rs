@@ -62,6 +62,11 @@ impl Interpreted {
         let _before = std::mem::replace(&mut self.lock(py).rules, rules);
     }
 
+    /// Has the `callback` called once, before the rules are next. It may refuse that.
+    pub fn before_the_rules(&self, py: Python<'_>, callback: Option<Py<PyAny>>) {
+        let _before = std::mem::replace(&mut self.lock(py).before_the_rules, callback);
+    }
+
     /// The same rules, once they have said all that a table needs. The engines then have an index, and need no GIL.
     /// Without `members`, every node is one.
     pub fn completed(&self, py: Python<'_>, members: Option<Vec<bool>>) -> Self {
@@ -114,6 +119,7 @@ impl Interpreted {
             self.context.watch.attach(|py| {
                 let mut caller = self.lock(py);
                 if read(&caller.store).is_none() {
+                    caller.announce(py)?;
                     call(&mut caller, py)?;
                 }
                 Ok(read(&caller.store).expect("the rules have just been asked"))
@@ -188,7 +194,10 @@ impl Source for Interpreted {
         &place: &u32,
     ) -> PyResult<Bound<'py, PyAny>> {
         let mut caller = self.lock(py);
-        caller.expand(py, node)?;
+        if caller.store.graph().edge(node, place).is_none() {
+            caller.announce(py)?;
+            caller.expand(py, node)?;
+        }
         let edge = caller.store.graph().edge(node, place).expect("the node has just been expanded");
         caller.store.move_of(py, edge)
     }
