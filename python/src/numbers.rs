@@ -150,6 +150,7 @@ pub fn numerator(number: Number, denominator: i64) -> Option<i64> {
 /// A column of numbers, of which all past its end are 0. So a game without rewards keeps none.
 #[derive(Clone)]
 pub enum Numbers {
+    Bytes(Vec<i8>),
     Ints(Vec<i64>),
     Floats(Vec<f64>),
     /// For what neither of the others holds exactly.
@@ -158,7 +159,7 @@ pub enum Numbers {
 
 impl Default for Numbers {
     fn default() -> Self {
-        Self::Ints(Vec::new())
+        Self::Bytes(Vec::new())
     }
 }
 
@@ -171,6 +172,13 @@ impl Numbers {
         };
         match (&mut *self, number) {
             (_, Number::Int(0)) => Ok(()),
+            (Self::Bytes(bytes), Number::Int(int @ -128..128)) => {
+                room::put(bytes, place, int as i8, 0)
+            }
+            (Self::Bytes(bytes), _) => {
+                *self = Self::Ints(room::collect(bytes.iter().map(|&byte| byte.into()))?);
+                self.set(place, number)
+            }
             (Self::Ints(ints), Number::Int(int)) => room::put(ints, place, int, 0),
             (Self::Floats(floats), _) if fits_floats(number) => {
                 room::put(floats, place, number.float(), 0.0)
@@ -191,6 +199,7 @@ impl Numbers {
     pub fn get(&self, place: u32) -> Number {
         let place = place as usize;
         match self {
+            Self::Bytes(bytes) => Number::Int(bytes.get(place).copied().unwrap_or(0).into()),
             Self::Ints(ints) => Number::Int(ints.get(place).copied().unwrap_or(0)),
             Self::Floats(floats) => Number::Float(floats.get(place).copied().unwrap_or(0.0)),
             Self::Any(numbers) => numbers.get(place).copied().unwrap_or(Number::Int(0)),
@@ -199,6 +208,7 @@ impl Numbers {
 
     fn iter(&self) -> impl ExactSizeIterator<Item = Number> + Clone {
         let len = match self {
+            Self::Bytes(bytes) => bytes.len(),
             Self::Ints(ints) => ints.len(),
             Self::Floats(floats) => floats.len(),
             Self::Any(numbers) => numbers.len(),
