@@ -13,6 +13,7 @@ mod error;
 mod runtime;
 
 mod boards;
+mod form;
 mod graph;
 
 mod game;
@@ -60,17 +61,18 @@ pub use engine::{
 };
 pub use error::{Error, FileProblem, PeerProblem, Stop};
 pub use escape::unescape;
+pub use form::{CanonicalForm, Dyadic, OutcomeClass, Thermograph};
 #[doc(hidden)]
 pub use game::expansion as __plain;
 pub use game::{
-    Abstracted, Axes, Bounded, Described, Disc, Encoded, Fact, Facts, ForFirstPlayer, Game,
-    GraphEdge, GraphGame, GraphNode, Heaps, History, Horizon, Impartial, Indexed, Layered, Mapped,
-    Misere, Neighbour, Neighbours, Notation, Ordered, Picture, Plain, Players, Removal, Scoring,
-    Side, Step, Sum, Symmetric, Tile, Unmoves,
+    Abstracted, Axes, Bounded, Decomposable, Described, Disc, Encoded, Fact, Facts, ForFirstPlayer,
+    Game, GraphEdge, GraphGame, GraphNode, Heaps, History, Horizon, Impartial, Indexed, Layered,
+    Mapped, Misere, Neighbour, Neighbours, Notation, Ordered, Partizan, Picture, Plain, Players,
+    Removal, Scoring, Side, Step, Sum, Symmetric, Tile, Unmoves,
 };
 #[cfg(feature = "store")]
 pub use proof::Proof;
-pub use request::{Grundy, Request, solve, solve_all};
+pub use request::{CanonicalForms, Grundy, Request, solve, solve_all};
 pub use runtime::{Cancel, Progress};
 pub use solution::{Choice, Counts, Format, Lines, Position, Solution, Stats};
 pub use state::AnyState;
@@ -91,4 +93,5 @@ pub mod memory {
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/engines.md")]
 #[doc = include_str!("../docs/playing.md")]
+#[doc = include_str!("../docs/partizan.md")]
 struct Manual;

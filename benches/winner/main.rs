@@ -57,14 +57,17 @@ use clobber::Clobber;
 use common::{Bare, alone, measure, race, report};
 use domineering::Domineering;
 use games::{Amazons, Chomp, DotsAndBoxes, Grid, Halma, Hex, InARow, Konane, NoGo, Othello};
-use perfect_play::{Need, Request, Solution};
+use perfect_play::{AlphaBeta, CanonicalForms, Need, Request, Solution};
 
 fn main() {
-    common::run(&[("games", games), ("threads", threads)], &[("small", small), ("boards", boards)]);
+    common::run(
+        &[("games", games), ("threads", threads)],
+        &[("small", small), ("boards", boards), ("sums", sums)],
+    );
 }
 
 fn board(width: u32, height: u32) -> Boards {
-    Boards::new(vec![(width, height)]).expect("the board fits")
+    Boards::new(width, height).expect("the board fits")
 }
 
 fn domineering(width: u32, height: u32) -> Domineering {
@@ -179,4 +182,22 @@ fn boards() {
     time("Domineering 8x8", 1, domineering(8, 8));
     time("Clobber 6x5", -1, clobber(6, 5));
     time("Breakthrough 5x5", -1, breakthrough(5, 5));
+}
+
+/// Who wins with the facts about sums, against alpha-beta with all other facts; and canonical forms.
+fn sums() {
+    let request = || Request::new(Need::Value).outcome_only(true).threads(1);
+    for (width, height) in [(12, 2), (14, 2), (5, 4), (6, 4), (5, 5)] {
+        let game = || Clobber::new(board(width, height));
+        let plain = || request().solve_with(&AlphaBeta::new(), game()).unwrap().value();
+        let (_, [ours, plain]) = race(1, [&|| request().solve(game()).unwrap().value(), &plain]);
+        report(&format!("Clobber {height}x{width}"), ours, plain);
+    }
+    // The outcomes are Breuker, Uiterwijk and van den Herik's.
+    for (width, height, outcome) in [(5, 5, "P"), (6, 4, "N")] {
+        let mut forms = CanonicalForms::new(domineering(width, height));
+        let (form, cost) = measure(|| forms.start().unwrap());
+        assert_eq!(form.outcome().to_string(), outcome);
+        alone(&format!("the form of Domineering {height}x{width}"), forms.states_visited(), cost);
+    }
 }

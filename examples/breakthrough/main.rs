@@ -16,10 +16,10 @@ fn main() -> std::process::ExitCode {
         .option("width", "4", "The number of columns. A position has its own")
         .option("height", "5", "The number of rows")
         .run(|options| {
-            let size = (options.number("width", 1..=MAX_CELLS)?, options.number("height", 1..=MAX_CELLS)?);
+            let (width, height) = (options.number("width", 1..=MAX_CELLS)?, options.number("height", 1..=MAX_CELLS)?);
             let boards = match options.position() {
                 Some(text) => Written::read(text, display::MARKS, display::SIDES)?.boards,
-                None => Boards::new(vec![size])?,
+                None => Boards::new(width, height)?,
             };
             Ok(rules::Breakthrough::new(boards)?)
         })

@@ -30,8 +30,8 @@ pub struct Position {
 
 impl Breakthrough {
     pub fn new(boards: Boards) -> Result<Self, String> {
-        let Boards { width, height, cells, has_right, has_below, .. } = boards;
-        if width < 2 || height < 4 || width * height > 64 || has_below != cells >> width {
+        let Boards { width, height, has_right, .. } = boards;
+        if width < 2 || height < 4 || width * height > 64 {
             return Err(
                 "there is one board, of at least 2 columns and 4 rows, and at most 64 cells".into(),
             );

@@ -1,6 +1,6 @@
 //! Optional facts about the game. The rules can be solved without them, and none changes an answer.
 
-use perfect_play::{Encoded, Facts, Layered, Symmetric};
+use perfect_play::{Decomposable, Encoded, Facts, Layered, Partizan, Symmetric};
 
 use super::rules::{Clobber, Position};
 
@@ -14,6 +14,9 @@ pub const FACTS: Facts<Clobber> = Facts::new()
     .layered()
     // Two bits for each cell, and one for the turn.
     .encoded()
+    // Positions have canonical forms, and groups that do not touch are valued apart.
+    .partizan()
+    .decomposable()
     // Names the game and its parameters, so that its table can be saved and loaded.
     .identified(|game, f| write!(f, "Clobber {}", game.boards));
 
@@ -27,6 +30,31 @@ impl Symmetric for Clobber {
             (mine, theirs) = (least[0].into(), least[1].into());
         }
         Position { mine, theirs, is_lefts: true }
+    }
+}
+
+impl Partizan for Clobber {
+    #[inline(always)]
+    fn pass(&self, &Position { mine, theirs, is_lefts }: &Position) -> Position {
+        Position { mine: theirs, theirs: mine, is_lefts: !is_lefts }
+    }
+}
+
+impl Decomposable for Clobber {
+    #[inline(always)]
+    fn parts(
+        &self,
+        &Position { mine, theirs, is_lefts }: &Position,
+    ) -> impl IntoIterator<Item = Position> {
+        let groups = self
+            .boards
+            .connected_parts(mine | theirs)
+            .filter(move |(group, _)| group & mine != 0 && group & theirs != 0);
+        groups.map(move |(group, shift)| Position {
+            mine: (group & mine) >> shift,
+            theirs: (group & theirs) >> shift,
+            is_lefts,
+        })
     }
 }
 
@@ -65,17 +93,6 @@ impl Clobber {
     fn live_stones(&self, position: &Position) -> u128 {
         let ([(_, across), (step, down)], stones) =
             (self.contacts(position), position.mine | position.theirs);
-        let mut live = across | across << 1 | down | down << step;
-        loop {
-            let (right, below) = (self.boards.has_right, self.boards.has_below);
-            let beside = (live & right) << 1
-                | live >> 1 & right
-                | (live & below) << step
-                | live >> step & below;
-            if beside & stones & !live == 0 {
-                return live;
-            }
-            live |= beside & stones;
-        }
+        self.boards.flood(across | across << 1 | down | down << step, stones)
     }
 }

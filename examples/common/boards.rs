@@ -1,6 +1,6 @@
 //! Rectangular boards as bitboards, and how they are written, read and drawn.
 //!
-//! Cell `row * width + column` is that bit of a set. The boards of a sum lie one below the other, and are not adjacent.
+//! Cell `row * width + column` is that bit of a set.
 
 #![allow(dead_code, reason = "each game uses a part")]
 
@@ -11,9 +11,6 @@ use perfect_play::{Picture, Side, Symmetries, Tile};
 pub const MAX_CELLS: u32 = u128::BITS;
 
 pub struct Boards {
-    /// The width and the height of each board.
-    sizes: Vec<(u32, u32)>,
-    /// That of the widest board.
     pub width: u32,
     pub height: u32,
     pub cells: u128,
@@ -22,7 +19,7 @@ pub struct Boards {
     pub has_below: u128,
 }
 
-/// A position as it is typed: rows joined by `/`, boards by `+`, and perhaps a last word for who is to move.
+/// A position as it is typed: rows joined by `/`, and perhaps a last word for who is to move.
 pub struct Written {
     pub boards: Boards,
     /// The cells that hold `x`, and those that hold `o`.
@@ -41,32 +38,46 @@ pub fn each(mut cells: u128) -> impl Iterator<Item = u128> {
 }
 
 impl Boards {
-    pub fn new(sizes: Vec<(u32, u32)>) -> Result<Self, String> {
-        let width = sizes.iter().map(|&(width, _)| width).max().unwrap_or(0);
-        let height = sizes.iter().fold(0_u32, |sum, &(_, height)| sum.saturating_add(height));
+    pub fn new(width: u32, height: u32) -> Result<Self, String> {
         if !(1..=MAX_CELLS).contains(&width.saturating_mul(height)) {
-            return Err(format!(
-                "a board has 1 to {MAX_CELLS} cells. In a sum, each board counts as wide as the widest"
-            ));
+            return Err(format!("a board has 1 to {MAX_CELLS} cells"));
         }
-        let (mut boards, mut shift) =
-            (Self { sizes, width, height, cells: 0, has_right: 0, has_below: 0 }, 0);
-        for &(columns, rows) in &boards.sizes {
-            for row in 1..=rows {
-                let cells = u128::MAX >> (MAX_CELLS - columns) << shift;
-                boards.cells |= cells;
-                boards.has_right |= cells & cells >> 1;
-                boards.has_below |= if row < rows { cells } else { 0 };
-                shift += width;
-            }
-        }
-        Ok(boards)
+        let cells = u128::MAX >> (MAX_CELLS - width * height);
+        let has_right = each(cells).filter(|cell| cell.ilog2() % width < width - 1).sum();
+        Ok(Self { width, height, cells, has_right, has_below: cells.unbounded_shr(width) })
     }
 
-    /// The reflections of a single board of up to 64 cells, and with `turns` its quarter turns if it is square.
+    /// The cells of `within` that are connected to the `seeds`.
+    #[inline(always)]
+    pub fn flood(&self, mut seeds: u128, within: u128) -> u128 {
+        let (right, below, step) = (self.has_right, self.has_below, self.width % MAX_CELLS);
+        loop {
+            let beside = (seeds & right) << 1
+                | seeds >> 1 & right
+                | (seeds & below) << step
+                | seeds >> step & below;
+            if beside & within & !seeds == 0 {
+                return seeds;
+            }
+            seeds |= beside & within;
+        }
+    }
+
+    /// The connected parts of a set, each with the shift that takes it to the top left corner.
+    #[inline(always)]
+    pub fn connected_parts(&self, mut cells: u128) -> impl Iterator<Item = (u128, u32)> {
+        std::iter::from_fn(move || {
+            let part = self.flood(each(cells).next()?, cells);
+            let (top, first_column) = (part.trailing_zeros() / self.width, !(self.has_right << 1));
+            cells ^= part;
+            Some((part, top * self.width + (0..).find(|left| part >> left & first_column != 0)?))
+        })
+    }
+
+    /// The reflections of a board of up to 64 cells, and with `turns` its quarter turns if it is square.
     pub fn symmetries(&self, turns: bool) -> Option<Symmetries> {
         let (rows, columns) = (self.height as usize, self.width as usize);
-        if self.sizes.len() > 1 || rows * columns > 64 {
+        if rows * columns > 64 {
             return None;
         } else if turns {
             return Some(Symmetries::rectangle(rows, columns));
@@ -114,23 +125,15 @@ impl Boards {
     /// Reads a position that must have the shape of these boards.
     pub fn read(&self, text: &str, marks: &str, sides: [&str; 2]) -> Result<Written, String> {
         let written = Written::read(text, marks, sides)?;
-        match written.boards.sizes == self.sizes {
+        match (written.boards.width, written.boards.height) == (self.width, self.height) {
             true => Ok(written),
             false => Err(format!("its size is {}, and that of the game is {self}", written.boards)),
         }
     }
 
-    /// Each row's cells, as numbers. `None` stands between two boards.
-    fn rows(&self) -> Vec<Option<std::ops::Range<u32>>> {
-        let (mut rows, mut first) = (Vec::new(), 0);
-        for &(width, height) in &self.sizes {
-            rows.extend((first > 0).then_some(None));
-            for _ in 0..height {
-                rows.push(Some(first..first + width));
-                first += self.width;
-            }
-        }
-        rows
+    /// Each row's cells, as numbers.
+    fn rows(&self) -> impl Iterator<Item = std::ops::Range<u32>> {
+        (0..self.height).map(|row| row * self.width..(row + 1) * self.width)
     }
 
     fn mark([x, o]: [u128; 2], at: u32) -> char {
@@ -138,11 +141,8 @@ impl Boards {
     }
 
     pub fn write(&self, marks: [u128; 2], side: &str) -> String {
-        let row = |row: Option<std::ops::Range<u32>>| {
-            row.map_or("+".into(), |row| String::from_iter(row.map(|at| Self::mark(marks, at))))
-        };
-        let rows = Vec::from_iter(self.rows().into_iter().map(row));
-        format!("{} {}", rows.join("/").replace("/+/", " + "), side.to_lowercase())
+        let rows = self.rows().map(|row| String::from_iter(row.map(|at| Self::mark(marks, at))));
+        format!("{} {}", Vec::from_iter(rows).join("/"), side.to_lowercase())
     }
 
     /// Its column and its row, from the top left: `a1`.
@@ -151,21 +151,14 @@ impl Boards {
         format!("{}{}", column_name(at % self.width), at / self.width + 1)
     }
 
-    fn row_names(&self) -> Vec<String> {
-        let name = |row: Option<std::ops::Range<u32>>| {
-            row.map_or(String::new(), |row| (row.start / self.width + 1).to_string())
-        };
-        self.rows().into_iter().map(name).collect()
-    }
-
     pub fn diagram(&self, marks: [u128; 2]) -> String {
         let (margin, gap) = (self.height.to_string().len(), 1 + column_name(self.width - 1).len());
         let line = |label: &str, cells: Vec<String>| {
             let cells = String::from_iter(cells.iter().map(|cell| format!("{cell:>gap$}")));
             format!("{label:>margin$}{cells}").trim_end().to_owned() + "\n"
         };
-        let rows = self.rows().into_iter().zip(self.row_names()).map(|(row, name)| {
-            line(&name, row.into_iter().flatten().map(|at| Self::mark(marks, at).into()).collect())
+        let rows = self.rows().zip(1..).map(|(row, number)| {
+            line(&number.to_string(), row.map(|at| Self::mark(marks, at).into()).collect())
         });
         line("", (0..self.width).map(column_name).collect()) + &String::from_iter(rows)
     }
@@ -176,20 +169,15 @@ impl Boards {
         tile: impl Fn(u128) -> Tile,
         drags: impl IntoIterator<Item = (M, u128, u128)>,
     ) -> Picture<M> {
-        let rows = self.rows();
-        let picture = Picture::new(rows.len(), self.width as usize, |row, column| {
-            let at = rows[row].clone().and_then(|mut row| row.nth(column));
-            at.map_or(Tile::default().bare(true), |at| tile(1 << at))
+        let width = self.width as usize;
+        let picture = Picture::new(self.height as usize, width, |row, column| {
+            tile(1 << (row * width + column))
         });
-        let place = |cell: u128| {
-            let at = cell.trailing_zeros();
-            let row = rows.iter().position(|row| row.as_ref().is_some_and(|row| row.contains(&at)));
-            [row.unwrap_or(0), (at % self.width) as usize]
-        };
+        let place = |cell: u128| [cell.ilog2() as usize / width, cell.ilog2() as usize % width];
         let drags = drags.into_iter().map(|(mv, from, to)| (mv, place(from), place(to)));
         picture
             .drags(drags)
-            .row_labels(self.row_names())
+            .row_labels(1..=self.height)
             .column_labels((0..self.width).map(column_name))
     }
 
@@ -201,11 +189,10 @@ impl Boards {
     }
 }
 
-/// `5x4`, width first, or `2x2 + 3x1`.
+/// `5x4`, width first.
 impl fmt::Display for Boards {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes = self.sizes.iter().map(|(width, height)| format!("{width}x{height}"));
-        f.write_str(&Vec::from_iter(sizes).join(" + "))
+        write!(f, "{}x{}", self.width, self.height)
     }
 }
 
@@ -223,33 +210,20 @@ impl Written {
             |side: Side| Some((text.strip_suffix(&sides[side as usize].to_lowercase())?, side));
         let (text, side) =
             without(Side::First).or(without(Side::Second)).unwrap_or((&text, Side::First));
-        let boards = text.split('+').map(|board| Vec::from_iter(board.split('/').map(str::trim)));
-        let boards = Vec::from_iter(boards);
+        let rows = Vec::from_iter(text.split('/').map(str::trim));
         if let Some(other) =
-            boards.concat().concat().chars().find(|&mark| mark != '.' && !marks.contains(mark))
+            rows.concat().chars().find(|&mark| mark != '.' && !marks.contains(mark))
         {
             let [first, second] = sides.map(str::to_lowercase);
             return Err(format!(
                 "a row cannot hold {other:?}, as in '{}'. Write each with the marks '{marks}.', and '/' between rows. The last word may be {first} or {second}",
-                boards.concat().into_iter().find(|row| row.contains(other)).unwrap_or_default()
+                rows.iter().find(|row| row.contains(other)).unwrap_or(&text)
             ));
-        } else if boards
-            .iter()
-            .any(|rows| rows.iter().any(|row| row.is_empty() || row.len() != rows[0].len()))
-        {
+        } else if rows.iter().any(|row| row.is_empty() || row.len() != rows[0].len()) {
             return Err("the rows of a board must be equally long, and not empty".into());
         }
-        let shape = Boards::new(
-            boards.iter().map(|rows| (rows[0].len() as u32, rows.len() as u32)).collect(),
-        )?;
-        let cells = |mark| {
-            let rows = boards.iter().flatten().enumerate();
-            rows.flat_map(|(number, row)| {
-                row.match_indices(mark).map(move |(column, _)| (number, column))
-            })
-            .map(|(row, column)| 1 << (row * shape.width as usize + column))
-            .sum()
-        };
-        Ok(Self { marks: ['x', 'o'].map(cells), boards: shape, side })
+        let boards = Boards::new(rows[0].len() as u32, rows.len() as u32)?;
+        let cells = |mark| rows.concat().match_indices(mark).map(|(at, _)| 1 << at).sum();
+        Ok(Self { marks: ['x', 'o'].map(cells), boards, side })
     }
 }

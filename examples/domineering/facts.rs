@@ -1,6 +1,8 @@
 //! Optional facts about the game. The rules can be solved without them, and none changes an answer.
 
-use perfect_play::{Bounded, Bounds, Encoded, Facts, Layered, Outcome, Symmetric};
+use perfect_play::{
+    Bounded, Bounds, Decomposable, Encoded, Facts, Layered, Outcome, Partizan, Symmetric,
+};
 
 use super::rules::{Domineering, Position};
 
@@ -16,6 +18,9 @@ pub const FACTS: Facts<Domineering> = Facts::new()
     .encoded()
     // Alpha-beta cuts off a board on which one player is sure of more moves than the other can have.
     .bounded()
+    // Positions have canonical forms, and regions that do not touch are valued apart.
+    .partizan()
+    .decomposable()
     // Names the game and its parameters, so that its table can be saved and loaded.
     .identified(|game, f| write!(f, "Domineering {}", game.boards));
 
@@ -25,6 +30,25 @@ impl Symmetric for Domineering {
         let Some(symmetries) = &self.symmetries else { return position };
         let [empty] = symmetries.least_bitboards([position.empty as u64]);
         Position { empty: empty.into(), ..position }
+    }
+}
+
+impl Partizan for Domineering {
+    #[inline(always)]
+    fn pass(&self, &position: &Position) -> Position {
+        Position { is_lefts: !position.is_lefts, ..position }
+    }
+}
+
+impl Decomposable for Domineering {
+    #[inline(always)]
+    fn parts(
+        &self,
+        &Position { empty, is_lefts }: &Position,
+    ) -> impl IntoIterator<Item = Position> {
+        let regions =
+            self.boards.connected_parts(empty).filter(|(region, _)| region.count_ones() > 1);
+        regions.map(move |(region, shift)| Position { empty: region >> shift, is_lefts })
     }
 }
 

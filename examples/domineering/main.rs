@@ -18,11 +18,11 @@ fn main() -> std::process::ExitCode {
     .option("width", "5", "The number of columns. A position has its own")
     .option("height", "5", "The number of rows")
     .run(|options| {
-        let size =
+        let (width, height) =
             (options.number("width", 1..=MAX_CELLS)?, options.number("height", 1..=MAX_CELLS)?);
         let boards = match options.position() {
             Some(text) => Written::read(text, display::MARKS, display::SIDES)?.boards,
-            None => Boards::new(vec![size])?,
+            None => Boards::new(width, height)?,
         };
         Ok(rules::Domineering::new(boards))
     })

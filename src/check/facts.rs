@@ -20,6 +20,8 @@ impl StateUnderTest<'_> {
             ("Unmoves", facts.unmoves, Self::unmoves),
             ("Neighbours", facts.neighbours, Self::neighbours),
             ("Heaps", facts.heaps, Self::heaps),
+            ("Partizan", facts.partizan, Self::partizan),
+            ("Decomposable", facts.parts, Self::decomposable),
             ("Ordered", facts.ordered, Self::candidates),
             ("WithinTurn", facts.within_turn, Self::within_turn),
             ("SameTurns", facts.same_turns, Self::same_turns),

@@ -9,6 +9,7 @@ mod report;
 mod run;
 mod sample;
 pub(crate) mod spot;
+mod sums;
 mod values;
 
 pub use report::{Fault, Line, Report};

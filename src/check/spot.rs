@@ -10,7 +10,6 @@ use fastrand::Rng;
 use super::contracts::{Broken, Checked, StateUnderTest};
 use super::sample::{Sample, Size, Suspect};
 use super::{index, values};
-use crate::engine::grundy::AnyGrundy;
 use crate::engine::{AnyJob, Need};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
@@ -52,10 +51,13 @@ pub fn before(job: &AnyJob) -> Result<(), Error> {
 }
 
 /// The values of heaps are asked for without a state, so the start stands in.
-pub fn before_grundy(values: &AnyGrundy, positions: &[AnyState]) -> Result<(), Error> {
-    let rules = values.game.rules();
+pub fn before_values(
+    rules: AnyRules<'_>,
+    monitor: &Monitor,
+    positions: &[AnyState],
+) -> Result<(), Error> {
     let positions = &[positions, &[rules.start()]].concat();
-    let check = SpotCheck::new(rules, positions, false, &values.monitor);
+    let check = SpotCheck::new(rules, positions, false, monitor);
     check.map_or(Ok(()), |check| unless_stopped(check.first(&mut Rng::with_seed(1)).map(drop)))
 }
 
@@ -95,7 +97,7 @@ impl<'a> SpotCheck<'a> {
         let uses_index = facts.indexed
             && positions.iter().all(|state| rules.locate(&rules.canonical(state)).is_some());
         let is_within_layers = positions.iter().all(|state| rules.layer(state) < rules.layers());
-        let all: [(&str, bool, Contract); 10] = [
+        let all: [(&str, bool, Contract); 12] = [
             ("Symmetric", rules.symmetry, |tested| tested.symmetric()),
             ("Layered", facts.layered && is_within_layers, |tested| tested.layered()),
             ("Layered", facts.layered && !is_within_layers, |tested| tested.moves_descend()),
@@ -105,6 +107,8 @@ impl<'a> SpotCheck<'a> {
             ("Neighbours", facts.neighbours && uses_index, |tested| tested.neighbours()),
             ("SameTurns", facts.same_turns, |tested| tested.same_turns()),
             ("Heaps", facts.heaps, |tested| tested.heaps()),
+            ("Partizan", facts.partizan, |tested| tested.partizan()),
+            ("Decomposable", facts.parts, |tested| tested.decomposable()),
             ("Ordered", facts.ordered, |tested| tested.candidates()),
         ];
         let applying = all.into_iter().filter(|&(_, applies, _)| applies);

@@ -14,6 +14,7 @@ use super::options::Options;
 use super::positions::{Build, Positions};
 use super::program::{AnyProgram, Program};
 use super::session::Session;
+use super::sum::game_or_sum;
 use super::watchdog::{Phase, Watchdog};
 use crate::game::Game;
 
@@ -132,10 +133,10 @@ impl App {
             Some(_) => Watchdog::idle(&arguments.settings.limits),
             None => Watchdog::start(&arguments.settings.limits, arguments.answers_in_json()),
         };
-        let build = &|options: &Options| arguments.variant.of(build(options)?);
+        let build = &|options: &Options| arguments.variant.of(game_or_sum(build, options)?);
         let options = Options::new(&self.options, &matches, &arguments);
         let mut out = BufWriter::with_capacity(1 << 16, host.output);
-        if let Command::Sweep(variations) = &arguments.command {
+        if let Command::Sweep { variations, .. } = &arguments.command {
             return commands::sweep(build, &options, &arguments, variations, &watchdog, &mut out);
         }
         let Positions { groups, runs } =

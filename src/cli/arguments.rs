@@ -49,8 +49,15 @@ pub enum Command {
     Grundy {
         sequence: bool,
     },
-    Sweep(Vec<Variation>),
-    Plot(Option<PathBuf>),
+    Canonical,
+    Sweep {
+        variations: Vec<Variation>,
+        canonical: bool,
+    },
+    Plot {
+        output: Option<PathBuf>,
+        table: bool,
+    },
 }
 
 impl Command {
@@ -115,10 +122,15 @@ impl Arguments {
             "stats" => Command::Stats,
             "check" => Command::Check { seed: matches.get_one("seed").copied().unwrap_or(1) },
             "grundy" => Command::Grundy { sequence: matches.get_flag("sequence") },
-            "sweep" => {
-                Command::Sweep(matches.get_many("vary").into_iter().flatten().cloned().collect())
-            }
-            "plot" => Command::Plot(matches.get_one("output").cloned()),
+            "canonical" => Command::Canonical,
+            "sweep" => Command::Sweep {
+                variations: matches.get_many("vary").into_iter().flatten().cloned().collect(),
+                canonical: matches.get_flag("canonical"),
+            },
+            "plot" => Command::Plot {
+                output: matches.get_one("output").cloned(),
+                table: matches.get_flag("table"),
+            },
             "play" => Command::Play {
                 second: matches.get_flag("second"),
                 seed: matches.get_one("seed").copied(),
@@ -194,22 +206,32 @@ impl Arguments {
 
     /// Refuses an option that means nothing to the command, which is called `name`.
     fn check_command(&self, name: &str, has_hosts: bool) -> Result<(), String> {
-        use Command::{Analyze, Check, Count, Grundy, Solve, Sweep, VerifyProof};
+        use Command::{Analyze, Canonical, Check, Count, Grundy, Solve, Sweep, VerifyProof};
         let command = &self.command;
-        let takes_positions =
-            matches!(command, Solve { .. } | Analyze | Count | Grundy { sequence: false });
-        let has_engine = !matches!(command, Check { .. } | Grundy { .. } | VerifyProof(_));
+        let takes_positions = matches!(
+            command,
+            Solve { .. } | Analyze | Count | Canonical | Grundy { sequence: false }
+        );
+        let has_engine = !matches!(
+            command,
+            Check { .. }
+                | Grundy { .. }
+                | Canonical
+                | Sweep { canonical: true, .. }
+                | VerifyProof(_)
+        );
         let has_plan = has_engine && self.load.is_none() && !has_hosts;
         if self.positions.is_some() && !takes_positions {
-            Err("--positions goes with solve, analyze, count or grundy".into())
-        } else if self.value_only && !matches!(command, Solve { line: false } | Sweep(_)) {
+            Err("--positions goes with solve, analyze, count, grundy or canonical".into())
+        } else if self.value_only && !matches!(command, Solve { line: false } | Sweep { .. }) {
             Err("--value-only goes with solve or sweep, and not with --line. To skip only the distance, use --outcome-only".into())
         } else if self.settings.outcome_only && matches!(command, Count) {
             Err("--outcome-only does not go with count, whose best moves depend on distances"
                 .into())
-        } else if self.exact && !matches!(command, Solve { .. } | Analyze | Sweep(_)) {
+        } else if self.exact && !matches!(command, Solve { .. } | Analyze | Sweep { .. }) {
             Err("--exact goes with solve, analyze or sweep".into())
-        } else if self.has_files() && matches!(command, Check { .. } | Grundy { .. } | Sweep(_)) {
+        } else if self.has_files() && matches!(command, Check { .. } | Grundy { .. } | Sweep { .. })
+        {
             Err(format!("--save, --load and --checkpoint do not go with {name}"))
         } else if matches!(command, VerifyProof(_)) && (self.has_files() || self.engine.is_some()) {
             Err("--proof is checked by the rules alone, with no engine and no table".into())
@@ -258,7 +280,9 @@ impl Arguments {
             Ok(())
         };
         refuse("--save", self.save.as_deref(), &texts)?;
-        let (Command::Plot(output) | Command::Prove(output)) = &self.command else { return Ok(()) };
+        let (Command::Plot { output, .. } | Command::Prove(output)) = &self.command else {
+            return Ok(());
+        };
         let tables = [self.load.as_deref(), self.save.as_deref()];
         refuse("--output", output.as_deref(), &[&texts[..], &tables].concat())
     }

@@ -46,11 +46,13 @@ pub fn grammar(program: &OsStr, about: &str, own: &[Arg], input: Option<Arg>) ->
         command("prove", "A strategy that proves the value of a position, as JSON Lines").arg(&output),
         command("grundy", "The Grundy value of an impartial game, and its period where one is proven")
             .arg(arg!(--sequence "List the values up to this position, as CSV")),
+        command("canonical", "The canonical form of a partizan game, with its temperature and its mean"),
         command("sweep", "One row of CSV for each set of this game's options").arg(
             arg!(--vary <VALUES> "NAME=A..B, with B included, or NAME='X Y Z'. May be given several times")
                 .required(true).action(clap::ArgAction::Append).value_parser(Variation::parse),
-        ),
-        command("plot", "A picture of the solution, as SVG").arg(&output),
+        ).arg(arg!(--canonical "Give canonical forms, temperatures and means")),
+        command("plot", "A picture of the solution, as SVG. For a partizan game, the position's thermograph").arg(&output)
+            .arg(arg!(--table "Draw the whole table, even of a partizan game")),
         command("play", "A game against perfect play, in the terminal").arg(arg!(--second "Let the solver move first"))
             .arg(arg!(--seed <N> "The seed of the rolls [default: a new one]").value_parser(value_parser!(u64))),
         command("explore", "A page on which to walk through the game, in a browser on this machine").arg(

@@ -28,6 +28,7 @@ mod signals;
 mod solution_cache;
 mod stopped;
 mod style;
+mod sum;
 mod values;
 mod variant;
 mod variation;

@@ -42,7 +42,7 @@ impl Options {
         Self {
             values: declared.iter().map(value).collect(),
             input: arguments.input.clone(),
-            kept_input: matches!(arguments.command, Command::Sweep(_)).then(Arc::default),
+            kept_input: matches!(arguments.command, Command::Sweep { .. }).then(Arc::default),
             position: arguments.position.clone(),
             depends_on_position: Arc::default(),
             warnings: Arc::default(),
@@ -64,6 +64,11 @@ impl Options {
     /// The same options, for one line of `--positions`.
     pub(super) fn at(&self, position: &str) -> Self {
         Self { position: Some(position.into()), ..self.clone() }
+    }
+
+    /// Unlike [`position`](Self::position), this does not count as depending on it.
+    pub(super) fn typed_position(&self) -> Option<&str> {
+        self.position.as_deref()
     }
 
     pub(super) fn depends_on_position(&self) -> bool {

@@ -19,6 +19,7 @@ use super::stopped::StoppedJson;
 use super::style::Style;
 use super::watchdog::{Phase, Watchdog};
 use crate::checkpoint::Header;
+use crate::engine::partizan::AnyValues;
 use crate::engine::plan::EngineChoice;
 use crate::engine::{Explain, Need, Settings};
 use crate::error::Error;
@@ -49,6 +50,8 @@ pub struct Session<'a> {
     started: Instant,
     solve_time: Duration,
     pub solution: Option<Arc<AnySolution>>,
+    /// The canonical forms so far.
+    pub values: Option<Box<dyn AnyValues>>,
     /// What `--exact` found for each position.
     fractions: HashMap<AnyState, Option<String>>,
     /// What `--explain` has to add to JSON.
@@ -89,6 +92,7 @@ impl<'a> Session<'a> {
             started: Instant::now(),
             solve_time: Duration::ZERO,
             solution: None,
+            values: None,
             fractions: HashMap::new(),
             plan: Arc::default(),
         })

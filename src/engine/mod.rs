@@ -21,6 +21,8 @@ pub(crate) mod grundy;
 pub(crate) mod search;
 pub(crate) mod tabulate;
 
+pub(crate) mod partizan;
+
 pub(crate) mod plan;
 
 pub use grundy::Period;

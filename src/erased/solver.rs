@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::check::spot;
 use crate::engine::grundy::{self, AnyGrundy};
+use crate::engine::partizan::{self, AnyValues};
 use crate::engine::plan::{self, EngineChoice, Planner};
 use crate::engine::{AnyJob, Engine, Settings, chance};
 use crate::error::Error;
@@ -26,6 +27,7 @@ impl NamedEngine {
     }
 }
 
+type New<T> = fn(SharedGame, Arc<Monitor>) -> T;
 type Exact = fn(&AnyJob) -> Result<Vec<Option<String>>, Error>;
 #[cfg(feature = "cluster")]
 type OnCluster = fn(
@@ -43,7 +45,8 @@ pub struct AnySolver {
     pub engines: Vec<NamedEngine>,
     planner: Planner,
     exact: Option<Exact>,
-    grundy: Option<fn(SharedGame, Arc<Monitor>) -> AnyGrundy>,
+    grundy: Option<New<AnyGrundy>>,
+    values: Option<New<Box<dyn AnyValues>>>,
     #[cfg(feature = "cluster")]
     on_cluster: OnCluster,
 }
@@ -69,6 +72,11 @@ impl AnySolver {
                 None
             },
             grundy: if const { Rules::<G>::OUTCOMES } { Some(AnyGrundy::new::<G>) } else { None },
+            values: if const { Rules::<G>::PARTIZAN } {
+                Some(partizan::new_values::<G>)
+            } else {
+                None
+            },
             #[cfg(feature = "cluster")]
             on_cluster: crate::cluster::solve::<G>,
         }
@@ -124,8 +132,23 @@ impl AnySolver {
         let game = SharedGame::new(Arc::clone(&self.game), settings.symmetry);
         let values = new(game, Arc::new(Monitor::new(settings.limits)));
         if !settings.trusts_facts {
-            spot::before_grundy(&values, positions)?;
+            spot::before_values(values.game.rules(), &values.monitor, positions)?;
         }
         Ok(values)
+    }
+
+    /// The facts are checked from the `positions`, and from the start.
+    pub fn canonical_forms(
+        &self,
+        positions: &[AnyState],
+        settings: Settings,
+    ) -> Result<Box<dyn AnyValues>, Error> {
+        let game = SharedGame::new(Arc::clone(&self.game), settings.symmetry);
+        let monitor = Arc::new(Monitor::new(settings.limits));
+        partizan::require_partizan(game.rules())?;
+        if !settings.trusts_facts {
+            spot::before_values(game.rules(), &monitor, positions)?;
+        }
+        Ok(self.values.expect("a partizan game has them compiled")(game, monitor))
     }
 }

@@ -86,6 +86,10 @@ pub trait AnyGame: Any + Send + Sync {
     fn candidates(&self, state: &AnyState) -> Vec<AnyMove>;
     fn removals(&self) -> Vec<Removal>;
     fn heaps(&self, state: &AnyState) -> Vec<u64>;
+    /// In an impartial game it is the state itself.
+    fn pass(&self, state: &AnyState) -> AnyState;
+    /// As the game gives them.
+    fn parts(&self, state: &AnyState) -> Vec<AnyState>;
     fn write_identity(&self, out: &mut dyn fmt::Write);
     fn is_within_turn(&self, state: &AnyState) -> bool;
     fn in_turn_of(&self, first: &AnyState, state: &AnyState) -> Option<AnyState>;
@@ -258,6 +262,21 @@ impl<G: Game> AnyGame for G {
     }
     fn heaps(&self, state: &AnyState) -> Vec<u64> {
         if_stated!(heaps, rules(self).heaps(state.get()))
+    }
+    fn pass(&self, state: &AnyState) -> AnyState {
+        if const { Rules::<G>::PARTIZAN } {
+            AnyState::new(rules(self).pass(state.get()))
+        } else {
+            state.clone()
+        }
+    }
+    fn parts(&self, state: &AnyState) -> Vec<AnyState> {
+        if const { !Rules::<G>::DECOMPOSABLE } {
+            return vec![state.clone()];
+        }
+        let mut parts = Vec::new();
+        Rules::new(self, false).push_parts(state.get::<G::State>().clone(), &mut parts);
+        parts.into_iter().map(AnyState::new).collect()
     }
     fn write_identity(&self, out: &mut dyn fmt::Write) {
         if_stated!(identified, rules(self).write_identity(out));

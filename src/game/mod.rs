@@ -18,7 +18,7 @@ mod rules;
 mod step;
 
 pub(crate) use crate::state::AnyState;
-pub(crate) use adapters::Erased;
+pub(crate) use adapters::{DisjunctiveSum, Erased, PLUS};
 pub use adapters::{
     ForFirstPlayer, GraphEdge, GraphGame, GraphNode, Horizon, Impartial, Misere, Sum,
 };
@@ -29,8 +29,9 @@ pub(crate) use cells::{Cells, Located};
 pub(crate) use chance::{Branch, Probability, is_amount, is_total_odds};
 pub use definition::{Game, Players};
 pub use facts::{
-    Abstracted, Axes, Bounded, Described, Encoded, Fact, Facts, Heaps, History, Indexed, Layered,
-    Mapped, Neighbour, Neighbours, Notation, Ordered, Removal, Scoring, Side, Symmetric, Unmoves,
+    Abstracted, Axes, Bounded, Decomposable, Described, Encoded, Fact, Facts, Heaps, History,
+    Indexed, Layered, Mapped, Neighbour, Neighbours, Notation, Ordered, Partizan, Removal, Scoring,
+    Side, Symmetric, Unmoves,
 };
 pub(crate) use facts::{AbstractionFns, AnyHistory, Encoding, LONGEST_TURN, Predecessor};
 pub(crate) use picture::{Click, Part};

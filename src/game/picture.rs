@@ -83,6 +83,38 @@ impl<M> Picture<M> {
         Picture { columns, tiles, clicks: clicks.into_iter().map(click).collect(), labels, part }
     }
 
+    /// One below another, with an empty row between. Rows are labelled with the number of their picture, as in `2:1`.
+    pub(crate) fn stacked(pictures: Vec<Self>) -> Self {
+        let widest = pictures.iter().max_by_key(|picture| picture.columns);
+        let (columns, labels) =
+            widest.map_or((0, Vec::new()), |it| (it.columns, it.labels[1].clone()));
+        let mut all = Self::new(0, columns, |_, _| Tile::default()).column_labels(labels);
+        for (number, picture) in (1..).zip(pictures) {
+            let Self { columns: width @ 1.., tiles, clicks, labels: [rows, _], .. } = picture
+            else {
+                continue;
+            };
+            if !all.tiles.is_empty() {
+                all.tiles.extend(vec![Tile::default().bare(true); columns]);
+                all.labels[0].push(String::new());
+            }
+            let first = all.tiles.len();
+            for (row, tiles) in tiles.chunks(width).enumerate() {
+                all.tiles.extend_from_slice(tiles);
+                all.tiles.extend(vec![Tile::default().bare(true); columns - width]);
+                all.labels[0]
+                    .push(format!("{number}:{}", rows.get(row).map_or("", String::as_str)));
+            }
+            let moved = |tile: usize| first + tile / width * columns + tile % width;
+            all.clicks.extend(clicks.into_iter().map(|Click { mv, selected, target }| Click {
+                mv,
+                selected: selected.into_iter().map(moved).collect(),
+                target: moved(target),
+            }));
+        }
+        all
+    }
+
     /// Says that the whole board has `size` rows and columns, and that the picture begins at its place `corner`. If
     /// that leaves something out, the explorer says so, and maps a single player's best line on the whole.
     pub fn part_of(self, size: [usize; 2], corner: [usize; 2]) -> Self {

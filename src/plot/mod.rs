@@ -6,6 +6,7 @@ mod histogram;
 mod map;
 mod page;
 mod palette;
+mod thermograph;
 
 #[cfg(feature = "cli")]
 pub(crate) use page::svg;

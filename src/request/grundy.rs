@@ -18,7 +18,7 @@ use crate::value::Outcome;
 /// player to move loses, and the value of games played side by side is the exclusive or of theirs.
 ///
 /// Any game for two will do if it has no cycle, turns alternate, and every end is a loss. A
-/// [`Sum`](crate::Sum) is solved part by part, and a game of [`Heaps`](crate::Heaps) heap by heap.
+/// [`Sum`](crate::Sum) or another [`Decomposable`](crate::Decomposable) game is solved part by part, and a game of [`Heaps`](crate::Heaps) heap by heap.
 ///
 /// Every method fails with [`Error::Unsupported`] or [`Error::Cycle`] if it finds the game to be of
 /// another kind, and with [`Error::Stopped`] or [`Error::NoPeriod`] at a [limit](crate::Request::grundy).
@@ -113,7 +113,9 @@ impl<G: Game> Grundy<G> {
 
     fn checked(&mut self, state: Option<&AnyState>) -> Result<&mut AnyGrundy, Error> {
         if self.is_unchecked {
-            spot::before_grundy(&self.erased, state.map_or(&[], std::slice::from_ref))?;
+            let (rules, positions) =
+                (self.erased.game.rules(), state.map_or(&[][..], std::slice::from_ref));
+            spot::before_values(rules, &self.erased.monitor, positions)?;
             self.is_unchecked = false;
         }
         Ok(&mut self.erased)

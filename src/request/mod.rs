@@ -1,5 +1,6 @@
 //! What a caller asks for.
 
+mod canonical;
 mod grundy;
 mod reachable;
 
@@ -17,6 +18,7 @@ use crate::game::{AnyState, Game, Side};
 use crate::runtime::{Cancel, Progress};
 use crate::solution::{AnySolution, Solution};
 use crate::value::{Expected, Outcome};
+pub use canonical::CanonicalForms;
 
 /// Solves the start of a game: its value, its moves and its best line.
 ///

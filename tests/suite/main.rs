@@ -34,6 +34,7 @@ mod output;
 #[cfg(feature = "cli")]
 mod packed_layers;
 mod parsers;
+mod partizan;
 mod pitfalls;
 mod planner;
 #[cfg(feature = "cli")]

@@ -9,7 +9,7 @@ use crate::examples::clobber::Clobber;
 use crate::examples::domineering::Domineering;
 
 fn board(width: u32, height: u32) -> Boards {
-    Boards::new(vec![(width, height)]).unwrap()
+    Boards::new(width, height).unwrap()
 }
 
 /// The same game with no facts, and with each state on the heap.
@@ -64,9 +64,7 @@ fn the_search_with_facts_agrees_with_the_table_without() {
         solve_all(Boxed(game())).unwrap().for_each_state(compare).unwrap();
     }
     compare(|| Domineering::new(board(4, 4)));
-    compare(|| Domineering::new(Boards::new(vec![(2, 3), (4, 2)]).unwrap()));
     compare(|| Clobber::new(board(3, 3)));
-    compare(|| Clobber::new(Boards::new(vec![(5, 1), (2, 2)]).unwrap()));
     compare(|| Breakthrough::new(board(2, 5)).unwrap());
 }
 

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use super::{analyze, check, count, export, grundy, play, plot, proof, solve, stats, verify};
+use super::{
+    analyze, canonical, check, count, export, grundy, play, plot, proof, solve, stats, verify,
+};
 use crate::cli::arguments::Command;
 use crate::cli::failure::Failure;
 use crate::cli::options::Options;
@@ -31,10 +33,11 @@ pub fn run(
         Command::VerifyProof(ref path) => proof::verify(session, path, out),
         Command::Prove(ref path) => proof::prove(session, path.as_deref(), out),
         Command::Grundy { sequence } => grundy::grundy(session, sequence, out),
-        Command::Plot(ref path) => plot::plot(session, path.as_deref(), out),
+        Command::Canonical => canonical::canonical(session, out),
+        Command::Plot { ref output, table } => plot::plot(session, output.as_deref(), table, out),
         Command::Play { second, seed } => play::play(session, second, seed, out),
         #[cfg(feature = "explore")]
         Command::Explore { port } => super::explore::explore(session, build, options, port, out),
-        Command::Sweep(_) => unreachable!("a sweep makes a session for each of its rows"),
+        Command::Sweep { .. } => unreachable!("a sweep makes a session for each of its rows"),
     }
 }

@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod analyze;
+mod canonical;
 mod check;
 mod count;
 mod dispatch;

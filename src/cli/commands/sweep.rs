@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::time::Instant;
 
+use super::canonical;
 use super::grundy::period;
-use crate::cli::arguments::Arguments;
+use crate::cli::arguments::{Arguments, Command};
 use crate::cli::failure::{Failure, is_interruption};
 use crate::cli::options::Options;
 use crate::cli::output::{Json, Object};
@@ -77,6 +78,10 @@ pub fn sweep(
 }
 
 impl Sweep<'_> {
+    fn is_canonical(&self) -> bool {
+        matches!(self.arguments.command, Command::Sweep { canonical: true, .. })
+    }
+
     /// The name and the value of each option that is varied.
     fn varied(&self, places: &[u64]) -> impl Iterator<Item = (String, String)> {
         let variations = self.variations.iter().zip(places);
@@ -99,6 +104,9 @@ impl Sweep<'_> {
             && built.iter().all(|other| other.as_ref().err() == Some(error))
         {
             return Err(Failure::input(error));
+        }
+        if self.is_canonical() {
+            return Ok([&canonical::COLUMNS[..], &["states", "seconds", "error"]].concat());
         }
         let mut columns = vec!["value"];
         if built.iter().flatten().any(|info| info.kind.has_chance()) {
@@ -138,6 +146,12 @@ impl Sweep<'_> {
         let options = self.options.with(self.varied(places));
         let group = Group::single(self.build, &options, self.arguments).map_err(Failure::Input)?;
         let mut session = Session::new(group, self.arguments, self.watchdog)?;
+        if self.is_canonical() {
+            let mut values = canonical::values(&session)?;
+            results.extend(canonical::cells(&values.value(session.state())?)?);
+            results.insert("states", values.monitor().states().into());
+            return Ok(());
+        }
         let solution = session.solve(Need::Value)?;
         let entry = self.arguments.told(solution.entry_at(session.state())?);
         let [lower, upper] = session.style.bounds(entry.value).flatten().unwrap_or_default();

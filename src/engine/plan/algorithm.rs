@@ -9,6 +9,8 @@ pub enum Algorithm {
     /// The survey's own search, which for a deep game is run again without a budget.
     SmallOrDeep,
     Grundy,
+    /// Alpha-beta, with canonical forms for the small parts.
+    Sums,
     AStar,
     AlphaBeta,
     /// Hashed retrograde analysis within a small budget.
@@ -84,7 +86,7 @@ impl Algorithm {
 
     pub fn is_search(self) -> bool {
         use Algorithm::*;
-        matches!(self, Grundy | AStar | AStarAlone | AlphaBeta | Deepening | DeepeningAlone)
+        matches!(self, Grundy | Sums | AStar | AStarAlone | AlphaBeta | Deepening | DeepeningAlone)
     }
 
     pub fn assumes_cycles(self) -> bool {
@@ -104,7 +106,8 @@ impl Algorithm {
     fn method(self, by_index: bool, has_cycles: bool) -> Method {
         match self {
             Self::Expectimax => Method::expectimax(by_index, has_cycles),
-            Self::Grundy => Method::acyclic("Grundy values", &["Heaps"]),
+            Self::Grundy => Method::acyclic("Grundy values", &["Heaps", "Decomposable"]),
+            Self::Sums => Method::acyclic("alpha-beta over sums", &["Partizan", "Decomposable"]),
             Self::AStar | Self::AStarAlone => Method::cyclic("A*+IDA*", &["Bounded", "Abstracted"]),
             // Layers spare it the search for a way back from a best move.
             Self::AlphaBeta => {

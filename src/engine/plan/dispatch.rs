@@ -9,7 +9,7 @@ use crate::engine::cyclic::in_place;
 use crate::engine::search::alpha_beta::{self, Repetition};
 use crate::engine::search::heuristic;
 use crate::engine::tabulate::{hashed, sorted_table};
-use crate::engine::{AnyJob, Attempt, Cycles, chance, grundy};
+use crate::engine::{AnyJob, Attempt, Cycles, chance, grundy, partizan};
 use crate::game::{Game, Rules};
 
 /// An algorithm, with all that the planner has decided for it.
@@ -73,8 +73,11 @@ pub fn tabulate<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
 
 pub fn search<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
     match step.algorithm {
-        Algorithm::Grundy if const { Rules::<G>::HEAPS || Rules::<G>::SUM } => {
+        Algorithm::Grundy if const { Rules::<G>::HEAPS || Rules::<G>::DECOMPOSABLE } => {
             grundy::solve::<G>(job)
+        }
+        Algorithm::Sums if const { Rules::<G>::PARTIZAN && Rules::<G>::DECOMPOSABLE } => {
+            partizan::solve::<G>(job, step.table_bytes)
         }
         // Most games give a constant for their players, so the optimiser drops this from a game for two.
         Algorithm::AStar | Algorithm::AStarAlone

@@ -14,9 +14,10 @@ use crate::engine::{Cycles, Need};
 use crate::error::Error;
 
 /// For a game without chance. The quickest come first.
-const ORDER: [Algorithm; 17] = [
+const ORDER: [Algorithm; 18] = [
     SmallOrDeep,
     Grundy,
+    Sums,
     AStar,
     AlphaBeta,
     SmallWithCycles,
@@ -88,7 +89,7 @@ fn verdict(algorithm: Algorithm, situation: &Situation) -> Verdict {
     match algorithm {
         Expectimax => Err("it is for a game with chance"),
         SmallOrDeep => small_or_deep(situation),
-        Grundy | AStar | AlphaBeta | AStarAlone => search(algorithm, situation),
+        Grundy | Sums | AStar | AlphaBeta | AStarAlone => search(algorithm, situation),
         SmallWithCycles | Deepening | DeepeningAlone => search_with_cycles(algorithm, situation),
         InPlaceRetrograde => in_place(situation),
         DenseSweep | IndexedDepthFirst | SortedLayers | HashedInduction | DepthFirst => {
@@ -143,9 +144,19 @@ fn search(algorithm: Algorithm, situation @ Situation { game, engine, .. }: &Sit
     require(!game.is_single_player, "it needs two players")?;
     require(!situation.is_cyclic, "the game has a cycle")?;
     if algorithm == Grundy {
-        require(facts.heaps || facts.parts, "it needs `Heaps`, or a `Sum`")?;
+        require(facts.heaps || facts.parts, "it needs `Heaps` or `Decomposable`")?;
+        require(facts.heaps || !facts.partizan, "the game is `Partizan`")?;
         require(situation.outcome_only, "it gives no distance, so it needs `outcome_only`")?;
         return Ok("only the outcome is wanted, of a game that falls into parts");
+    } else if algorithm == Sums {
+        require(facts.partizan && facts.parts, "it needs `Partizan` and `Decomposable`")?;
+        require(situation.outcome_only, "it gives no distance, so it needs `outcome_only`")?;
+        let is_guided = facts.bounded || facts.ordered;
+        require(
+            situation.is_sum || !is_guided,
+            "on a position of one part, `Bounded` or `Ordered` is worth more",
+        )?;
+        return Ok("only the outcome is wanted, of a partizan game that falls into parts");
     } else if facts.bounded || facts.ordered {
         return Ok("the question is about one position of a game that is `Bounded` or `Ordered`");
     }

@@ -58,7 +58,7 @@ impl Planner {
             Algorithm::Expectimax => EngineChoice::Expectimax.name(),
             _ if situation.game.is_single_player => EngineChoice::BestPath.name(),
             Algorithm::Grundy => grundy::NAME,
-            Algorithm::AlphaBeta => EngineChoice::ALPHA_BETA.name(),
+            Algorithm::AlphaBeta | Algorithm::Sums => EngineChoice::ALPHA_BETA.name(),
             Algorithm::Deepening | Algorithm::DeepeningAlone => EngineChoice::DEEPENING.name(),
             _ if method.solves_cycles => EngineChoice::Retrograde.name(),
             _ => EngineChoice::Minimax.name(),

@@ -88,6 +88,8 @@ pub struct Situation {
     pub game: GameInfo,
     pub need: Need,
     pub outcome_only: bool,
+    /// Whether some position has several parts.
+    pub is_sum: bool,
     /// Whether the game has an index that holds the positions.
     pub is_indexed: bool,
     /// How many layers the question involves.
@@ -111,6 +113,7 @@ impl Situation {
             game: job.rules().info,
             need: job.need,
             outcome_only: job.outcome_only,
+            is_sum: job.positions.iter().any(|state| job.rules().parts(state).len() > 1),
             is_indexed: job.is_indexed(),
             layers: job.layers(),
             layer_size: job
@@ -149,7 +152,10 @@ impl Situation {
                 Halt::Failed(Error::Stopped { reason: Stop::States(_) | Stop::Memory(_), .. }),
             ) => is_automatic,
             // A search that ran out of memory has proven bounds to tell, and no successor needs less.
-            (Algorithm::AStar | Algorithm::AStarAlone | Algorithm::AlphaBeta, _) => false,
+            (
+                Algorithm::AStar | Algorithm::AStarAlone | Algorithm::AlphaBeta | Algorithm::Sums,
+                _,
+            ) => false,
             // The next stores no moves, or forgets. An index may be mostly holes.
             (
                 Algorithm::HashedInduction | Algorithm::SmallOrDeep,

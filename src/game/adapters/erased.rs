@@ -81,7 +81,12 @@ impl<P: Payoff> Game for Erased<P> {
         within_turn: Some(|it, state| it.info.facts.within_turn && it.game.is_within_turn(state)),
         discount: Some(|it| it.info.discount),
         // A picture may come from either of two facts, and is passed on as one with a history.
-        narrowed: Some(|it| crate::game::facts::FactSet { described: true, ..it.info.facts }),
+        narrowed: Some(|it| crate::game::facts::FactSet {
+            described: true,
+            partizan: false,
+            parts: false,
+            ..it.info.facts
+        }),
         ..Facts::new()
     };
 

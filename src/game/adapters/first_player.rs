@@ -68,6 +68,7 @@ impl<G: Described> Game for ForFirstPlayer<G> {
             unmoves: None,
             neighbours: None,
             heaps: None,
+            pass: None,
             parts: None,
             same_turns: None,
             ..Self::FORWARDED

@@ -7,8 +7,8 @@ use crate::value::Outcome;
 /// The same game with wins and losses swapped, so that whoever cannot move wins.
 ///
 /// It keeps the facts that speak of states and moves. It drops those that speak of values:
-/// [`Bounded`](crate::Bounded), [`Ordered`](crate::Ordered), [`Heaps`](crate::Heaps), and the parts
-/// of a [`Sum`](crate::Sum).
+/// [`Bounded`](crate::Bounded), [`Ordered`](crate::Ordered), [`Heaps`](crate::Heaps), [`Partizan`](crate::Partizan)
+/// and [`Decomposable`](crate::Decomposable).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Misere<G>(pub G);
 
@@ -30,6 +30,7 @@ impl<G: Game<Payoff = Outcome>> Game for Misere<G> {
         bounds: None,
         candidates: None,
         heaps: None,
+        pass: None,
         parts: None,
         identity: match G::FACTS.identity {
             Some(_) => {

@@ -1,6 +1,7 @@
 //! Games that are made from something else: a graph, another game, or independent parts.
 
 mod conversion;
+mod disjunctive;
 mod erased;
 mod first_player;
 mod graph;
@@ -9,6 +10,7 @@ mod misere;
 mod sum;
 mod wrapper;
 
+pub(crate) use disjunctive::{DisjunctiveSum, PLUS};
 pub(crate) use erased::Erased;
 pub use first_player::ForFirstPlayer;
 pub use graph::{GraphEdge, GraphGame, GraphNode};

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::game::{Facts, Game, Step, Symmetric};
+use crate::game::{Decomposable, Facts, Game, Step, Symmetric};
 use crate::value::Outcome;
 
 /// A game in which both players have the same moves, each move is made in one part of the position,
@@ -65,10 +65,7 @@ impl<I: Impartial> Game for Sum<I> {
     type Move = (usize, Self::State);
     type Payoff = Outcome;
 
-    const FACTS: Facts<Self> = Facts {
-        parts: Some(|state, parts| parts.extend(state.iter().map(|part| smallvec![part.clone()]))),
-        ..Facts::new().symmetric()
-    };
+    const FACTS: Facts<Self> = Facts::new().symmetric().decomposable();
 
     fn start(&self) -> Parts<I> {
         self.start.clone()
@@ -97,5 +94,11 @@ impl<I: Impartial> Symmetric for Sum<I> {
         let mut sorted = parts.clone();
         sorted.sort_unstable();
         sorted
+    }
+}
+
+impl<I: Impartial> Decomposable for Sum<I> {
+    fn parts(&self, parts: &Parts<I>) -> impl IntoIterator<Item = Parts<I>> {
+        parts.iter().map(|part| smallvec![part.clone()])
     }
 }

@@ -127,7 +127,8 @@ pub(super) trait Wrapper: Game {
         within_turn: kept!(within_turn, |game, state| inner(game).is_within_turn(state)),
         same_turns: kept!(same_turns, |game, first, state| inner(game).in_turn_of(first, state)),
         discount: kept!(discount, |game| inner(game).discount()),
-        parts: Self::Inner::FACTS.parts,
+        pass: kept!(pass, |game, state| inner(game).pass(state)),
+        parts: kept!(parts, |game, state, parts| inner(game).push_parts(state.clone(), parts)),
         narrowed: kept!(narrowed, |game| inner(game).facts().withholding(Self::FACTS.stated())),
         is_stated: None,
         // The inner game's index, encoding, roots and notation hold these.

@@ -18,14 +18,14 @@ use super::mapped::MapFns;
 use super::neighbours::NeighbourFns;
 use super::notation::NotationFns;
 use super::ordered::{CandidatesFn, push_candidates};
-use super::parts::PartsFn;
+use super::parts::{PartsFn, PassFn};
 use super::ranged::RangeFns;
 use super::set::{Fact, FactSet};
 use super::unmoves::UnmoveFns;
 use super::within_turn::{SameTurnsFn, WithinTurnFn};
 use crate::game::{
-    Bounded, Described, Encoded, Game, Heaps, Indexed, Layered, Mapped, Neighbours, Notation,
-    Ordered, Plain, Symmetric, Unmoves,
+    Bounded, Decomposable, Described, Encoded, Game, Heaps, Indexed, Layered, Mapped, Neighbours,
+    Notation, Ordered, Partizan, Plain, Symmetric, Unmoves,
 };
 use crate::value::{Discount, Expected};
 
@@ -88,6 +88,7 @@ pub struct Facts<G: Game> {
     pub(crate) features: Option<FeaturesFn<G>>,
     pub(crate) identity: Option<IdentityFn<G>>,
     pub(crate) heaps: Option<HeapFns<G>>,
+    pub(crate) pass: Option<PassFn<G>>,
     pub(crate) parts: Option<PartsFn<G>>,
     pub(crate) map: Option<MapFns<G>>,
     pub(crate) within_turn: Option<WithinTurnFn<G>>,
@@ -121,6 +122,7 @@ impl<G: Game> Facts<G> {
             features: None,
             identity: None,
             heaps: None,
+            pass: None,
             parts: None,
             map: None,
             within_turn: None,
@@ -312,6 +314,24 @@ impl<G: Game> Facts<G> {
         Self { heaps: Some(HeapFns::STATED), ..self }
     }
 
+    /// Adds that the game is [`Partizan`].
+    #[must_use]
+    pub const fn partizan(self) -> Self
+    where
+        G: Partizan,
+    {
+        Self { pass: Some(G::pass), ..self }
+    }
+
+    /// Adds that the game is [`Decomposable`].
+    #[must_use]
+    pub const fn decomposable(self) -> Self
+    where
+        G: Decomposable,
+    {
+        Self { parts: Some(|game, state, parts| parts.extend(game.parts(state))), ..self }
+    }
+
     /// Adds that the game is [`Mapped`].
     #[must_use]
     pub const fn mapped(self) -> Self
@@ -395,6 +415,7 @@ impl<G: Game> Facts<G> {
             ordered: self.candidates.is_some(),
             within_turn: self.within_turn.is_some(),
             same_turns: self.same_turns.is_some(),
+            partizan: self.pass.is_some(),
             parts: self.parts.is_some(),
         }
     }

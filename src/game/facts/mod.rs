@@ -40,6 +40,7 @@ pub(crate) use neighbours::AnyNeighbours;
 pub use neighbours::{Neighbour, Neighbours};
 pub use notation::Notation;
 pub use ordered::Ordered;
+pub use parts::{Decomposable, Partizan};
 pub use set::Fact;
 pub(crate) use set::FactSet;
 pub use symmetric::Symmetric;

@@ -20,6 +20,10 @@ pub enum Fact {
     Bounded,
     /// Unstated, `candidates` is not called.
     Ordered,
+    /// Unstated, `pass` is not called.
+    Partizan,
+    /// Unstated, `parts` is not called.
+    Decomposable,
 }
 
 impl fmt::Debug for FactSet {
@@ -48,6 +52,7 @@ pub(crate) struct FactSet {
     pub ordered: bool,
     pub within_turn: bool,
     pub same_turns: bool,
+    pub partizan: bool,
     pub parts: bool,
 }
 
@@ -62,6 +67,8 @@ impl FactSet {
             encoded: self.encoded && is_stated(Fact::Encoded),
             bounded: self.bounded && is_stated(Fact::Bounded),
             ordered: self.ordered && is_stated(Fact::Ordered),
+            partizan: self.partizan && is_stated(Fact::Partizan),
+            parts: self.parts && is_stated(Fact::Decomposable),
             ..self
         }
     }
@@ -71,6 +78,8 @@ impl FactSet {
         Self {
             bounded: self.bounded && other.bounded,
             ordered: self.ordered && other.ordered,
+            partizan: self.partizan && other.partizan,
+            parts: self.parts && other.parts,
             ..self
         }
     }
@@ -87,6 +96,8 @@ impl FactSet {
             ("Encoded", self.encoded),
             ("Identified", self.identified),
             ("Heaps", self.heaps),
+            ("Partizan", self.partizan),
+            ("Decomposable", self.parts),
             ("Mapped", self.mapped),
             ("Bounded", self.bounded),
             ("Abstracted", self.abstracted),

@@ -4,6 +4,7 @@ mod board;
 mod figures;
 mod games;
 mod listing;
+mod parts;
 mod positions;
 mod questions;
 mod server;

@@ -10,6 +10,7 @@ use super::board::{board, choices};
 use super::figures::figures;
 use super::games::{Explored, Games, Order};
 use super::listing::Listing;
+use super::parts::parts;
 use super::{positions, values};
 use crate::cli::commentary::Commentary;
 use crate::cli::failure::InputError;
@@ -121,7 +122,11 @@ impl Explorer {
             Topic::QuickStats => self.stats(&explored, true, token)?,
             Topic::Stats => self.stats(&explored, false, token)?,
             Topic::Board => board(commentary, &explored.title, question.seed)?,
-            Topic::Value => ask(&values::value)?,
+            Topic::Value => {
+                let mut value = ask(&values::value)?;
+                value["parts"] = parts(&program, line.state(), &self.settings);
+                value
+            }
             Topic::Moves => ask(&values::moves)?,
             Topic::Choices => choices(commentary, &question.listing),
             Topic::Ratings => {

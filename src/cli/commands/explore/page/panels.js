@@ -42,6 +42,7 @@ export function draw(match) {
   drawMoves(view, options.showsValues, isLocked);
   byId("best-line").hidden = !options.showsValues;
   drawLine(view, isLocked);
+  drawParts(options.showsValues ? (value?.parts ?? []) : []);
   drawHistory(match, view);
   if (scrolledFor !== view) scrollLists();
   scrolledFor = view;
@@ -121,6 +122,13 @@ function drawLine({ line, work }, isLocked) {
   const steps = line?.steps.map(({ name, description }, at) => make("button", { "data-steps": at + 1, "aria-disabled": isLocked, title: description }, name));
   fill("line-ending", line && (line.ending || (line.steps.length === 0 && "None.") || (line.steps.length > 20 && `${line.steps.length} moves in all.`)));
   fill("line", ...(steps ?? [work !== "failed" && working("Working…")]));
+}
+
+/** @param {{name: string, value: string | null}[]} parts */
+function drawParts(parts) {
+  byId("sum").hidden = parts.length === 0;
+  const rows = parts.map(({ name, value }) => make("p", {}, make("strong", {}, value ?? "too large"), " ", make("code", { class: "quiet" }, name)));
+  fill("parts", ...rows);
 }
 
 /** @param {Match} match @param {View} view */

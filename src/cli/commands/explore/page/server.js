@@ -16,7 +16,8 @@
  *   isTooLarge: boolean, choices: Choice[], moveCount: number, hasMoreMoves: boolean,
  *   history: (Move & Turn)[], sides: string[], side: number,
  *   points: string[] | null, standing: string | null, roll: number | null}} Board
- * @typedef {{verdict: string, sign: number | null, bestId: number | null}} Value The sign is for the side to move.
+ * @typedef {{verdict: string, sign: number | null, bestId: number | null,
+ *   parts: {name: string, value: string | null}[]}} Value The sign is for the side to move.
  * @typedef {{id: number, move: string, description: string | null, best: boolean, label: string, badge: string,
  *   probability: string | null, sign: number | null, loses: string | null}} Rating
  * @typedef {{steps: Move[], ending: string, path: number[][]}} Line The path is of places on the whole board.
