@@ -25,9 +25,10 @@ from ._game import Game, Outcome, Value
 from ._gymnasium import from_gymnasium
 from ._interactive import Explorer, PlaySettings, explore, play
 from ._main import main
-from ._native import Step
+from ._native import CanonicalForm, Step
 from ._networkx import from_networkx
 from ._openspiel import from_openspiel
+from ._partizan import CanonicalForms, canonical_form
 from ._position import Choice, Counts, Position
 from ._progress import Progress
 from ._settings import Settings
@@ -35,6 +36,8 @@ from ._solution import Solution, Stats
 from ._solve import grundy, load, solve, solve_all, verify_proof
 
 __all__ = [
+    "CanonicalForm",
+    "CanonicalForms",
     "Choice",
     "CompileError",
     "ContractError",
@@ -65,6 +68,7 @@ __all__ = [
     "UnsupportedError",
     "Value",
     "VerificationError",
+    "canonical_form",
     "check",
     "compiled",
     "explore",

@@ -8,7 +8,8 @@ exception, and otherwise:
 | `payoff`, `odds` | a tag | the first number |
 | `moves` | how many there are, less rolls that cannot happen | as many as fit the words that the first number counts |
 | `play` | the reward's tag, plus 8 if the turn is kept | the next state, and the reward as the first number |
-| `canonical` | 0 | the state |
+| `canonical`, `other_to_move` | 0 | the state |
+| `independent_parts` | how many there are | as for `moves` |
 | `bounds` | 0 | a tag and a number for each bound |
 | `is_chance`, `is_first` | 0 or 1 | |
 
@@ -52,6 +53,7 @@ def compile_rules(game: Game[Any, Any], start: object, a_move: object, first: Ha
     state_type, move_type = numba.typeof(start), numba.typeof(a_move)
     load_state, load_move, width = loader(state_type), loader(move_type), len(form_of(move_type, flat=True))
     store_state, store_move = storer(state_type, "a state", start), storer(move_type, "a move", a_move)
+    state_width = len(form_of(state_type, flat=True))
     tagged, has_odds = tagger(returned), overrides(game, "odds")
 
     def payoff(state: Any, move: Any, out: Any, numbers: Any) -> Any:
@@ -100,6 +102,24 @@ def compile_rules(game: Game[Any, Any], start: object, a_move: object, first: Ha
         except Exception:
             return FAILED
 
+    def other_to_move(state: Any, move: Any, out: Any, numbers: Any) -> Any:
+        try:
+            store_state(out, 0, rules.other_to_move(load_state(state)))
+            return 0
+        except Exception:
+            return FAILED
+
+    def independent_parts(state: Any, move: Any, out: Any, numbers: Any) -> Any:
+        try:
+            count = 0
+            for part in rules.independent_parts(load_state(state)):
+                if (count + 1) * state_width <= numbers[0]:
+                    store_state(out, count * state_width, part)
+                count += 1
+            return count
+        except Exception:
+            return FAILED
+
     def is_chance(state: Any, move: Any, out: Any, numbers: Any) -> Any:
         try:
             return 1 if rules.is_chance(load_state(state)) else 0
@@ -126,7 +146,7 @@ def compile_rules(game: Game[Any, Any], start: object, a_move: object, first: Ha
         except Exception:
             return FAILED
 
-    optional = [canonical, is_chance, odds, *[bounds] * (not is_turned)]
+    optional = [canonical, other_to_move, independent_parts, is_chance, odds, *[bounds] * (not is_turned)]
     needed = [payoff, moves, play, *(each for each in optional if overrides(game, each.__name__))]
     functions = {}
     for function in needed + [is_first] * (first is not None):

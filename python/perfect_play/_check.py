@@ -7,7 +7,7 @@ from typing import Any
 from ._compiled import Compiled
 from ._contracts import Broken, Checker, Fault
 from ._errors import ContractError, at_state
-from ._game import Adapter, Game, overrides, require_game, step_of
+from ._game import SUMS, Adapter, Game, overrides, require_game, step_of
 from ._near_misses import refuse_near_misses
 from ._sides import for_mover
 from ._solver import Solver
@@ -54,7 +54,9 @@ def check(game: Game[Any, Any], *, max_states: int = 20_000, seed: int = 1) -> R
             checker.walk(max_states // 4, random.Random(seed))
     except Broken as broken:
         return Report(states=len(checker.known), is_exhaustive=False, faults=[broken.fault])
-    has_facts = not isinstance(game, Adapter) and any(overrides(game, name) for name in ("bounds", "parse_state"))
+    has_facts = not isinstance(game, Adapter) and any(
+        overrides(game, name) for name in ("bounds", "parse_state", *SUMS)
+    )
     faults = false_facts(game, max_states, seed) if has_facts else []
     return Report(states=len(checker.known), is_exhaustive=is_exhaustive, faults=faults)
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from . import _native
 from ._errors import CompileError, UnreachableError
 from ._frozen import frozen
-from ._game import Adapter, Game, Move, Outcome, State, Value, overrides, require_game, step_of
+from ._game import SUMS, Adapter, Game, Move, Outcome, State, Value, overrides, require_game, step_of
 from ._native import Step
 from ._near_misses import refuse_near_misses
 from ._notation import Notation, named_tuples_in, plain
@@ -55,6 +55,8 @@ class Callbacks:
     odds: int | None = None
     bounds: int | None = None
     is_first: int | None = None
+    other_to_move: int | None = None
+    independent_parts: int | None = None
     a_state: Any
     a_move: Any
     explain: Callable[[Any], NoReturn]
@@ -74,7 +76,7 @@ class Compiled(Game[State, Move]):
         self.reach = Reach(game)
         self.game = game = frozen(game)
         self.players, self.scored, self.payoffs_for = game.players, game.scored, game.payoffs_for
-        for name in ("is_chance", "odds", "side_to_move", "canonical", "roots", "bounds", "diagram"):
+        for name in ("is_chance", "odds", "side_to_move", "canonical", "roots", "bounds", "diagram", *SUMS):
             setattr(self, name, getattr(game, name))
         self.rules, start = for_mover(game), plain(game.start())
         require_words(start, "the start")
@@ -85,7 +87,7 @@ class Compiled(Game[State, Move]):
         self.functions, self.has_outcomes = compile_rules(game, start, a_move, first_side(game))
         addresses = {name: function.address for name, function in self.functions.items()}
         self.callbacks = Callbacks(**addresses, a_state=start, a_move=a_move, explain=self.explain)
-        stated = Stated("", game.players == 1, False, False, False, start)
+        stated = Stated("", game.players == 1, False, False, False, False, False, start)
         self.compare(
             _native.Solver(self.callbacks, stated, Notation(game), self.named_tuples, list(Outcome), 1), states
         )
@@ -170,8 +172,8 @@ def random_play(game: Game[State, Move]) -> tuple[list[State], Any]:
     return dice.sample(list(states), len(states)), 0 if a_move is None else plain(a_move)
 
 
-def answers(game: Game[State, Move], state: State) -> tuple[Any, list[Any], Any, Any]:
-    """The payoff, the moves, the canonical form and the bounds. A move comes with its odds, result, reward and turn."""
+def answers(game: Game[State, Move], state: State) -> tuple[Any, ...]:
+    """All that the rules say of a state. A move comes with its odds, result, reward and turn."""
     payoff, moves, bounds = game.payoff(state), [], (None, None)
     if payoff is None:
         is_chance = game.is_chance(state)
@@ -180,7 +182,8 @@ def answers(game: Game[State, Move], state: State) -> tuple[Any, list[Any], Any,
                 step = step_of(game, state, move)
                 moves.append((move, odds, step.state, step.reward, step.keeps_turn))
     own_bounds = tuple(game.bounds(state)) if payoff is None and overrides(game, "bounds") else bounds
-    return payoff, moves, game.canonical(state), own_bounds
+    parts = list(game.independent_parts(state)) if overrides(game, "independent_parts") else []
+    return payoff, moves, game.canonical(state), own_bounds, game.other_to_move(state), parts
 
 
 def difference_of(state: object, ours: tuple[Any, ...], theirs: tuple[Any, ...], keeps_turns: bool) -> str | None:
@@ -190,6 +193,8 @@ def difference_of(state: object, ours: tuple[Any, ...], theirs: tuple[Any, ...],
         ("moves", (), [move for move, *_ in ours[1]], [move for move, *_ in theirs[1]]),
         ("canonical", (), ours[2], theirs[2]),
         ("bounds", (), ours[3], theirs[3]),
+        ("other_to_move", (), ours[4], theirs[4]),
+        ("independent_parts", (), ours[5], theirs[5]),
     ]
     for (move, odds, *step), (_, their_odds, child, reward, keeps_turn) in zip(ours[1], theirs[1], strict=False):
         their_step = [child, reward, keeps_turn or keeps_turns]

@@ -1,11 +1,14 @@
 """What a notebook shows."""
 
+import pathlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+from ._files import replacing
 from ._notation import Notation
+from ._settings import Path
 
 MAX_ROWS = 12
 MAX_LETTERS = 200
@@ -19,6 +22,15 @@ class Plot:
 
     def _repr_svg_(self) -> str:
         return self.svg
+
+
+def plotted(svg: bytes, path: Path | None) -> Plot:
+    if path is not None:
+        if pathlib.Path(path).suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
+            raise ValueError(f"a plot is SVG, so it cannot be saved as {path}")
+        with replacing(path) as draft:
+            pathlib.Path(draft).write_bytes(svg)
+    return Plot(svg.decode())
 
 
 def text(value: object) -> str:

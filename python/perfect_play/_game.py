@@ -48,6 +48,7 @@ class Outcome(enum.Enum):
 
 
 Value: TypeAlias = Outcome | float | Fraction
+SUMS = "other_to_move", "independent_parts"
 
 
 class Game(ABC, Generic[State, Move]):
@@ -114,6 +115,20 @@ class Game(ABC, Generic[State, Move]):
         A search skips what they rule out. For a single player, the second is the heuristic of A*, negated.
         """
         return None, None
+
+    def other_to_move(self, state: State, /) -> State:
+        """The same position with the other player to move, in a game where whoever cannot move loses.
+
+        With this, the game has canonical forms.
+        """
+        return state
+
+    def independent_parts(self, state: State, /) -> Iterable[State]:
+        """The parts of a position, of which a move changes only one. Each is a state with the same player to move.
+
+        Whoever cannot move must lose. Without `other_to_move`, both players must have the same moves.
+        """
+        return [state]
 
     def state_name(self, state: State, /) -> str:
         """The state on one line, for files, messages and the command line. By default, as Python writes it."""

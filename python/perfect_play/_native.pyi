@@ -1,15 +1,16 @@
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import Any, Generic, Self, TypeAlias, TypeVar, final
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, final
 
 from ._commands import Command
 from ._compiled import Callbacks
+from ._display import Plot
 from ._game import Outcome, Value
 from ._notation import Notation
 from ._rules import Rules, Stated
 from ._settings import Limits, Path, Question
 
-__all__ = ["Grundy", "Solved", "Solver", "Step", "Stop", "hash_state", "run_command", "saved_identity"]
+__all__ = ["CanonicalForm", "Solved", "Solver", "Step", "Stop", "Values", "hash_state", "run_command", "saved_identity"]
 
 _State_co = TypeVar("_State_co", covariant=True)
 _At: TypeAlias = tuple[Any, int]
@@ -31,6 +32,56 @@ class Step(Generic[_State_co]):
     @property
     def keeps_turn(self) -> bool:
         """Whether the same player moves again."""
+
+_Operand: TypeAlias = CanonicalForm | int | Fraction
+_Wall: TypeAlias = list[tuple[Fraction, Fraction]]
+
+@final
+class CanonicalForm:
+    """The value of a partizan game, from its text in CGSuite's notation or from a number. `str` gives that text.
+
+    Forms add, negate and compare, also with integers and fractions. Of two confused ones, neither is `<=` the other.
+    """
+
+    def __new__(cls, value: str | _Operand) -> Self: ...
+    @staticmethod
+    def from_options(left: Sequence[_Operand], right: Sequence[_Operand]) -> CanonicalForm:
+        """The form of the game in which Left and Right have these options."""
+    @property
+    def options(self) -> tuple[list[CanonicalForm], list[CanonicalForm]]:
+        """Left's, and Right's."""
+    @property
+    def outcome(self) -> Literal["L", "R", "N", "P"]:
+        """Who wins: Left, Right, the next player or the previous one."""
+    @property
+    def number(self) -> Fraction | None:
+        """The number that it equals, if it is one."""
+    @property
+    def stops(self) -> tuple[Fraction, Fraction]:
+        """The first number that best play reaches if Left begins, and if Right does."""
+    @property
+    def temperature(self) -> Fraction:
+        """How urgent it is to move. That of a number is minus one over its denominator."""
+    @property
+    def mean(self) -> Fraction:
+        """What it is worth on average, in a sum of many copies."""
+    @property
+    def thermograph(self) -> tuple[_Wall, _Wall]:
+        """The corners of Left's wall and of Right's, each as a temperature and a stop, from the temperature 0 up."""
+    def plot(self, path: Path | None = None) -> Plot:
+        """A picture of the thermograph, which a notebook shows. With a path, it is also saved."""
+    def __add__(self, other: _Operand, /) -> CanonicalForm: ...
+    def __radd__(self, other: _Operand, /) -> CanonicalForm: ...
+    def __sub__(self, other: _Operand, /) -> CanonicalForm: ...
+    def __rsub__(self, other: _Operand, /) -> CanonicalForm: ...
+    def __neg__(self) -> CanonicalForm: ...
+    def __lt__(self, other: _Operand, /) -> bool: ...
+    def __le__(self, other: _Operand, /) -> bool: ...
+    def __gt__(self, other: _Operand, /) -> bool: ...
+    def __ge__(self, other: _Operand, /) -> bool: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __bool__(self) -> bool: ...
 
 @final
 class Solver:
@@ -55,14 +106,14 @@ class Solver:
     def verify_proof(self, question: Question, path: Path) -> Value: ...
     def exact(self, question: Question) -> str | None: ...
     def check(self, question: Question, max_states: int, seed: int) -> list[_Fault]: ...
-    def grundy(self, question: Question) -> Grundy: ...
+    def values(self, question: Question, is_partizan: bool) -> Values: ...
     def before_the_rules(self, callback: Callable[[], object]) -> None: ...
     def rebind(self, rules: Rules) -> None: ...
     def has_met(self, state: Hashable) -> bool: ...
     def kinds(self) -> tuple[bool, bool, bool]: ...
     def unseen(self) -> list[Any] | None: ...
     def sample(self) -> list[Any]: ...
-    def answers(self, object: Hashable) -> tuple[Any, list[Any], Any, Any]: ...
+    def answers(self, object: Hashable) -> tuple[Any, ...]: ...
 
 @final
 class Solved:
@@ -89,8 +140,8 @@ class Solved:
     def save(self, path: Path, fingerprint: str, is_listed: bool) -> None: ...
 
 @final
-class Grundy:
-    def value(self, state: Hashable) -> int: ...
+class Values:
+    def value(self, state: Hashable) -> Any: ...
 
 @final
 class Stop:

@@ -16,6 +16,8 @@ class Stated:
     has_canonical: bool
     has_bounds: bool
     has_sides: bool
+    is_partizan: bool
+    has_parts: bool
     start: Any
 
 
@@ -30,6 +32,8 @@ class Rules:
     is_chance: Callable[[Any], object] | None
     odds: Callable[[Any, Any], object]
     bounds: Callable[[Any], object] | None
+    other_to_move: Callable[[Any], object]
+    independent_parts: Callable[[Any], object]
     is_first: Callable[[Any], bool] | None
     spot_check: Callable[[Any, int], int] | None
     adjacency: Adjacency | None = None
@@ -46,6 +50,8 @@ class Rules:
             is_chance=game.is_chance if overrides(game, "is_chance") else None,
             odds=game.odds,
             bounds=game.bounds if overrides(game, "bounds") else None,
+            other_to_move=game.other_to_move,
+            independent_parts=game.independent_parts,
             is_first=None if first is None else lambda state: game.side_to_move(state) == first,
             spot_check=spot_check,
             adjacency=game.adjacency if isinstance(game, Adapter) else None,

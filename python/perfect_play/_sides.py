@@ -5,7 +5,7 @@ from numbers import Number
 from typing import Any
 
 from ._errors import ContractError, at_state
-from ._game import Game, Move, Outcome, State, Value, overrides, step_of
+from ._game import SUMS, Game, Move, Outcome, State, Value, overrides, step_of
 from ._native import Step
 
 
@@ -20,7 +20,7 @@ class ForMover(Game[State, Move]):
     def __init__(self, game: Game[State, Move], must_end: Hashable) -> None:
         self.game, self.players, self.scored = game, game.players, game.scored
         self.names = [name for name in dict.fromkeys([game.payoffs_for, must_end]) if name is not None]
-        for method in ["is_chance", "odds", "roots", *["canonical"] * (must_end is None)]:
+        for method in ["is_chance", "odds", "roots", *["canonical", *SUMS] * (must_end is None)]:
             setattr(self, method, getattr(game, method))
 
     def side_to_move(self, state: State, /) -> Hashable:

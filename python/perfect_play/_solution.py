@@ -4,7 +4,7 @@ import pathlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._display import Plot
+from ._display import Plot, plotted
 from ._files import replacing
 from ._game import Move, Outcome, State, Value, own_state, shown
 from ._position import Position
@@ -111,13 +111,7 @@ class Solution(Position[State, Move]):
 
     def plot(self, path: Path | None = None) -> Plot:
         """A picture of the states by value and by distance, which a notebook shows. With a path, it is also saved."""
-        if path is not None and pathlib.Path(path).suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
-            raise ValueError(f"a plot is SVG, so it cannot be saved as {path}")
-        svg = self._solver.with_table(lambda table: table.plot())
-        if path is not None:
-            with replacing(path) as draft:
-                pathlib.Path(draft).write_bytes(svg)
-        return Plot(svg.decode())
+        return plotted(self._solver.with_table(lambda table: table.plot()), path)
 
     def export(self, path: Path, format: Literal["csv", "jsonl", "dot", "edges"] | None = None) -> None:
         """Writes the table as CSV or JSON Lines, the graph for Graphviz, or the rules as a list of edges.

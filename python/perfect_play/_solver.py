@@ -11,7 +11,7 @@ from ._errors import Error, FileError, LimitError, NotKept, Restart, Unreachable
 from ._files import Checkpoint, format_of_table
 from ._fingerprint import fingerprint
 from ._frozen import frozen
-from ._game import Adapter, Game, Move, Outcome, State, overrides, own_state, require_game
+from ._game import SUMS, Adapter, Game, Move, Outcome, State, overrides, own_state, require_game
 from ._native import Solved
 from ._near_misses import refuse_near_misses
 from ._notation import Notation, named_tuples_in, plain
@@ -55,7 +55,9 @@ class Solver(Generic[State, Move]):
         self.first, self.notation = first_side(game), Notation(game)
         has_bounds, has_canonical = (overrides(self.rules, name) for name in ("bounds", "canonical"))
         title = game.title if isinstance(game, Adapter) else type(game).__name__.replace(":", " ")[:24]
-        self.stated = Stated(title, game.players == 1, has_canonical, has_bounds, self.first is not None, plain(start))
+        is_partizan, has_parts = (game.players == 2 and overrides(self.rules, name) for name in SUMS)
+        facts = has_canonical, has_bounds, self.first is not None, is_partizan, has_parts
+        self.stated = Stated(title, game.players == 1, *facts, plain(start))
         rules = self.compiled.callbacks if self.compiled else Rules.of(self.rules, self.first, self.spot_check)
         named_tuples = self.compiled.named_tuples if self.compiled else named_tuples_in(start)
         self.native = _native.Solver(rules, self.stated, self.notation, named_tuples, list(Outcome), tolerance)
@@ -65,8 +67,8 @@ class Solver(Generic[State, Move]):
             step=self.position[1],
             outcome_only=bool(settings.get("outcome_only")),
             symmetry=bool(settings.get("symmetry", True)),
-            # Rules in Python have their own spot check, which tries all but the bounds.
-            check=check and (has_bounds or self.compiled is not None),
+            # Rules in Python have their own spot check, which tries all but the bounds and the sums.
+            check=check and (has_bounds or is_partizan or has_parts or self.compiled is not None),
             discount=discount,
             horizon=horizon,
             must_end=None if must_end is None else must_end == self.first,
@@ -78,7 +80,8 @@ class Solver(Generic[State, Move]):
         self.table: Solved | None = None
         self.search: Solved | None = None
         self.has_searched = self.is_from_file = self.is_busy = False
-        self.grundy: _native.Grundy | None = None
+        self.values: dict[bool, _native.Values] = {}
+        """Canonical forms and Grundy values, by whether they are partizan."""
         self.watched: Reach | None = None
         """What the rules read when the game was frozen."""
         self.has_called_rules = False
@@ -138,7 +141,7 @@ class Solver(Generic[State, Move]):
                     try:
                         answer = work()
                     except Restart:
-                        self.table = self.search = self.grundy = None
+                        self.table, self.search, self.values = None, None, {}
                     except Error:
                         self.compare_with_python()
                         raise
@@ -346,10 +349,18 @@ class Solver(Generic[State, Move]):
             self.run(lambda: self.tabulated(self.whole(True, True)).save(path, digest, False))
 
     def grundy_value(self, state: Any) -> int:
-        def work() -> int:
+        return int(self.value_in_sums(state, False))
+
+    def canonical_form(self, state: Any) -> _native.CanonicalForm:
+        form: _native.CanonicalForm = self.value_in_sums(state, True)
+        return form
+
+    def value_in_sums(self, state: Any, is_partizan: bool) -> Any:
+        def work() -> Any:
             self.declare_all()
-            grundy, self.grundy = self.grundy or self.native.grundy(self.here(self.question)), None
-            value, self.grundy = grundy.value(self.own(state)), grundy
+            # An exception leaves them in the middle of their work.
+            values = self.values.pop(is_partizan, None) or self.native.values(self.here(self.question), is_partizan)
+            value, self.values[is_partizan] = values.value(self.own(state)), values
             return value
 
         return self.run(work)

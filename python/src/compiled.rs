@@ -38,6 +38,8 @@ pub struct Addresses<'py> {
     odds: Option<usize>,
     bounds: Option<usize>,
     is_first: Option<usize>,
+    other_to_move: Option<usize>,
+    independent_parts: Option<usize>,
     a_state: Bound<'py, PyAny>,
     a_move: Bound<'py, PyAny>,
     /// Raises the exception that the rules have at a state. It also keeps the callbacks alive.
@@ -53,6 +55,8 @@ pub struct Code {
     odds: Option<Callback>,
     bounds: Option<Callback>,
     is_first: Option<Callback>,
+    other_to_move: Option<Callback>,
+    independent_parts: Option<Callback>,
     /// Of a state, and of a move.
     shapes: [Shape; 2],
     words: [usize; 2],
@@ -89,6 +93,8 @@ impl Code {
             odds: given.odds.map(callback),
             bounds: given.bounds.map(callback),
             is_first: given.is_first.map(callback),
+            other_to_move: given.other_to_move.map(callback),
+            independent_parts: given.independent_parts.map(callback),
             words: shapes.each_ref().map(Shape::words),
             shapes,
             explain: given.explain,
@@ -246,6 +252,40 @@ impl<W: Words> Compiled<W> {
         self.call(callback, state, mv, std::ptr::null_mut(), 0)
     }
 
+    /// The moves or the states that a callback lists, each of so many words.
+    #[inline(always)]
+    fn list(
+        &self,
+        callback: Callback,
+        state: &W,
+        width: usize,
+    ) -> impl Iterator<Item = W> + use<W> {
+        let mut words = SmallVec::<[i64; 32]>::new();
+        let count = loop {
+            let room = words.capacity();
+            let count = self.call(callback, state, &[], words.as_mut_ptr(), room).0 as usize;
+            if count * width <= room {
+                break count;
+            }
+            words.reserve(count * width);
+        };
+        // SAFETY: the callback has written all its items, since they fit.
+        unsafe { words.set_len(count * width) };
+        (0..count).map(move |place| {
+            W::of(words.get(place * width..(place + 1) * width).unwrap_or_default())
+        })
+    }
+
+    /// The state that a callback gives, if there is one.
+    #[inline(always)]
+    fn changed(&self, callback: Option<Callback>, state: &W) -> W {
+        let mut changed = state.clone();
+        if let Some(callback) = callback {
+            self.call(callback, state, &[], changed.get_mut().as_mut_ptr(), 0);
+        }
+        changed
+    }
+
     #[cold]
     #[inline(never)]
     fn explain(&self, state: W) -> ! {
@@ -306,20 +346,7 @@ impl<W: Words> Source for Compiled<W> {
 
     #[inline(always)]
     fn moves(&self, state: &W) -> impl Iterator<Item = W> {
-        let (mut words, width) = (SmallVec::<[i64; 32]>::new(), self.code.words[1]);
-        let count = loop {
-            let room = words.capacity();
-            let count = self.call(self.code.moves, state, &[], words.as_mut_ptr(), room).0 as usize;
-            if count * width <= room {
-                break count;
-            }
-            words.reserve(count * width);
-        };
-        // SAFETY: the callback has written all its moves, since they fit.
-        unsafe { words.set_len(count * width) };
-        (0..count).map(move |place| {
-            W::of(words.get(place * width..(place + 1) * width).unwrap_or_default())
-        })
+        self.list(self.code.moves, state, self.code.words[1])
     }
 
     #[inline(always)]
@@ -352,11 +379,19 @@ impl<W: Words> Source for Compiled<W> {
 
     #[inline(always)]
     fn canonical(&self, state: &W) -> W {
-        let mut canonical = state.clone();
-        if let Some(callback) = self.code.canonical {
-            self.call(callback, state, &[], canonical.get_mut().as_mut_ptr(), 0);
-        }
-        canonical
+        self.changed(self.code.canonical, state)
+    }
+
+    #[inline(always)]
+    fn pass(&self, state: &W) -> W {
+        self.changed(self.code.other_to_move, state)
+    }
+
+    #[inline]
+    fn parts(&self, state: &W) -> impl IntoIterator<Item = W> {
+        let parts =
+            self.code.independent_parts.map(|parts| self.list(parts, state, self.code.words[0]));
+        parts.into_iter().flatten()
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use perfect_play::{
-    Bounded, Bounds, Described, Encoded, Error, Fact, Facts, Game, Indexed, Notation, Outcome,
-    Payoff, Players, Request, Side, Step, Symmetric,
+    Bounded, Bounds, Decomposable, Described, Encoded, Error, Fact, Facts, Game, Indexed, Notation,
+    Outcome, Partizan, Payoff, Players, Request, Side, Step, Symmetric,
 };
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
@@ -29,6 +29,8 @@ pub struct Native<R: Source, P> {
     /// Whether every score counts as 0, for work that only finds the states.
     pub ignores_scores: bool,
     pub has_bounds: bool,
+    /// Whether the facts about sums are in use, which no table needs.
+    pub has_sums: bool,
     pub reads_names: bool,
     pub side_names: Option<[String; 2]>,
     /// For a game whose table goes to a file, or comes from one.
@@ -87,6 +89,8 @@ impl<R: Source, P: Payoffs<R>> Native<R, P> {
             Fact::Indexed => self.size(0) > 0,
             Fact::Encoded => self.codes.is_some(),
             Fact::Bounded => self.has_bounds,
+            Fact::Partizan => self.has_sums && self.source.context().stated.is_partizan,
+            Fact::Decomposable => self.has_sums && self.source.context().stated.has_parts,
             _ => false,
         }
     }
@@ -235,6 +239,20 @@ impl<R: Source, P: Payoffs<R>> Bounded for Native<R, P> {
             }
         }
         P::bounds(bounds, self.format.scale)
+    }
+}
+
+impl<R: Source> Partizan for Native<R, Outcome> {
+    #[inline]
+    fn pass(&self, state: &R::State) -> R::State {
+        self.source.pass(state)
+    }
+}
+
+impl<R: Source> Decomposable for Native<R, Outcome> {
+    #[inline]
+    fn parts(&self, state: &R::State) -> impl IntoIterator<Item = R::State> {
+        self.source.parts(state)
     }
 }
 

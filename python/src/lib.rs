@@ -8,6 +8,7 @@ mod room;
 mod step;
 
 mod errors;
+mod form;
 mod numbering;
 mod numbers;
 
@@ -41,9 +42,11 @@ mod _native {
     #[pymodule_export]
     use super::command_line::{Stop, run_command};
     #[pymodule_export]
+    use super::form::CanonicalForm;
+    #[pymodule_export]
     use super::numbering::hash_state;
     #[pymodule_export]
-    use super::solved::{Grundy, Solved};
+    use super::solved::{Solved, Values};
     #[pymodule_export]
     use super::solver::{Solver, saved_identity};
     #[pymodule_export]

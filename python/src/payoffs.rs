@@ -9,7 +9,7 @@ use crate::scale::Scale;
 use crate::source::Source;
 
 impl<R: Source> Payoffs<R> for Outcome {
-    const FACTS: Facts<Native<R, Self>> = Native::COMMON_FACTS.bounded();
+    const FACTS: Facts<Native<R, Self>> = Native::COMMON_FACTS.bounded().partizan().decomposable();
     const IS_OUTCOME: bool = true;
 
     #[inline(always)]

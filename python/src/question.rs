@@ -136,6 +136,7 @@ impl<'py> Question<'py> {
             ignores_scores: false,
             // Bounds speak of the game's own values, and only a search has a use for them.
             has_bounds: context.stated.has_bounds && self.must_end.is_none() && !self.is_whole,
+            has_sums: !self.is_whole,
             reads_names: self.reads_names,
             side_names: self.side_names.clone(),
             codes: self

@@ -1,4 +1,4 @@
-//! A solved game, and a game's Grundy values, as the classes that Python holds.
+//! A solved game, and a game's Grundy values or canonical forms, as the classes that Python holds.
 
 use std::path::PathBuf;
 
@@ -96,14 +96,15 @@ impl Solved {
     }
 }
 
-type GrundyValue = dyn Fn(&Bound<'_, PyAny>) -> PyResult<u64> + Send + Sync;
+type ValueOf = dyn Fn(&Bound<'_, PyAny>) -> PyResult<Py<PyAny>> + Send + Sync;
 
+/// Grundy values or canonical forms, each found when it is first asked for.
 #[pyclass(frozen, module = "perfect_play._native")]
-pub struct Grundy(pub Box<GrundyValue>);
+pub struct Values(pub Box<ValueOf>);
 
 #[pymethods]
-impl Grundy {
-    fn value(&self, state: &Bound<'_, PyAny>) -> PyResult<u64> {
+impl Values {
+    fn value(&self, state: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
         self.0(state)
     }
 }

@@ -16,7 +16,7 @@ use crate::interpreted::{Interpreted, Rules, Transitions};
 use crate::numbers::Value;
 use crate::packing::Packer;
 use crate::question::Question;
-use crate::solved::{Grundy, Solved};
+use crate::solved::{Solved, Values};
 use crate::source::{Context, Played, Source};
 use crate::tools::{Fault, Tools};
 use crate::watch::{Limits, Watch, catch, lock};
@@ -239,15 +239,16 @@ impl Solver {
         self.tools(&question)?.check(py, max_states, seed)
     }
 
-    fn grundy(&self, question: Question<'_>) -> PyResult<Grundy> {
+    /// Canonical forms if it `is_partizan`, and otherwise Grundy values.
+    fn values(&self, question: Question<'_>, is_partizan: bool) -> PyResult<Values> {
         let Format { is_scored, has_chance, .. } = self.own_format();
         if is_scored || has_chance || question.must_end.is_some() || question.is_timed() {
-            let message = "Grundy values need a game of outcomes, with no chance, discount, horizon or `must_end`";
+            let message = "Grundy values and canonical forms need a game of outcomes, with no chance, discount, horizon or `must_end`";
             return Err(errors::UnsupportedError::new_err(message));
         }
         Ok(with_source!(self, question, |source| question
             .pose::<Native<_, Outcome>>(source)?
-            .grundy()))
+            .values(is_partizan)))
     }
 
     fn before_the_rules(&self, py: Python<'_>, callback: Py<PyAny>) {
@@ -306,7 +307,20 @@ impl Solver {
                 bounds = source.bounds(state);
             }
             let canonical = source.object(py, &source.canonical(state))?;
-            (value(payoff)?, moves, canonical, (value(bounds[0])?, value(bounds[1])?))
+            let passed = source.object(py, &source.pass(state))?;
+            let parts = source
+                .parts(state)
+                .into_iter()
+                .map(|part| source.object(py, &part))
+                .collect::<PyResult<Vec<_>>>()?;
+            (
+                value(payoff)?,
+                moves,
+                canonical,
+                (value(bounds[0])?, value(bounds[1])?),
+                passed,
+                parts,
+            )
                 .into_py_any(py)
         })?
     }

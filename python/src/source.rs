@@ -34,6 +34,8 @@ pub struct Stated {
     pub has_canonical: bool,
     pub has_bounds: bool,
     pub has_sides: bool,
+    pub is_partizan: bool,
+    pub has_parts: bool,
 }
 
 pub struct Played<S> {
@@ -61,6 +63,8 @@ pub trait Source: Clone + Send + Sync + 'static {
     fn canonical(&self, state: &Self::State) -> Self::State;
     fn bounds(&self, state: &Self::State) -> [Option<Value>; 2];
     fn side(&self, state: &Self::State) -> Side;
+    fn pass(&self, state: &Self::State) -> Self::State;
+    fn parts(&self, state: &Self::State) -> impl IntoIterator<Item = Self::State>;
 
     fn state_of(&self, object: &Bound<'_, PyAny>) -> PyResult<Self::State>;
     fn object<'py>(&self, py: Python<'py>, state: &Self::State) -> PyResult<Bound<'py, PyAny>>;

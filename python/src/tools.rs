@@ -9,15 +9,17 @@ use perfect_play::{
     AStar, AlphaBeta, BestPath, Check, Engine, Error, IterativeDeepening, Minimax, Outcome,
     Retrograde, Solution,
 };
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::answers::Answering;
+use crate::form::CanonicalForm;
 use crate::game::{Native, Payoffs};
 use crate::interpreted::Interpreted;
 use crate::question::{Posed, Problem, Question};
 use crate::scale::Scale;
-use crate::solved::{Grundy, Solved};
+use crate::solved::{Solved, Values};
 use crate::source::Source;
 use crate::watch::{Place, lock};
 
@@ -148,11 +150,25 @@ impl<G: Posed<Source = Interpreted>> Problem<G> {
 }
 
 impl<R: Source> Problem<Native<R, Outcome>> {
-    pub fn grundy(self) -> Grundy {
-        let values = Arc::new(Mutex::new(self.request.grundy(self.game.clone())));
-        Grundy(Box::new(move |object| {
-            let (values, state) = (Arc::clone(&values), self.game.source.state_of(object)?);
-            self.game.run(object.py(), R::PLACE, move || lock(&values).value(&state))
-        }))
+    pub fn values(self, is_partizan: bool) -> Values {
+        let (request, game) = (self.request, self.game.clone());
+        match is_partizan {
+            true => values(self.game, request.canonical_forms(game), |all, state| {
+                all.value(state).map(CanonicalForm)
+            }),
+            false => values(self.game, request.grundy(game), |all, state| all.value(state)),
+        }
     }
+}
+
+fn values<R: Source, A: Send + 'static, T: for<'py> IntoPyObject<'py> + Send + 'static>(
+    game: Native<R, Outcome>,
+    all: A,
+    value: fn(&mut A, &R::State) -> Result<T, Error>,
+) -> Values {
+    let all = Arc::new(Mutex::new(all));
+    Values(Box::new(move |object| {
+        let (py, all, state) = (object.py(), Arc::clone(&all), game.source.state_of(object)?);
+        game.run(py, R::PLACE, move || value(&mut lock(&all), &state))?.into_py_any(py)
+    }))
 }

@@ -42,7 +42,7 @@ def test_the_notebook_runs_and_shows_a_table_a_plot_and_the_explorer():
     assert all(tag in shown for tag in ["<table", "<svg", "<iframe", "a win, by"])
 
 
-PAGES = ["python", "python-tools", "python-compiled", "python-adapters", "decisions", "tolls"]
+PAGES = ["python", "python-tools", "python-compiled", "python-adapters", "decisions", "tolls", "partizan"]
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{page}.md" for page in PAGES)])

@@ -29,6 +29,8 @@ pub struct Rules {
     is_chance: Option<Py<PyAny>>,
     odds: Py<PyAny>,
     bounds: Option<Py<PyAny>>,
+    other_to_move: Py<PyAny>,
+    independent_parts: Py<PyAny>,
     /// Tells whether the first side is to move.
     is_first: Option<Py<PyAny>>,
     /// Tries the contracts at a state, given the count of moves so far. It tells at which count to call it next.
@@ -91,12 +93,14 @@ impl Caller {
             is_chance,
             odds,
             bounds,
+            other_to_move,
+            independent_parts,
             is_first,
             spot_check,
             adjacency,
         } = &self.rules;
         let optional = [canonical, is_chance, bounds, is_first, spot_check].into_iter().flatten();
-        [payoff, moves, play, odds]
+        [payoff, moves, play, odds, other_to_move, independent_parts]
             .into_iter()
             .chain(optional)
             .try_for_each(|method| visit.call(method))?;
@@ -407,6 +411,30 @@ impl Caller {
         }
         self.store.node_mut(node).bounds = Some(bounds);
         self.tick(py)
+    }
+
+    pub fn find_pass(&mut self, py: Python<'_>, node: u32) -> PyResult<()> {
+        let passed = self.rules.other_to_move.bind(py).call1((self.store.object(py, node)?,))?;
+        let passed = self.store.number(&passed, digest_of(&passed)?)?;
+        self.store.passes.insert(node, passed);
+        self.tick(py)
+    }
+
+    pub fn find_parts(&mut self, py: Python<'_>, node: u32) -> PyResult<()> {
+        let mut numbers = perfect_play::SmallVec::new();
+        for part in self
+            .rules
+            .independent_parts
+            .bind(py)
+            .call1((self.store.object(py, node)?,))?
+            .try_iter()?
+        {
+            let part = part?;
+            numbers.push(self.store.number(&part, digest_of(&part)?)?);
+            self.tick(py)?;
+        }
+        self.store.parts.insert(node, numbers);
+        Ok(())
     }
 
     pub fn find_side(&mut self, py: Python<'_>, node: u32) -> PyResult<()> {

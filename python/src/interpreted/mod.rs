@@ -179,6 +179,20 @@ impl Source for Interpreted {
         self.ask(|graph| graph.side(node), |caller, py| caller.find_side(py, node))
     }
 
+    fn pass(&self, &node: &u32) -> u32 {
+        self.ask_store(
+            |store| store.passes.get(&node).copied(),
+            |caller, py| caller.find_pass(py, node),
+        )
+    }
+
+    fn parts(&self, &node: &u32) -> impl IntoIterator<Item = u32> {
+        self.ask_store(
+            |store| store.parts.get(&node).cloned(),
+            |caller, py| caller.find_parts(py, node),
+        )
+    }
+
     fn state_of(&self, object: &Bound<'_, PyAny>) -> PyResult<u32> {
         self.lock(object.py()).store.number(object, digest_of(object)?)
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
+use perfect_play::SmallVec;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
@@ -30,6 +31,9 @@ pub struct Store {
     shared: Option<Arc<Graph>>,
     /// How many nodes are ends, or have had their moves made.
     pub finished: usize,
+    /// For a node, that with the other player to move, and those of its parts.
+    pub passes: HashMap<u32, u32>,
+    pub parts: HashMap<u32, SmallVec<[u32; 4]>>,
     /// Of the states that are not packed.
     features: HashMap<u32, Features>,
     /// The objects that were last made or unpacked, each at the remainder of its node. The rules are soon called on them.
@@ -38,7 +42,7 @@ pub struct Store {
 
 impl Store {
     pub fn new(context: &Arc<Context>) -> Self {
-        let (move_numbers, own, shared, finished, features) = Default::default();
+        let (move_numbers, own, shared, finished, passes, parts, features) = Default::default();
         let recent = [const { None }; RECENT];
         let [states, moves] = [Alike::Equal, Alike::EqualInTypeToo]
             .map(|alike| Numbering::new(&context.packer, alike));
@@ -50,6 +54,8 @@ impl Store {
             own,
             shared,
             finished,
+            passes,
+            parts,
             features,
             recent,
         }
