@@ -187,7 +187,7 @@ fn boards() {
 /// Who wins with the facts about sums, against alpha-beta with all other facts; and canonical forms.
 fn sums() {
     let request = || Request::new(Need::Value).outcome_only(true).threads(1);
-    for (width, height) in [(12, 2), (14, 2), (5, 4), (6, 4), (5, 5)] {
+    for (width, height) in [(12, 2), (14, 2)] {
         let game = || Clobber::new(board(width, height));
         let plain = || request().solve_with(&AlphaBeta::new(), game()).unwrap().value();
         let (_, [ours, plain]) = race(1, [&|| request().solve(game()).unwrap().value(), &plain]);

@@ -33,9 +33,11 @@ def test_published_values_of_domineering(prepare):
     for width, height, value in [(1, 2, "1"), (2, 2, "+-1"), (3, 2, "{2|-1/2}"), (4, 3, "-3/2"), (4, 2, "Miny(2)")]:
         board = Regions(width, height).start()
         assert forms.at(board) == forms.at(game.other_to_move(board)) == Form(value)
-    solution = pp.solve(game, outcome_only=True)
+    boards = game.start()[0] | 0b11 << 48, 8
+    assert forms.at(boards) == 0
+    solution = pp.solve(game, at=(boards[0] | 0b1_0000_0001 << 44, 8), outcome_only=True)
     assert (solution.value, solution.algorithm) == ("win", "alpha-beta over sums")
-    assert solution.at(game.play(game.start(), solution.best_move)).value == "loss"
+    assert solution.at(game.play(solution.state, solution.best_move)).value == "loss"
 
 
 def test_arithmetic():

@@ -158,6 +158,9 @@ fn a_deep_form_needs_no_deep_stack() {
 #[derive(Clone)]
 struct Trees(Vec<[Vec<usize>; 2]>);
 
+/// Each position with whether it is negated, and whether Right is to move.
+type Terms = (Vec<(usize, bool)>, bool);
+
 impl Trees {
     fn random(random: &mut Rng) -> Self {
         let options = |below: usize, random: &mut Rng| {
@@ -166,11 +169,7 @@ impl Trees {
         Self((0..12).map(|below| [options(below, random), options(below, random)]).collect())
     }
 
-    fn wins(
-        &self,
-        state: &(Vec<(usize, bool)>, bool),
-        known: &mut HashMap<(Vec<(usize, bool)>, bool), bool>,
-    ) -> bool {
+    fn wins(&self, state: &Terms, known: &mut HashMap<Terms, bool>) -> bool {
         if let Some(&wins) = known.get(state) {
             return wins;
         }
@@ -182,8 +181,7 @@ impl Trees {
 }
 
 impl Game for Trees {
-    /// Each position with whether it is negated, and whether Right is to move.
-    type State = (Vec<(usize, bool)>, bool);
+    type State = Terms;
     type Move = (usize, usize);
     type Payoff = Outcome;
 
@@ -337,10 +335,10 @@ proptest! {
 #[test]
 fn a_sum_is_searched_with_the_forms_of_its_parts() {
     let solution =
-        Request::new(Need::Value).outcome_only(true).solve(Clobber::new(board(9, 2))).unwrap();
+        Request::new(Need::Value).outcome_only(true).solve(Clobber::new(board(10, 2))).unwrap();
     let plain = Request::new(Need::Value)
         .outcome_only(true)
-        .solve_with(&AlphaBeta::new(), Clobber::new(board(9, 2)))
+        .solve_with(&AlphaBeta::new(), Clobber::new(board(10, 2)))
         .unwrap();
     assert_eq!((solution.algorithm(), solution.value()), ("alpha-beta over sums", plain.value()));
 }

@@ -171,23 +171,22 @@ impl<G: Game> Simplified<G> {
 /// Adds up the forms whose sum is no larger than they are.
 fn combine(forms: &mut Forms, terms: &mut SmallVec<[Form; 4]>) -> Result<(), Error> {
     terms.retain(|form| *form != Form::ZERO);
-    let mut place = 1;
-    'terms: while let Some(&term) = terms.get(place) {
-        for earlier in 0..place {
-            let other = terms[earlier];
+    // Opposites come together, and so mostly cancel before either is added to a third.
+    terms.sort_unstable_by_key(|&form| form.min(forms.negative(form)));
+    let mut waiting = std::mem::take(terms);
+    'terms: while let Some(term) = waiting.pop() {
+        for (place, &other) in terms.iter().enumerate() {
             let sizes = [term, other].map(|form| forms.size(form));
             if sizes[0].saturating_mul(sizes[1]) <= MAX_PRODUCT || forms.negative(term) == other {
                 let sum = forms.add(term, other)?;
                 if forms.size(sum) <= sizes[0].saturating_add(sizes[1]) {
-                    terms.remove(place);
-                    terms.remove(earlier);
-                    terms.extend((sum != Form::ZERO).then_some(sum));
-                    place = (place - 1).max(1);
+                    terms.swap_remove(place);
+                    waiting.extend((sum != Form::ZERO).then_some(sum));
                     continue 'terms;
                 }
             }
         }
-        place += 1;
+        terms.push(term);
     }
     terms.sort_unstable();
     Ok(())

@@ -9,6 +9,7 @@ use super::situation::{
 };
 use crate::checkpoint::Work;
 use crate::engine::acyclic::dfs::Budget;
+use crate::engine::partizan::Splitting;
 use crate::engine::search::alpha_beta::Repetition;
 use crate::engine::{Cycles, Need};
 use crate::error::Error;
@@ -151,9 +152,10 @@ fn search(algorithm: Algorithm, situation @ Situation { game, engine, .. }: &Sit
     } else if algorithm == Sums {
         require(facts.partizan && facts.parts, "it needs `Partizan` and `Decomposable`")?;
         require(situation.outcome_only, "it gives no distance, so it needs `outcome_only`")?;
+        require(situation.splitting != Splitting::Late, "play seldom splits the position early")?;
         let is_guided = facts.bounded || facts.ordered;
         require(
-            situation.is_sum || !is_guided,
+            situation.splitting == Splitting::Already || !is_guided,
             "on a position of one part, `Bounded` or `Ordered` is worth more",
         )?;
         return Ok("only the outcome is wanted, of a partizan game that falls into parts");

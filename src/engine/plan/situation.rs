@@ -3,6 +3,7 @@
 use super::algorithm::Algorithm;
 use crate::checkpoint::Work;
 use crate::engine::acyclic::dfs::Budget;
+use crate::engine::partizan::Splitting;
 use crate::engine::{AnyJob, Halt, Need, Unsuited};
 use crate::error::{Error, Stop};
 use crate::game::GameInfo;
@@ -88,8 +89,7 @@ pub struct Situation {
     pub game: GameInfo,
     pub need: Need,
     pub outcome_only: bool,
-    /// Whether some position has several parts.
-    pub is_sum: bool,
+    pub splitting: Splitting,
     /// Whether the game has an index that holds the positions.
     pub is_indexed: bool,
     /// How many layers the question involves.
@@ -113,7 +113,7 @@ impl Situation {
             game: job.rules().info,
             need: job.need,
             outcome_only: job.outcome_only,
-            is_sum: job.positions.iter().any(|state| job.rules().parts(state).len() > 1),
+            splitting: Splitting::of(job),
             is_indexed: job.is_indexed(),
             layers: job.layers(),
             layer_size: job
