@@ -33,14 +33,14 @@ class Step(Generic[_State_co]):
     def keeps_turn(self) -> bool:
         """Whether the same player moves again."""
 
-_Operand: TypeAlias = CanonicalForm | int | Fraction
+_Operand: TypeAlias = CanonicalForm | float | Fraction
 _Wall: TypeAlias = list[tuple[Fraction, Fraction]]
 
 @final
 class CanonicalForm:
     """The value of a partizan game, from its text in CGSuite's notation or from a number. `str` gives that text.
 
-    Forms add, negate and compare, also with integers and fractions. Of two confused ones, neither is `<=` the other.
+    Forms add, negate and compare, also with numbers. Of two confused ones, neither is `<=` the other.
     """
 
     def __new__(cls, value: str | _Operand) -> Self: ...

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use perfect_play::{Dyadic, Error};
 use pyo3::basic::CompareOp;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::errors;
@@ -14,7 +14,7 @@ use crate::errors;
 #[pyclass(frozen, module = "perfect_play")]
 pub struct CanonicalForm(pub perfect_play::CanonicalForm);
 
-/// A form, or an integer or a `Fraction`.
+/// A form, or a number.
 struct Operand(perfect_play::CanonicalForm);
 
 impl FromPyObject<'_, '_> for Operand {
@@ -24,10 +24,14 @@ impl FromPyObject<'_, '_> for Operand {
         if let Ok(form) = object.cast::<CanonicalForm>() {
             return Ok(Self(form.get().0.clone()));
         }
-        let number = Dyadic::new(
-            object.getattr("numerator")?.extract()?,
-            object.getattr("denominator")?.extract()?,
-        );
+        let Some(ratio) = object.getattr_opt("as_integer_ratio")? else {
+            return Err(PyTypeError::new_err(format!(
+                "{:?} is neither a CanonicalForm nor a number",
+                &*object
+            )));
+        };
+        let (numerator, denominator) = ratio.call0()?.extract()?;
+        let number = Dyadic::new(numerator, denominator);
         let refusal = || {
             PyValueError::new_err(
                 "a number must be below 2^62, with a power of two as its denominator",
@@ -55,7 +59,9 @@ type Corner<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 impl CanonicalForm {
     #[new]
     fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let text = value.str()?.to_string();
+        let Ok(text) = value.extract::<String>() else {
+            return value.extract().map(|Operand(form)| Self(form));
+        };
         detached(value.py(), || text.parse()).map(Self)
     }
 

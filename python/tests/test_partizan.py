@@ -48,6 +48,7 @@ def test_arithmetic():
     assert switch.thermograph == ([(0, 2), (1.25, 0.75)], [(0, -0.5), (1.25, 0.75)])
     assert Form.from_options(*switch.options) == pickle.loads(pickle.dumps(switch)) == switch
     assert {Form("{0|1}"), Fraction(1, 2)} == {Form(Fraction(1, 2)).number}
+    assert Form(0.5) == 0.5
     assert "<svg" in switch.plot().svg
     with pytest.raises(ValueError, match="character 4"):
         Form("{1|x}")
@@ -99,3 +100,9 @@ def test_false_parts_are_found():
     assert "no move in a part" in str(pp.check(game))
     with pytest.raises(pp.ContractError):
         pp.solve(game, outcome_only=True)
+
+
+def test_opposite_parts_with_a_cycle_do_not_cancel():
+    game = Table({(0, 0): [(0, 0)] * 42, (0,): [(0,)] * 21})
+    game.other_to_move, game.independent_parts = lambda state: state, lambda state: [(part,) for part in state]
+    assert pp.solve(game, outcome_only=True).value == "draw"

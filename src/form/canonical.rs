@@ -8,12 +8,12 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::dyadic::Dyadic;
-use super::store::{Form, Forms, LEFT, NumberUpStar, Options, RIGHT, Shape};
+use super::store::{Form, Forms, LEFT, NumberUpStar, Options, RIGHT, STEPS_OF_NEW_FORM, Shape};
 use crate::error::Error;
 use crate::runtime::{Limits, Monitor};
 
-/// Some seconds' work.
-const MAX_STEPS: u64 = 200_000_000;
+/// Some seconds' work, and some hundred megabytes.
+const MAX_STEPS: u64 = 64_000_000;
 
 /// The value of a partizan game: the simplest game that behaves like it in every sum.
 ///
@@ -68,6 +68,7 @@ impl Forms {
 
     pub(super) fn import(&mut self, value: &CanonicalForm) -> Result<Form, Error> {
         let mut forms = Vec::with_capacity(value.shapes.len());
+        self.max_steps += (1 + STEPS_OF_NEW_FORM as u64) * value.shapes.len() as u64;
         for shape in &*value.shapes {
             forms.push(self.intern(renumbered(shape, |option| forms[option.0 as usize]))?);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::dyadic::{Dyadic, out_of_range};
+use super::dyadic::Dyadic;
 use crate::error::Error;
 use crate::runtime::Monitor;
 
@@ -20,6 +20,8 @@ impl Form {
 }
 
 pub type Options = SmallVec<[Form; 4]>;
+/// What a new form counts as, so that a limit on steps also bounds memory.
+pub const STEPS_OF_NEW_FORM: usize = 64;
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
 
@@ -37,9 +39,10 @@ impl NumberUpStar {
     }
 
     pub fn plus(self, other: Self) -> Result<Self, Error> {
+        let too_many = || Error::Invalid { problem: "a game would have 2^31 ups or downs".into() };
         let ups = self.ups.checked_add(other.ups).filter(|&ups| ups > i32::MIN);
         let (number, star) = (self.number.plus(other.number)?, self.star ^ other.star);
-        Ok(Self { number, ups: ups.ok_or_else(out_of_range)?, star })
+        Ok(Self { number, ups: ups.ok_or_else(too_many)?, star })
     }
 
     pub fn is_at_most(self, other: Self) -> bool {
@@ -248,6 +251,7 @@ impl Forms {
         if let Some(&known) = self.numbers.get(&shape) {
             return Ok(known);
         }
+        self.spend(STEPS_OF_NEW_FORM)?;
         self.monitor.make_room(&mut self.nodes, 2)?;
         let (stops, wins, size, negated) = match &shape {
             &Shape::Simple(simple) => {

@@ -136,6 +136,9 @@ fn bad_text_is_refused_with_its_place() {
         let error = text.parse::<CanonicalForm>().unwrap_err().to_string();
         assert!(error.contains("at character"), "{text}: {error}");
     }
+    assert!(
+        "^2000000000 + +-1".parse::<CanonicalForm>().unwrap_err().to_string().contains("too large")
+    );
     assert!("{0|1/4611686018427387904}".parse::<CanonicalForm>().is_err());
     assert!(form("4611686018427387903").checked_add(&form("1")).is_err());
 }
@@ -387,5 +390,10 @@ fn the_commands_take_sums() {
     assert!(printed("clobber canonical --width 4 --height 3", "").contains("… (cut short"));
     assert!(printed("clobber check --position 'xox/oxo + xxo'", "").contains("Decomposable"));
     refused("clobber --position 'xo + xq'", "", 2, &["'q'"]);
+    assert!(
+        crate::program::finish(crate::program::command("clobber grundy"))
+            .stderr
+            .contains("canonical form")
+    );
     refused("tic_tac_toe canonical", "", 2, &["partizan"]);
 }

@@ -42,6 +42,11 @@ impl AnyGrundy {
         } else if rules.info.facts.heaps {
             let mut heaps = rules.heaps(state).into_iter();
             heaps.try_fold(0, |sum, heap| Ok(sum ^ self.sequence.value(heap, &self.monitor)?))
+        } else if rules.info.facts.partizan {
+            let reason =
+                "needs an impartial game. This one is partizan, so ask for its canonical form"
+                    .into();
+            Err(Error::Unsupported { engine: NAME.into(), reason })
         } else {
             self.search.value(&self.game, state)
         }

@@ -154,11 +154,7 @@ impl<G: Game> Parts<G> {
         state: G::State,
         options: &mut Vec<u32>,
     ) -> Result<(), Error> {
-        // A partizan game has a Grundy value only as a whole, by the moves of whoever is to move.
-        match rules.facts().partizan {
-            true => self.buffer.push(rules.canonical(state)),
-            false => rules.push_parts(state, &mut self.buffer),
-        }
+        rules.push_parts(state, &mut self.buffer);
         for part in self.buffer.drain(..) {
             options.push(self.numbers.intern(part, &self.monitor)?);
         }

@@ -3,7 +3,8 @@
 //! Source: Müller and Li, "Locally informed global search for sums of combinatorial games" (2004), and Griebel and Uiterwijk,
 //! "Combining combinatorial game theory with an α-β solver for Clobber" (2016).
 //!
-//! Sums that differ only in the place or the shape of their small parts become one state, and opposite parts cancel.
+//! Sums that differ only in the place or the shape of their small parts become one state, and opposite ones cancel. Opposite
+//! large parts do not, since one of them might have a cycle.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Mutex;
@@ -14,7 +15,7 @@ use smallvec::{SmallVec, smallvec};
 use super::values::{self, Budget, Values};
 use crate::error::Error;
 use crate::form::{Form, Forms};
-use crate::game::{Facts, Game, Rules, SharedGame, Step};
+use crate::game::{Facts, Game, SharedGame, Step};
 use crate::runtime::lock;
 use crate::value::Outcome;
 
@@ -100,7 +101,7 @@ impl<G: Game> Simplified<G> {
                 None => sum.large.push(part),
             }
         }
-        self.simplify(rules, &mut work.values.forms, sum)
+        self.simplify(&mut work.values.forms, sum)
     }
 
     #[inline]
@@ -137,25 +138,12 @@ impl<G: Game> Simplified<G> {
                 None => next.large.push(part),
             }
         }
-        self.simplify(rules, &mut values.forms, next)
+        self.simplify(&mut values.forms, next)
     }
 
     #[inline]
-    fn simplify(
-        &self,
-        rules: Rules<'_, G>,
-        forms: &mut Forms,
-        mut sum: Sum<G::State>,
-    ) -> Result<Sum<G::State>, Error> {
+    fn simplify(&self, forms: &mut Forms, mut sum: Sum<G::State>) -> Result<Sum<G::State>, Error> {
         if sum.large.len() > 1 {
-            // With the other player to move, a part is its own negative.
-            for part in std::mem::take(&mut sum.large) {
-                let negative = rules.canonical(rules.pass(&part));
-                match sum.large.iter().position(|other| *other == negative) {
-                    Some(place) => drop(sum.large.swap_remove(place)),
-                    None => sum.large.push(part),
-                }
-            }
             sum.large.sort_unstable_by_key(|part| self.hasher.hash_one(part));
         }
         combine(forms, &mut sum.small)?;
