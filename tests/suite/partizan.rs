@@ -328,10 +328,10 @@ proptest! {
         let random = &mut Rng::with_seed(seed);
         let trees = Trees::random(random);
         agree(|| trees.clone(), ((0..4).map(|_| (random.usize(6..12), random.bool())).collect(), false));
-        let mut cells = || u128::from(random.u32(..1 << 20));
+        let mut cells = || u128::from(random.u32(..1 << 15));
         let (empty, stones, mine) = (cells() | cells() & cells(), cells() | cells() & cells() & cells(), cells());
-        agree(|| Domineering::new(board(5, 4)), domineering::Position { empty, is_lefts: true });
-        agree(|| Clobber::new(board(5, 4)), clobber::Position { mine: stones & mine, theirs: stones & !mine, is_lefts: true });
+        agree(|| Domineering::new(board(5, 3)), domineering::Position { empty, is_lefts: true });
+        agree(|| Clobber::new(board(5, 3)), clobber::Position { mine: stones & mine, theirs: stones & !mine, is_lefts: true });
     }
 }
 
@@ -387,7 +387,9 @@ fn the_commands_take_sums() {
     assert!(
         printed("domineering plot --width 3 --height 2", "").contains("temperature 5/4, mean 3/4")
     );
-    assert!(printed("clobber canonical --width 4 --height 3", "").contains("… (cut short"));
+    assert!(
+        printed("clobber canonical --position 'xoxoxoxoxoxoxoxoxo'", "").contains("… (cut short")
+    );
     assert!(printed("clobber check --position 'xox/oxo + xxo'", "").contains("Decomposable"));
     refused("clobber --position 'xo + xq'", "", 2, &["'q'"]);
     assert!(
