@@ -73,7 +73,7 @@ pub enum Error {
     },
 
     /// A limit was reached, or the work was cancelled.
-    #[error("{reason}, after {}{}{}", counted(*.states, "state"), .reason.advice(), proven_text(.proven))]
+    #[error("{reason}, after {}{}{}", counted(*.states, "state"), .reason.advice(*.disk), proven_text(.proven))]
     #[non_exhaustive]
     Stopped {
         /// Which limit.
@@ -82,16 +82,20 @@ pub enum Error {
         states: u64,
         /// What a search had proven of the position that it was asked about.
         proven: Option<Bounds<AnyPayoff>>,
+        /// Where memory is the limit and a [scratch folder](crate::Request::scratch) would help: an estimate of the bytes that it would take.
+        disk: Option<u64>,
     },
 
     /// The work is known beforehand to exceed a limit, so it was not begun.
-    #[error("{}{}", .reason.excess(*.needed), .reason.advice())]
+    #[error("{}{}", .reason.excess(*.needed), .reason.advice(*.disk))]
     #[non_exhaustive]
     TooLarge {
         /// Which limit.
         reason: Stop,
         /// The states, or bytes of memory, that it would take.
         needed: u64,
+        /// As for [`Stopped`](Self::Stopped).
+        disk: Option<u64>,
     },
 
     /// A heap is too large to reach one by one, and no period was proven within the limits.
@@ -214,7 +218,7 @@ pub enum Error {
         problem: String,
     },
 
-    /// A saved table or a checkpoint's folder cannot be used.
+    /// A saved table, a checkpoint's folder or a scratch folder cannot be used.
     #[error("{} {problem}", .path.display())]
     #[non_exhaustive]
     File {
@@ -289,6 +293,17 @@ impl Error {
             _ => &[],
         };
         evidence.iter().filter_map(AnyState::downcast_ref)
+    }
+
+    pub(crate) fn too_many_states(limit: u64, needed: u64) -> Self {
+        Self::TooLarge { reason: Stop::States(limit), needed, disk: None }
+    }
+
+    /// Whether a file could not be written for lack of room.
+    pub fn is_disk_full(&self) -> bool {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let Self::File { problem: FileProblem::Write(error), .. } = self else { return false };
+        matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
     }
 
     /// Says what had been proven, if this is a stop.
@@ -381,6 +396,8 @@ pub enum Stop {
     Time(Duration),
     /// The limit on memory, in bytes.
     Memory(u64),
+    /// The limit on disk, in bytes.
+    Disk(u64),
     /// A [`Cancel`](crate::Cancel) was triggered.
     Cancelled,
 }
@@ -401,14 +418,16 @@ impl Stop {
         }
     }
 
-    fn advice(&self) -> &'static str {
-        match self {
-            Self::Memory(_) => {
-                ". Raise the limit, ask about one position rather than the whole game, let a checkpoint hold finished layers, \
-                 or state more facts about the game (symmetry, layers, an index)"
-            }
-            Self::States(_) | Self::Time(_) | Self::Cancelled => "",
-        }
+    fn advice(&self, disk: Option<u64>) -> String {
+        let Self::Memory(_) = self else { return String::new() };
+        let advice = ". Raise the limit, ask about one position rather than the whole game, \
+                      or state more facts about the game (symmetry, layers, an index)";
+        disk.map_or(advice.into(), |disk| {
+            format!(
+                "{advice}. Or let it use a scratch folder, with roughly {} of disk or more",
+                Bytes(disk)
+            )
+        })
     }
 }
 
@@ -418,6 +437,7 @@ impl Display for Stop {
             Self::States(limit) => write!(f, "reached the limit of {} states", Count(limit)),
             Self::Time(limit) => write!(f, "reached the time limit of {} s", limit.as_secs_f64()),
             Self::Memory(limit) => write!(f, "reached the memory limit of {}", Bytes(limit)),
+            Self::Disk(limit) => write!(f, "reached the disk limit of {}", Bytes(limit)),
             Self::Cancelled => f.write_str("interrupted"),
         }
     }

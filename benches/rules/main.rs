@@ -121,16 +121,15 @@ fn dobutsu() {
 
 /// The counts are John Tromp's.
 fn growth() {
-    for (width, height, states) in [(5, 4, 3_945_711), (4, 6, 15_835_683), (5, 5, 69_763_700)] {
-        let solves: [(_, &dyn Fn() -> u64); 2] = [
-            ("no facts", &|| stats(Bare(board(width, height)), false).states),
-            ("an encoding", &|| stats(EncodedOnly(board(width, height)), false).states),
-        ];
-        for (facts, solve) in solves {
-            let (found, cost) = measure(solve);
-            assert_eq!(found, states);
-            alone(&format!("Connect Four {width}x{height}, {facts}"), states, cost);
-        }
+    for (width, height, states) in
+        [(4, 4, 161_029), (5, 4, 3_945_711), (4, 6, 15_835_683), (5, 5, 69_763_700)]
+    {
+        let bare = || stats(Bare(board(width, height)), false).states;
+        let encoded = || stats(EncodedOnly(board(width, height)), false).states;
+        let (found, [bare, encoded]) =
+            race(if states < 1 << 24 { 3 } else { 1 }, [&bare, &encoded]);
+        assert_eq!(found, states);
+        report(&format!("Connect Four {width}x{height}, an encoding against none"), encoded, bare);
     }
 }
 

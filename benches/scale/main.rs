@@ -60,6 +60,7 @@ fn main() {
             ("chess", chess),
             ("facts", facts),
             ("files", files),
+            ("disk", disk),
         ],
         &[("puzzle", puzzle), ("growth", growth)],
     );
@@ -113,6 +114,25 @@ fn chess() {
     let (stats, [one, two]) = race(5, [&|| stats(ending(), true, 1), &|| stats(ending(), true, 2)]);
     assert_eq!(stats.distances[&Outcome::Win].keys().max(), Some(&69));
     on_threads("KQvKR", stats.states, one, two);
+}
+
+/// The buffers are about what limits of 64 MiB and of 24 MiB leave.
+fn disk() {
+    fn streamed<G: Game<Payoff = Outcome>>(game: G, buffer: u64) -> [u64; 3] {
+        let request = Request::new(Need::Table).symmetry(false).threads(2);
+        let solution =
+            request.scratch(env!("CARGO_TARGET_TMPDIR")).scratch_buffer(buffer).solve(game);
+        counts(solution.and_then(|solution| solution.stats()).expect("the disk has room"))
+    }
+    let (values, [on_disk, in_memory]) =
+        race(2, [&|| streamed(board(5, 5), 50 << 20), &|| counts(stats(board(5, 5), false, 2))]);
+    assert_eq!(values, [28_047_793, 14_419_273, 27_296_634]);
+    report("Connect Four 5x5 on disk, against in memory", on_disk, in_memory);
+    let game = || quixo::Quixo::new(4);
+    let (values, [on_disk, in_memory]) =
+        race(2, [&|| streamed(game(), 12 << 20), &|| counts(stats(game(), false, 2))]);
+    assert_eq!(values, [15_003_736, 1_608_496, 26_434_489]);
+    report("Quixo 4x4 on disk, against in memory", on_disk, in_memory);
 }
 
 fn puzzle() {

@@ -1,15 +1,16 @@
 //! The bytes of a checkpoint's file: raw little-endian arrays, and a CRC-32.
 //!
-//! They are not compressed, since a solve writes and reads all of its layers this way.
+//! What goes to a temporary file is written in the same way.
 
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use crc32fast::Hasher;
 
 use crate::error::Error;
-use crate::runtime::Monitor;
+use crate::runtime::{Extent, Monitor};
 
 /// Bytes that are copied and checksummed together, while they are in the cache.
 const CHUNK: usize = 1 << 18;
@@ -27,14 +28,27 @@ pub fn damaged() -> Error {
     Error::Io(io::ErrorKind::InvalidData.into())
 }
 
-pub struct Writer {
-    file: BufWriter<File>,
+/// The bytes of a value, for a temporary file.
+pub fn to_bytes(value: &dyn Encode) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    value.encode(&mut Writer::new(&mut bytes, 0))?;
+    Ok(bytes)
+}
+
+/// The inverse of [`to_bytes`].
+pub fn from_bytes<T: Decode>(mut bytes: &[u8], monitor: &Monitor) -> Result<T, Error> {
+    let length = bytes.len() as u64;
+    Reader::new(&mut bytes, None, length, 0, monitor).read()
+}
+
+pub struct Writer<'a> {
+    file: &'a mut dyn Write,
     sum: Hasher,
 }
 
-impl Writer {
-    pub(super) fn new(file: File, seed: u32) -> Self {
-        Self { file: BufWriter::new(file), sum: Hasher::new_with_initial(seed) }
+impl<'a> Writer<'a> {
+    pub(super) fn new(file: &'a mut dyn Write, seed: u32) -> Self {
+        Self { file, sum: Hasher::new_with_initial(seed) }
     }
 
     pub fn write_all(&mut self, parts: &[&dyn Encode]) -> io::Result<()> {
@@ -53,24 +67,30 @@ impl Writer {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> io::Result<()> {
+    pub(super) fn finish(self) -> io::Result<()> {
         self.file.write_all(&self.sum.finalize().to_le_bytes())?;
         self.file.flush()
     }
 }
 
 pub struct Reader<'a> {
-    file: BufReader<File>,
+    file: &'a mut dyn Read,
+    path: Option<Arc<Path>>,
     sum: Hasher,
+    offset: u64,
     length: u64,
     monitor: &'a Monitor,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(file: File, seed: u32, monitor: &'a Monitor) -> io::Result<Self> {
-        let length = file.metadata()?.len();
-        let sum = Hasher::new_with_initial(seed);
-        Ok(Self { file: BufReader::new(file), sum, length, monitor })
+    pub(super) fn new(
+        file: &'a mut dyn Read,
+        path: Option<Arc<Path>>,
+        length: u64,
+        seed: u32,
+        monitor: &'a Monitor,
+    ) -> Self {
+        Self { file, path, sum: Hasher::new_with_initial(seed), offset: 0, length, monitor }
     }
 
     /// The checksum is verified only at the end of the file, so until then the result may be garbage.
@@ -96,6 +116,7 @@ impl<'a> Reader<'a> {
         for chunk in cast_slice_mut::<T, u8>(integers).chunks_mut(CHUNK) {
             self.file.read_exact(chunk)?;
             self.sum.update(chunk);
+            self.offset += chunk.len() as u64;
             if cfg!(target_endian = "big") {
                 swap_bytes::<T>(chunk);
             }
@@ -106,7 +127,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Error> {
+    pub(super) fn finish(self) -> Result<(), Error> {
         let mut sum = [0; 4];
         self.file.read_exact(&mut sum)?;
         if self.sum.finalize().to_le_bytes() == sum { Ok(()) } else { Err(damaged()) }
@@ -157,6 +178,22 @@ impl<T: Pod + Default> Decode for Vec<T> {
     }
 }
 
+/// Its bytes are copied into the checkpoint.
+impl Encode for Extent {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        self.read().map_err(io::Error::other)?.encode(out)
+    }
+}
+
+/// Its bytes stay in the checkpoint.
+impl Decode for Extent {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let (bytes, path) = (from.read::<Vec<u8>>()?, from.path.clone().ok_or_else(damaged)?);
+        from.monitor.poll()?;
+        Ok(Self::in_file(path, from.offset - bytes.len() as u64, &bytes))
+    }
+}
+
 /// A count, and then that many items.
 pub struct List<T>(pub Vec<T>);
 
@@ -170,6 +207,12 @@ impl<T: Encode> Encode for [T] {
 impl<T: Encode + ?Sized> Encode for &T {
     fn encode(&self, out: &mut Writer) -> io::Result<()> {
         T::encode(self, out)
+    }
+}
+
+impl<T: Encode> Encode for List<T> {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        self.0[..].encode(out)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use super::codec::{Decode, Encode, Reader, Writer, damaged};
-use crate::collections::{KeySet, Packed, Rests, Scrambler};
+use super::codec::{Decode, Encode, List, Reader, Writer, damaged};
+use crate::collections::{KeyPart, KeySet, Packed, Rests, Scrambler, SortedKeys};
 use crate::error::Error;
+use crate::runtime::{Extent, Monitor, Workers};
 
 /// The width of a cell in bytes, and then the cells.
 impl Encode for Packed {
@@ -21,26 +22,25 @@ impl Encode for Packed {
 
 impl Decode for Packed {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(match from.read::<u64>()? {
-            0 => Self::Same { number: from.read()?, len: from.read()? },
-            1 => Self::U8(from.read()?),
-            2 => Self::U16(from.read()?),
-            4 => Self::U32(from.read()?),
-            8 => Self::U64(from.read()?),
+        from.read().and_then(|width| from.packed(width))
+    }
+}
+
+impl Reader<'_> {
+    /// The cells whose width has just been read.
+    pub fn packed(&mut self, width: u64) -> Result<Packed, Error> {
+        Ok(match width {
+            0 => Packed::Same { number: self.read()?, len: self.read()? },
+            1 => Packed::U8(self.read()?),
+            2 => Packed::U16(self.read()?),
+            4 => Packed::U32(self.read()?),
+            8 => Packed::U64(self.read()?),
             _ => return Err(damaged()),
         })
     }
 }
 
 /// As a `Packed` of any width from 1 to 8, with one cell of padding.
-impl Encode for Rests {
-    fn encode(&self, out: &mut Writer) -> io::Result<()> {
-        let cells = (self.bytes.len() - Self::PADDING) / self.width + 1;
-        out.write_all(&[&self.width, &cells])?;
-        out.integers(&self.bytes[..cells * self.width])
-    }
-}
-
 impl Decode for Rests {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
         let (width @ 1..=8, cells @ 1..): (usize, usize) = from.read()? else {
@@ -51,24 +51,47 @@ impl Decode for Rests {
     }
 }
 
-impl Encode for KeySet {
-    fn encode(&self, out: &mut Writer) -> io::Result<()> {
-        let (starts, rests, tails) = self.arrays();
-        out.write_all(&[starts, rests, tails])
-    }
-}
+/// A [`KeySet`] as earlier releases saved it, without the scrambler.
+pub struct SavedKeySet(Vec<u32>, Rests, Vec<u64>);
 
-/// A [`KeySet`] from a checkpoint, which does not record the scrambler.
-pub struct SavedKeys(Vec<u32>, Rests, Vec<u64>);
-
-impl Decode for SavedKeys {
+impl Decode for SavedKeySet {
     fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
         Ok(Self(from.read()?, from.read()?, from.read()?))
     }
 }
 
-impl SavedKeys {
+impl SavedKeySet {
     pub fn into_set(self, scrambler: Scrambler) -> KeySet {
         KeySet::from_arrays(scrambler, self.0, self.1, self.2)
+    }
+}
+
+/// The parts of a layer's keys, each with its length in words. Their number is a power of two.
+pub struct SavedKeys(Vec<(usize, Extent)>);
+
+impl Encode for SavedKeys {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        self.0[..].encode(out)
+    }
+}
+
+impl Decode for SavedKeys {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        let List(parts) = from.read()?;
+        if parts.len().is_power_of_two() { Ok(Self(parts)) } else { Err(damaged()) }
+    }
+}
+
+impl SavedKeys {
+    pub fn write(keys: SortedKeys, monitor: &Monitor, workers: &Workers) -> Result<Self, Error> {
+        let parts = keys.write(monitor, workers)?.into_iter().map(|part| match part {
+            KeyPart::OnDisk(words, extent) => (words, extent),
+            _ => unreachable!("all parts have been written"),
+        });
+        Ok(Self(parts.collect()))
+    }
+
+    pub fn into_parts(self) -> Vec<KeyPart> {
+        self.0.into_iter().map(|(words, extent)| KeyPart::OnDisk(words, extent)).collect()
     }
 }

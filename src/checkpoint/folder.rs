@@ -4,9 +4,9 @@
 //! Files are not synced: one that a power cut has damaged fails its checksum, and its work is done again.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::codec::{Encode, Reader, Writer};
@@ -24,21 +24,28 @@ pub struct Checkpoint {
     /// The initial value of every file's checksum, so that a file from another game's folder fails it.
     seed: u32,
     next_snapshot: Mutex<Instant>,
+    monitor: Arc<Monitor>,
     /// Locked until the solution is dropped, or the process ends.
     manifest: File,
 }
 
 impl Checkpoint {
-    pub fn open(folder: &Path, rules: AnyRules<'_>) -> Result<Self, Error> {
+    pub fn open(folder: &Path, rules: AnyRules<'_>, monitor: &Arc<Monitor>) -> Result<Self, Error> {
         Header::require_facts(rules, "a checkpoint")?;
         let ours = Header::new(rules, Kind::Checkpoint).to_bytes();
         let (manifest, found) = claim(folder, &ours).map_err(|problem| problem.at(folder))?;
         let seed = crc32fast::hash(&ours[..Header::BYTES - 4]);
         let next_snapshot = Mutex::new(Instant::now() + MIN_INTERVAL);
-        let checkpoint = Self { folder: folder.into(), seed, next_snapshot, manifest };
+        let monitor = Arc::clone(monitor);
+        let checkpoint = Self { folder: folder.into(), seed, next_snapshot, monitor, manifest };
         let header = Header::parse(&found, "checkpoint").map_err(|problem| problem.at(folder))?;
         header.require_game(rules).map_err(|problem| problem.at(folder))?;
-        Ok(checkpoint)
+        let files = fs::read_dir(folder).into_iter().flatten().flatten();
+        let pieces = files.filter(|file| file.path().extension() == Some("piece".as_ref()));
+        match checkpoint.monitor.disk.take(pieces.map(|file| size(&file.path())).sum()) {
+            true => Ok(checkpoint),
+            false => Err(checkpoint.monitor.out_of_disk()),
+        }
     }
 
     pub(super) fn path(&self, piece: Piece) -> PathBuf {
@@ -55,16 +62,21 @@ impl Checkpoint {
 
     pub(super) fn write(&self, piece: Piece, parts: &[&dyn Encode]) -> Result<(), Error> {
         let (started, draft) = (Instant::now(), self.folder.join("unfinished.piece"));
+        let (monitor, path) = (&*self.monitor, self.path(piece));
+        monitor.disk.trim();
+        self.remove_file(&draft);
         let written = File::create(&draft).and_then(|file| {
-            let mut out = Writer::new(file, self.seed);
+            let mut file = BufWriter::with_capacity(1 << 18, Counted { file, monitor });
+            let mut out = Writer::new(&mut file, self.seed);
             out.write_all(parts)?;
             out.finish()?;
-            fs::rename(&draft, self.path(piece))
+            let replaced = size(&path);
+            fs::rename(&draft, &path).map(|()| monitor.disk.give_back(replaced))
         });
         *lock(&self.next_snapshot) = Instant::now() + MIN_INTERVAL.max(10 * started.elapsed());
         written.map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            FileProblem::Write(error).at(&self.folder)
+            self.remove_file(&draft);
+            error.downcast().unwrap_or_else(|error| FileProblem::Write(error).at(&self.folder))
         })
     }
 
@@ -72,11 +84,13 @@ impl Checkpoint {
     pub(super) fn read(
         &self,
         piece: Piece,
-        monitor: &Monitor,
         parse: &mut dyn FnMut(&mut Reader<'_>) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         let mut read = || {
-            let mut from = Reader::new(File::open(self.path(piece))?, self.seed, monitor)?;
+            let path = self.path(piece);
+            let (mut file, length) = (BufReader::new(File::open(&path)?), size(&path));
+            let mut from =
+                Reader::new(&mut file, Some(path.into()), length, self.seed, &self.monitor);
             parse(&mut from)?;
             from.finish()
         };
@@ -96,9 +110,37 @@ impl Checkpoint {
             .at(&self.path(piece))
     }
 
-    /// A file that stays only takes room, so a failure is ignored.
     pub(super) fn remove(&self, piece: Piece) {
-        let _ = fs::remove_file(self.path(piece));
+        self.remove_file(&self.path(piece));
+    }
+
+    /// A file that stays only takes room, so a failure is ignored.
+    fn remove_file(&self, path: &Path) {
+        let size = size(path);
+        let _ = fs::remove_file(path).map(|()| self.monitor.disk.give_back(size));
+    }
+}
+
+fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// A file whose bytes count towards the limit on disk.
+struct Counted<'a> {
+    file: File,
+    monitor: &'a Monitor,
+}
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.monitor.disk.take(bytes.len() as u64) {
+            return Err(io::Error::other(self.monitor.out_of_disk()));
+        }
+        self.file.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }
 

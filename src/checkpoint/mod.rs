@@ -9,9 +9,9 @@ mod header;
 mod pieces;
 mod snapshot;
 
-pub(crate) use codec::{Decode, Encode, List, Reader, Writer};
-pub(crate) use collections::SavedKeys;
+pub(crate) use codec::{Decode, Encode, List, Reader, Writer, from_bytes, to_bytes};
+pub(crate) use collections::{SavedKeySet, SavedKeys};
 pub(crate) use folder::Checkpoint;
 pub(crate) use header::{Header, Kind};
-pub(crate) use pieces::{Piece, Work};
+pub(crate) use pieces::{EntriesKind, Layers, Piece, Work};
 pub(crate) use snapshot::Snapshot;

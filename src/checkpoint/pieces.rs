@@ -1,7 +1,7 @@
 //! Every file that a checkpoint of any release may hold. No other code knows their names.
 //!
-//! A name stands for one layout for ever. To change a layout, give the piece a new name, and convert a file of the old name
-//! here when the folder is opened. `tests/fixtures/` has a folder of each released layout.
+//! A file that a release wrote keeps its meaning for ever, though its layout may gain a case. To change a layout, give the piece a new name, and convert a file of the old name
+//! when it is loaded. `tests/fixtures/` has a folder of each released layout.
 //!
 //! Work on a stored graph is not saved, nor is the search of a reversible puzzle. Hashed retrograde analysis saves only
 //! while it explores, and a game with chance only between layers.
@@ -15,25 +15,56 @@ pub enum Piece {
     Graph(bool),
     /// The states of a game with chance, and their bounds.
     Expectimax(bool),
-    /// The layers of a dense sweep, from this one on.
-    Sweep(usize),
-    /// The same for retrograde analysis in place, and its unfinished layer.
-    InPlace(usize),
+    /// Finished layers, in parts that can be read singly.
+    Layers(Layers),
+    /// The same as whole arrays, which earlier releases wrote.
+    WholeLayers(Layers),
+    /// The unfinished layer of retrograde analysis in place.
     InPlaceUnfinished,
     /// A puzzle's breadth-first search in place.
     Puzzle,
-    /// The sorted keys of the layer in this place from the top.
-    Keys(usize),
-    /// The keys found so far in the layers that follow those.
+    /// The keys found so far in the sorted layers that follow the saved ones.
     Frontier,
     /// It is empty, and says that some move stays within its layer.
     InnerMoves,
-    /// The entries of a sorted layer or, without a number, of the one that is unfinished.
-    Entries {
-        by_index: bool,
-        with_distances: bool,
-        number: Option<usize>,
-    },
+    /// The entries of the sorted layer that is unfinished.
+    UnfinishedEntries(EntriesKind),
+}
+
+#[derive(Clone, Copy)]
+pub enum Layers {
+    /// Those of a dense sweep, from this one on.
+    Sweep(usize),
+    /// The same for retrograde analysis in place.
+    InPlace(usize),
+    /// The keys of the sorted layer in this place from the top.
+    Keys(usize),
+    /// The entries of a sorted layer. One machine numbers them by the layer's place, and a cluster by the layer.
+    Entries(EntriesKind, usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct EntriesKind {
+    pub by_index: bool,
+    pub with_distances: bool,
+}
+
+impl EntriesKind {
+    fn stem(self) -> String {
+        let numbering = if self.by_index { "indexed-" } else { "" };
+        format!("{numbering}{}entries", if self.with_distances { "cyclic-" } else { "" })
+    }
+}
+
+impl Layers {
+    fn stem(self) -> String {
+        match self {
+            Self::Sweep(layer) => format!("sweep-{layer}"),
+            Self::InPlace(layer) => format!("waves-{layer}"),
+            Self::Keys(place) => format!("keys-{place}"),
+            Self::Entries(kind, number) => format!("{}-{number}", kind.stem()),
+        }
+    }
 }
 
 /// Saved work that suits only the algorithm that began it. A solve of version 1 began either for games that now get sorted layers.
@@ -58,19 +89,13 @@ impl Piece {
             Self::Memo(by_index) => format!("memo-{}", numbered(by_index)),
             Self::Graph(by_index) => format!("graph-{}", numbered(by_index)),
             Self::Expectimax(by_index) => format!("expectimax-{}", numbered(by_index)),
-            Self::Sweep(layer) => format!("sweep-{layer}"),
-            Self::InPlace(layer) => format!("waves-{layer}"),
+            Self::Layers(layers) => layers.stem() + "-parts",
+            Self::WholeLayers(layers) => layers.stem(),
             Self::InPlaceUnfinished => "waves-unfinished".into(),
             Self::Puzzle => "puzzle".into(),
-            Self::Keys(place) => format!("keys-{place}"),
             Self::Frontier => "frontier".into(),
             Self::InnerMoves => "inner-moves".into(),
-            Self::Entries { by_index, with_distances, number } => format!(
-                "{}{}entries-{}",
-                if by_index { "indexed-" } else { "" },
-                if with_distances { "cyclic-" } else { "" },
-                number.map_or("unfinished".into(), |number| number.to_string())
-            ),
+            Self::UnfinishedEntries(kind) => kind.stem() + "-unfinished",
         };
         stem + ".piece"
     }

@@ -10,36 +10,56 @@ use super::codec::{Decode, Encode};
 use super::folder::Checkpoint;
 use super::pieces::Piece;
 use crate::error::Error;
-use crate::runtime::Monitor;
 
-/// One file of a checkpoint.
+/// One file of a checkpoint. The default is for work that is not to be saved.
+#[derive(Default)]
 pub struct Snapshot {
     place: Option<(Arc<Checkpoint>, Piece)>,
-    monitor: Arc<Monitor>,
 }
 
 impl Snapshot {
-    pub fn new(place: Option<(Arc<Checkpoint>, Piece)>, monitor: &Arc<Monitor>) -> Self {
-        Self { place, monitor: Arc::clone(monitor) }
-    }
-
-    /// For work that is not to be saved.
-    pub fn none(monitor: &Arc<Monitor>) -> Self {
-        Self::new(None, monitor)
+    pub fn new(checkpoint: Option<Arc<Checkpoint>>, piece: Piece) -> Self {
+        Self { place: checkpoint.map(|checkpoint| (checkpoint, piece)) }
     }
 
     /// `None` if there is no checkpoint, or the file is absent or damaged. The caller then recomputes it.
     pub fn load<T: Decode>(&self) -> Result<Option<T>, Error> {
         let (Some((checkpoint, piece)), mut value) = (&self.place, None) else { return Ok(None) };
-        let is_sound = checkpoint
-            .read(*piece, &self.monitor, &mut |from| from.read().map(|read| value = Some(read)))?;
+        let is_sound =
+            checkpoint.read(*piece, &mut |from| from.read().map(|read| value = Some(read)))?;
         Ok(value.filter(|_| is_sound))
     }
 
-    /// Loads a file that this solve has already written or read.
-    pub fn reload<T: Decode>(&self) -> Result<T, Error> {
-        let changed = || self.place.as_ref().map(|(checkpoint, piece)| checkpoint.changed(*piece));
-        self.load()?.ok_or_else(|| changed().unwrap_or(Error::NotKept))
+    /// Loads finished layers. A file of an earlier release is converted, and replaced.
+    pub fn load_layers<Whole: Decode, T: Encode + Decode>(
+        &self,
+        convert: impl FnOnce(Whole) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        if let Some(layers) = self.load()? {
+            return Ok(Some(layers));
+        }
+        let Some(whole) = self.whole().load()? else { return Ok(None) };
+        let layers = self.keep(convert(whole)?)?;
+        self.whole().remove();
+        Ok(Some(layers))
+    }
+
+    /// The file in which an earlier release had the same layers.
+    fn whole(&self) -> Self {
+        match &self.place {
+            Some((checkpoint, Piece::Layers(layers))) => {
+                Self::new(Some(Arc::clone(checkpoint)), Piece::WholeLayers(*layers))
+            }
+            _ => Self::default(),
+        }
+    }
+
+    /// Saves what lies in temporary files, and gives the same in the checkpoint's file, so that it takes disk only once.
+    pub fn keep<T: Encode + Decode>(&self, value: T) -> Result<T, Error> {
+        let Some((checkpoint, piece)) = &self.place else { return Ok(value) };
+        checkpoint.write(*piece, &[&value])?;
+        drop(value);
+        self.load()?.ok_or_else(|| checkpoint.changed(*piece))
     }
 
     /// Writes `parts` one after another.
@@ -58,6 +78,7 @@ impl Snapshot {
     }
 
     pub fn remove(&self) {
-        self.place.iter().for_each(|(checkpoint, piece)| checkpoint.remove(*piece));
+        let places = self.place.iter().cloned().chain(self.whole().place);
+        places.for_each(|(checkpoint, piece)| checkpoint.remove(piece));
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgMatches};
 use same_file::Handle;
 
-use super::failure::Failure;
+use super::failure::{self, Failure};
 use super::grammar::grammar;
 use super::host::Keyboard;
 use super::values::choose;
@@ -15,6 +15,7 @@ use super::variation::Variation;
 use crate::engine::{Need, Settings};
 use crate::erased::AnySolver;
 use crate::runtime::Cancel;
+use crate::runtime::temporary_file::is_in_memory;
 use crate::solution::Format;
 use crate::tablebase::DatabaseFolder;
 use crate::value::{AnyEntry, Distance};
@@ -158,6 +159,15 @@ impl Arguments {
         settings.threads = matches.get_one::<u16>("threads").map(|&count| count.into());
         settings.limits.states = matches.get_one("max-states").copied();
         settings.limits.memory = matches.get_one("max-memory").copied();
+        settings.limits.disk = matches.get_one("max-disk").copied();
+        settings.limits.scratch = matches.get_one("scratch").cloned();
+        if let Some(folder) = settings.limits.scratch.as_ref().filter(|folder| is_in_memory(folder))
+        {
+            failure::say(format_args!(
+                "warning: {} is held in memory, so --scratch saves none there",
+                folder.display()
+            ));
+        }
         settings.limits.time = matches.get_one("timeout").copied();
         settings.checkpoint = matches.get_one("checkpoint").cloned();
         settings.databases = matches.get_one("databases").cloned().map(DatabaseFolder::shared);

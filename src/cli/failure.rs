@@ -66,8 +66,10 @@ impl Failure {
             }
             Self::Input(message) => (BAD_INPUT, message),
             Self::Faulty(message) => (NO_ANSWER, message),
-            Self::Library(error) => (status(&error), error.to_string()),
-            Self::Explained(error, more) => (status(&error), format!("{error}. {more}")),
+            Self::Library(error) => (status(&error), message(&error)),
+            Self::Explained(error, more) => {
+                (status(&error), format!("{}. {more}", message(&error)))
+            }
         };
         Exit { status, message: format!("error: {}", printable_lines(&message)) }
     }
@@ -87,8 +89,19 @@ pub fn is_interruption(error: &Error) -> bool {
     status(error) == INTERRUPTED
 }
 
+fn message(error: &Error) -> String {
+    match error {
+        Error::Stopped { disk: Some(_), .. } | Error::TooLarge { disk: Some(_), .. } => {
+            format!("{error}: add --scratch DIR")
+        }
+        _ if error.is_disk_full() => format!("the disk is full: {error}"),
+        _ => error.to_string(),
+    }
+}
+
 fn status(error: &Error) -> u8 {
     match error {
+        _ if error.is_disk_full() => LIMIT,
         Error::Stopped { reason: Stop::Cancelled, .. }
         | Error::NoPeriod { reason: Stop::Cancelled, .. } => INTERRUPTED,
         Error::Stopped { .. }

@@ -88,13 +88,15 @@ pub fn grammar(program: &OsStr, about: &str, own: &[Arg], input: Option<Arg>) ->
             arg!(--"max-states" <N> "Stop past this many states").value_parser(count),
             arg!(--"max-memory" <SIZE> "Stop short of this much memory, such as 200MB or 4GB [default: what is free]")
                 .value_parser(size),
+            arg!(--"max-disk" <SIZE> "Stop short of this much in temporary files and the checkpoint").value_parser(size),
             arg!(--timeout <SECONDS> "Stop after this long").value_parser(seconds),
         ]),
         ("Files", vec![
             path(arg!(--save <FILE> "Solve the whole game, and save its table")),
             path(arg!(--load <FILE> "Answer from a saved table")),
             path(arg!(--checkpoint <DIR> "Solve the whole game, keep the progress in this folder, and resume from it")),
-            path(arg!(--databases <DIR> "Load the game's pattern databases from this folder. Build and save those that are missing")),
+            path(arg!(--scratch <DIR> "Let a whole game keep in this folder what does not fit in memory [default: the checkpoint's]")),
+            path(arg!(--databases <DIR> "Keep the game's pattern databases in this folder, to be loaded or built when a search needs them")),
         ]),
         ("Cluster", vec![
             path(arg!(--hosts <FILE> "Share the whole game among processes. The file has a host:port for each, one a line")),

@@ -36,14 +36,17 @@ impl Bar {
             self.bar.set_style(style.progress_chars("=> "));
         }
         let left = progress.time_left().map(|left| format!(", {:#} left", HumanDuration(left)));
-        self.bar.set_prefix(progress.stage);
+        let disk = (progress.disk > 0).then(|| format!(", {} on disk", Bytes(progress.disk)));
+        let layer = progress.layer.map(|layer| format!(" layer {layer}"));
+        self.bar.set_prefix(format!("{}{}", progress.stage, layer.unwrap_or_default()));
         self.bar.set_length(progress.total.unwrap_or(0));
         self.bar.set_position(progress.done);
         self.bar.set_message(format!(
-            "{} states, {:.1}M/s, {}{}",
+            "{} states, {:.1}M/s, {}{}{}",
             Count(progress.done),
             progress.rate() / 1e6,
             Bytes(progress.memory),
+            disk.unwrap_or_default(),
             left.unwrap_or_default()
         ));
         if self.bar.is_hidden() {

@@ -34,6 +34,11 @@ impl Handlers {
                 // Without its handler a signal still ends the program, only with less said.
                 let _ = handle(signal);
             }
+            // A write past `ulimit -f` then fails as on a full disk.
+            #[cfg(unix)]
+            if is_default(libc::SIGXFSZ) {
+                let _ = flag::register(libc::SIGXFSZ, Arc::default());
+            }
         });
         Self(())
     }

@@ -27,7 +27,7 @@ impl StoppedJson {
     /// `None` unless the error is a limit.
     pub fn of_error(error: &Error, style: Style) -> Option<Self> {
         let stopped = match *error {
-            Error::Stopped { reason, states, proven } => {
+            Error::Stopped { reason, states, proven, .. } => {
                 let [at_least, at_most] = ends(proven, style);
                 return Some(Self {
                     at_least,
@@ -44,6 +44,7 @@ impl StoppedJson {
             Error::NoFraction { .. } | Error::TooManyMoves { .. } => "states",
             Error::Imprecise { .. } => "tolerance",
             Error::Peer { problem: PeerProblem::Stopped(_), .. } => "peer",
+            _ if error.is_disk_full() => "disk",
             _ => return None,
         };
         Some(Self::new(stopped, Some(style)))
@@ -54,6 +55,7 @@ impl StoppedJson {
         match reason {
             Stop::Time(_) => Some(Self::new("timeout", style)),
             Stop::Memory(_) => Some(Self::new("memory", style)),
+            Stop::Disk(_) => Some(Self::new("disk", style)),
             Stop::States(_) => Some(Self::new("states", style)),
             Stop::Cancelled => None,
         }

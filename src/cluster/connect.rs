@@ -21,7 +21,7 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(5);
 const MAX_STRANGERS: usize = 128;
 const TEXT_BYTES: usize = 256;
 /// What the processes must agree on, besides the game.
-const TERMS: [&str; 3] = ["number of processes", "release", "list of facts"];
+const TERMS: [&str; 4] = ["number of processes", "release", "scratch folder", "list of facts"];
 
 /// What each end of a socket says of itself: some lines of text, and the header of the game.
 struct Hello {
@@ -40,12 +40,12 @@ impl Hello {
 
     fn parse(bytes: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(&bytes[..TEXT_BYTES]);
-        let [process, count, release, facts, ..] = Vec::from_iter(text.lines())[..] else {
+        let [process, count, release, scratch, facts, ..] = Vec::from_iter(text.lines())[..] else {
             return None;
         };
         Some(Self {
             process: process.parse().ok()?,
-            terms: [count, release, facts].map(String::from),
+            terms: [count, release, scratch, facts].map(String::from),
             header: bytes[TEXT_BYTES..].into(),
         })
     }
@@ -72,7 +72,9 @@ pub fn connect(
         (cluster, Instant::now() + STARTUP_TIMEOUT);
     let failure = |process: usize, problem: PeerProblem| problem.of(process, &hosts[process]);
     let (release, facts) = (env!("CARGO_PKG_VERSION"), rules.info.facts);
-    let terms = [hosts.len().to_string(), release.into(), format!("{facts:?}")];
+    // Streaming takes more rounds of messages, in which all must join.
+    let scratch = if monitor.streams() { "given" } else { "not given" };
+    let terms = [hosts.len().to_string(), release.into(), scratch.into(), format!("{facts:?}")];
     let ours =
         Hello { process: *me, terms, header: Header::new(rules, Kind::Checkpoint).to_bytes() };
     let key = cluster.key.as_deref().unwrap_or_default();

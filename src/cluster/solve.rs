@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hosts::Cluster;
 use super::network::Network;
-use super::table::{self, ClusterTable};
+use super::table::{self, ClusterTable, Holding};
 use crate::check::spot;
 use crate::checkpoint::Header;
 use crate::collections::Scrambler;
@@ -15,7 +15,7 @@ use crate::engine::discover::sorted::key_map::KeyMap;
 use crate::engine::discover::sorted::partition::Partition;
 use crate::engine::discover::sorted::setup::Setup;
 use crate::engine::plan::{Method, SURVEY_FOR_TABLE, report};
-use crate::engine::tabulate::sorted;
+use crate::engine::tabulate::sorted::{self, SolvedShards};
 use crate::engine::{AnyJob, Attempt, Halt, Need, Settings};
 use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules};
@@ -33,7 +33,7 @@ impl<G: Game> Request<G> {
     ///
     /// Process 0 gets the solution. The others answer its questions until it is dropped, and then get
     /// `None`. Each look-up crosses the network, so [save](Solution::save) the table for work on many states.
-    /// Memory and threads are each process's own, and so is a folder within the checkpoint's.
+    /// Memory, threads and the scratch folder are each process's own, and so is a folder within the checkpoint's.
     ///
     /// # Errors
     ///
@@ -105,8 +105,11 @@ fn run(
     survey: fn(&AnyJob, Budget) -> Attempt,
 ) -> Result<Option<AnySolution>, Error> {
     let rules = job.rules();
-    let keys =
-        KeyMap { scrambler: Scrambler::new(rules.bits()), uses_index: rules.info.facts.indexed };
+    let keys = KeyMap {
+        scrambler: Scrambler::new(rules.bits()),
+        uses_index: rules.info.facts.indexed,
+        by_depth: false,
+    };
     let partition = Partition { me: cluster.process, processes: cluster.hosts.len(), keys };
     let mut network = Network::open(cluster, job)?;
     let mut solve = |cycles, is_cyclic| {
@@ -128,14 +131,14 @@ fn run(
         Halt::NotApplicable(why) => unreachable!("a cluster refuses no game, but {why}"),
     });
     let solved = solved.inspect_err(|error| network.abort(error))?;
+    let SolvedShards { shards, states_per_process, has_cycles } = solved;
+    let own = Holding { kind: rules.info.kind, shards, cache: job.part_cache() };
     if cluster.leads() {
-        let report = report(job, NAME, Method::sorted(keys.uses_index, solved.has_cycles));
-        let table =
-            ClusterTable { kind: rules.info.kind, partition, solved, network: network.into() };
+        let report = report(job, NAME, Method::sorted(keys.uses_index, has_cycles));
+        let table = ClusterTable { own, partition, states_per_process, network: network.into() };
         return job.clone().into_solution(Arc::new(table), report).map(Some);
     }
     job.monitor.begin("answering process 0", None);
-    table::serve(rules.info.kind, &solved.shards, &mut network)
-        .inspect_err(|error| network.abort(error))?;
+    table::serve(&own, &mut network).inspect_err(|error| network.abort(error))?;
     Ok(None)
 }

@@ -11,10 +11,16 @@ use crate::runtime::cpu::{equal_bytes, prefetch};
 ///
 /// Cells are nearly always bytes. `bytes` is empty for wider ones, so its bounds check doubles as the
 /// check of the width.
+///
+/// It may be a window of a longer array. A cell that lies elsewhere in that reads as 0, and is never changed.
 #[derive(Clone, Copy)]
 pub struct AtomicCells<'a> {
     bytes: &'a [AtomicU8],
     wide: Wide<'a>,
+    /// The window's first cell and its length, and the length of the whole array.
+    first: usize,
+    len: usize,
+    whole: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -26,27 +32,33 @@ enum Wide<'a> {
 
 /// Evaluates `$body` with the cell at `$index`, if there is one.
 macro_rules! with_cell {
-    ($view:expr, $index:expr, $cell:ident => $body:expr) => {
-        match $view.bytes.get($index) {
+    ($view:expr, $index:expr, $cell:ident => $body:expr) => {{
+        let index = $index.wrapping_sub($view.first);
+        match $view.bytes.get(index) {
             Some($cell) => Some($body),
             None => {
                 std::hint::cold_path();
                 match $view.wide {
-                    Wide::U16(cells) => cells.get($index).map(|$cell| $body),
-                    Wide::U32(cells) => cells.get($index).map(|$cell| $body),
-                    Wide::U64(cells) => cells.get($index).map(|$cell| $body),
+                    Wide::U16(cells) => cells.get(index).map(|$cell| $body),
+                    Wide::U32(cells) => cells.get(index).map(|$cell| $body),
+                    Wide::U64(cells) => cells.get(index).map(|$cell| $body),
                 }
             }
         }
-    };
+    }};
 }
 
 // The widest arms convert a `u64` to itself.
 #[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
 impl<'a> AtomicCells<'a> {
-    pub const EMPTY: Self = Self { bytes: &[], wide: Wide::U16(&[]) };
+    /// An empty window of an array of this length.
+    pub const fn elsewhere(whole: usize) -> Self {
+        Self { bytes: &[], wide: Wide::U16(&[]), first: 0, len: 0, whole }
+    }
 
-    pub fn new(packed: &'a mut Packed) -> Self {
+    /// The cells from `first` on, of an array of length `whole`.
+    pub fn new(packed: &'a mut Packed, first: usize, whole: usize) -> Self {
+        let len = packed.len();
         macro_rules! atomic {
             ($cells:expr) => {{
                 // SAFETY: an atomic integer has the size and the values of the plain one, the borrow
@@ -63,13 +75,23 @@ impl<'a> AtomicCells<'a> {
             Packed::U32(cells) => (&[], Wide::U32(atomic!(cells))),
             Packed::U64(cells) => (&[], Wide::U64(atomic!(cells))),
         };
-        Self { bytes, wide }
+        Self { bytes, wide, first, len, whole }
+    }
+
+    pub fn window(&self) -> Range<usize> {
+        self.first..self.first + self.len
+    }
+
+    #[inline(always)]
+    pub fn is_elsewhere(&self, index: usize) -> bool {
+        index.wrapping_sub(self.first) >= self.len && index < self.whole
     }
 
     /// `None` past the end.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<u64> {
         with_cell!(self, index, cell => cell.load(Relaxed).into())
+            .or((index < self.whole).then_some(0))
     }
 
     #[inline(always)]

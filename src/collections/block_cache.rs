@@ -1,4 +1,4 @@
-//! The blocks of a table: all in memory, or loaded from disk on demand and cached.
+//! The blocks of a table on disk that were wanted last.
 
 use std::sync::Arc;
 
@@ -6,20 +6,16 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
 use crate::error::Error;
-use crate::runtime::Monitor;
-
-type Load<T> = Box<dyn Fn(usize) -> Result<T, Error> + Send + Sync>;
 
 /// Blocks by number.
-pub enum BlockCache<T> {
-    InMemory(Vec<Arc<T>>),
-    OnDisk { load: Load<T>, bytes: fn(&T) -> usize, cache: Cache<usize, (u64, Arc<T>), ByBytes> },
+pub struct BlockCache<T> {
+    bytes: fn(&T) -> usize,
+    cache: Cache<usize, (u64, Arc<T>), ByBytes>,
 }
 
-/// Caps a block's weight at a quarter of a shard, so that the cache always holds a few: a layer, and
-/// those that its moves most often lead to.
+/// Caps a block's weight at a quarter of a shard, so that the cache always holds a few.
 #[derive(Clone)]
-pub struct ByBytes {
+struct ByBytes {
     max: u64,
 }
 
@@ -30,50 +26,38 @@ impl<T> Weighter<usize, (u64, T)> for ByBytes {
 }
 
 impl<T> BlockCache<T> {
-    pub fn in_memory(blocks: impl IntoIterator<Item = T>) -> Self {
-        Self::InMemory(blocks.into_iter().map(Arc::new).collect())
-    }
-
-    /// Caches some of `count` blocks, in up to a third of the memory that is spare now.
-    pub fn on_disk(
-        count: usize,
-        monitor: &Monitor,
-        bytes: fn(&T) -> usize,
-        load: impl Fn(usize) -> Result<T, Error> + Send + Sync + 'static,
-    ) -> Self {
-        // Shards let threads read at once. A table of few blocks may have huge ones, and gets one shard.
-        let shards = (count / 128).clamp(1, 16).next_power_of_two();
-        let shard_bytes = (monitor.spare_memory() / 3 / shards as u64).max(1024);
+    /// It holds about `capacity` bytes.
+    pub fn new(capacity: u64, bytes: fn(&T) -> usize) -> Self {
+        // Shards let threads read at once.
+        let shards = (capacity >> 22).clamp(1, 16).next_power_of_two();
+        let shard_bytes = (capacity / shards).max(1024);
         let options = OptionsBuilder::new()
-            .shards(shards)
-            .estimated_items_capacity(count.clamp(1, 1 << 16))
-            .weight_capacity(shard_bytes * shards as u64)
+            .shards(shards as usize)
+            .estimated_items_capacity((capacity >> 15).clamp(16, 1 << 16) as usize)
+            .weight_capacity(shard_bytes * shards)
             .build()
             .expect("every required option is set");
         let weighter = ByBytes { max: shard_bytes / 4 };
         let (hasher, lifecycle) = (DefaultHashBuilder::default(), DefaultLifecycle::default());
-        let cache = Cache::with_options(options, weighter, hasher, lifecycle);
-        Self::OnDisk { load: Box::new(load), bytes, cache }
+        Self { bytes, cache: Cache::with_options(options, weighter, hasher, lifecycle) }
     }
 
-    /// Reads a block that may well be wanted again.
-    pub fn with<R>(&self, number: usize, read: impl FnOnce(&T) -> R) -> Result<R, Error> {
-        match self {
-            Self::InMemory(blocks) => Ok(read(&blocks[number])),
-            Self::OnDisk { load, bytes, cache } => {
-                let load = || load(number).map(|block| (bytes(&block) as u64, Arc::new(block)));
-                Ok(read(&cache.get_or_insert_with(&number, load)?.1))
-            }
-        }
+    /// A block that may well be wanted again.
+    pub fn get(
+        &self,
+        number: usize,
+        load: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Arc<T>, Error> {
+        let load = || load().map(|block| ((self.bytes)(&block) as u64, Arc::new(block)));
+        Ok(self.cache.get_or_insert_with(&number, load)?.1)
     }
 
     /// A block for a sequential scan, which evicts no other.
-    pub fn fetch(&self, number: usize) -> Result<Arc<T>, Error> {
-        match self {
-            Self::InMemory(blocks) => Ok(Arc::clone(&blocks[number])),
-            Self::OnDisk { load, cache, .. } => cache
-                .peek(&number)
-                .map_or_else(|| load(number).map(Arc::new), |(_, block)| Ok(block)),
-        }
+    pub fn scan(
+        &self,
+        number: usize,
+        load: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Arc<T>, Error> {
+        self.cache.peek(&number).map_or_else(|| load().map(Arc::new), |(_, block)| Ok(block))
     }
 }

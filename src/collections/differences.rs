@@ -41,6 +41,7 @@ const CLASSES: [u8; 65] = {
 };
 
 /// Distinct numbers in rising order, less than 2^32 apart.
+#[derive(Clone)]
 pub struct Differences {
     len: usize,
     least: u64,
@@ -49,6 +50,7 @@ pub struct Differences {
 }
 
 /// Reading can begin at any block.
+#[derive(Clone)]
 struct Block {
     /// Less the least of all.
     first: u32,
@@ -76,11 +78,29 @@ impl Differences {
         decode(self, places, spare, keys);
     }
 
-    /// All keys, as [`read`](Self::read) gives them.
-    pub fn to_keys(&self, spare: u32) -> Vec<u64> {
-        let mut keys = Vec::new();
-        self.read(0..self.len, spare, &mut keys);
-        keys
+    /// Appends all of it but its length.
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.least.to_le_bytes());
+        for Block { first, offset, classes } in &self.blocks {
+            bytes.extend([first, offset].map(|number| number.to_le_bytes()).as_flattened());
+            bytes.extend(classes);
+        }
+        bytes.extend(&self.digits);
+    }
+
+    /// The inverse of [`write`](Self::write).
+    pub fn parse(bytes: &[u8], len: usize) -> Option<Self> {
+        const BLOCK_BYTES: usize = 8 + PER_BLOCK / 2;
+        let (least, bytes) = bytes.split_first_chunk()?;
+        let (blocks, digits) = bytes.split_at_checked(len.div_ceil(PER_BLOCK) * BLOCK_BYTES)?;
+        let blocks = Vec::from_iter(blocks.as_chunks::<BLOCK_BYTES>().0.iter().map(|bytes| {
+            let [first, offset] = [0, 1].map(|at| u32::from_le_bytes(bytes.as_chunks().0[at]));
+            Block { first, offset, classes: std::array::from_fn(|at| bytes[8 + at]) }
+        }));
+        let is_sound = blocks.iter().all(|block| block.offset as usize / 8 <= digits.len());
+        // With this padding no block can read past the end, whatever its classes say.
+        let digits = [digits, &[0; PER_BLOCK * MAX_BITS as usize / 8 + 8]].concat();
+        is_sound.then_some(Self { len, least: u64::from_le_bytes(*least), blocks, digits })
     }
 
     /// The place of a number.
@@ -118,7 +138,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn next(&mut self, class: u8) -> u64 {
         let class = usize::from(class % 16);
-        // SAFETY: `offset` is a sum of the widths that `encode` wrote, and it left eight bytes after the last.
+        // SAFETY: `offset` is a sum of the widths that `encode` wrote, and it left eight bytes after the last. `parse` leaves more.
         let word = unsafe { self.digits.as_ptr().add(self.offset / 8).cast::<[u8; 8]>().read() };
         let (leading, mask) = PARTS[class];
         self.number += leading | u64::from_le_bytes(word) >> (self.offset % 8) & mask;

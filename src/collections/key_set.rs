@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Scrambler;
+use super::{KeyPart, Prefixes, Scrambler};
 use crate::error::{Error, Stop};
 use crate::runtime::cpu::{prefetch, tuned};
 use crate::runtime::{Monitor, Workers, memory};
@@ -20,6 +20,8 @@ use crate::runtime::{Monitor, Workers, memory};
 pub struct KeySet {
     pub scrambler: Scrambler,
     bucket_bits: u32,
+    /// Above 0 only in a window of a layer, which serves just to find keys that lie within it.
+    first_bucket: usize,
     /// The rank of each bucket's first key, and then the number of keys.
     starts: Vec<u32>,
     rests: Rests,
@@ -44,57 +46,51 @@ impl Rests {
 }
 
 impl KeySet {
-    /// `chunks` hold sorted, distinct keys, partitioned by their leading bits.
+    /// `parts` hold sorted, distinct keys, and each has one of the `prefixes`.
     pub fn new(
         scrambler: Scrambler,
-        chunks: Vec<Vec<u64>>,
-        monitor: &Monitor,
-        workers: &Workers,
-    ) -> Result<Self, Error> {
-        let tails = chunks.iter().filter(|_| scrambler.words > 1);
-        let tails =
-            tails.flat_map(|chunk| chunk.chunks_exact(scrambler.words)).flat_map(|key| &key[1..]);
-        let len = chunks.iter().map(Vec::len).sum::<usize>() / scrambler.words;
-        let mut words = monitor.zeros(len * (scrambler.words - 1))?;
-        words.iter_mut().zip(tails).for_each(|(slot, &word)| *slot = word);
-        let chunks = chunks.into_iter().map(|chunk| (chunk.len() / scrambler.words, chunk));
-        let heads = Self::of_chunks(scrambler, chunks.collect(), &|chunk| chunk, monitor, workers)?;
-        Ok(Self { tails: words, ..heads })
-    }
-
-    /// The same without tails, from chunks that `read` unpacks. Each comes with the number of its keys.
-    pub(super) fn of_chunks<T: Send>(
-        scrambler: Scrambler,
-        chunks: Vec<(usize, T)>,
-        read: &(dyn Fn(T) -> Vec<u64> + Sync),
+        prefixes: Prefixes,
+        parts: Vec<KeyPart>,
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<Self, Error> {
         let (words, head_bits) = (scrambler.words, 64 - scrambler.spare);
-        let len: usize = chunks.iter().map(|&(count, _)| count).sum();
+        let len = parts.iter().map(KeyPart::words).sum::<usize>() / words;
         if u32::try_from(len + 1).is_err() {
             return Err(monitor.stopped(Stop::States(u32::MAX.into())));
         }
-        let bucket_bits = (len / 4).max(chunks.len()).max(2).ilog2().min(head_bits);
+        let bucket_bits =
+            (prefixes.bits + (len / 4 / parts.len()).max(1).ilog2()).clamp(1, head_bits);
+        let buckets = 1 << (bucket_bits - prefixes.bits);
         let rest_mask = (1 << (head_bits - bucket_bits)) - 1;
         let width = (head_bits - bucket_bits).div_ceil(8).max(1) as usize;
         let mut set = Self {
             scrambler,
             bucket_bits,
-            starts: monitor.zeros((1 << bucket_bits) + 1)?,
+            first_bucket: prefixes.first * buckets,
+            starts: monitor.zeros(parts.len() * buckets + 1)?,
             rests: Rests { width, bytes: monitor.zeros(len * width + Rests::PADDING)? },
-            tails: Vec::new(),
+            tails: monitor.zeros(len * (words - 1))?,
         };
-        let buckets = (1 << bucket_bits) / chunks.len();
         let ends = set.starts[1..].chunks_mut(buckets);
-        let (mut rests, mut rank) = (&mut set.rests.bytes[..], 0);
-        let parts = chunks.into_iter().zip(ends).map(|((count, chunk), ends)| {
-            let first = rank;
+        let (mut rests, mut tails, mut rank) = (&mut set.rests.bytes[..], &mut set.tails[..], 0);
+        let parts = parts.into_iter().zip(ends).map(|(part, ends)| {
+            let (first, count) = (rank, part.words() / words);
             rank += count as u32;
-            (chunk, ends, first, rests.split_off_mut(..count * width).unwrap_or_default())
+            let rests = rests.split_off_mut(..count * width).unwrap_or_default();
+            (
+                part,
+                ends,
+                first,
+                rests,
+                tails.split_off_mut(..count * (words - 1)).unwrap_or_default(),
+            )
         });
-        workers.map(parts.enumerate(), &|(number, (chunk, ends, first, rests))| {
-            let chunk = read(chunk);
+        workers.map(parts.enumerate(), &|(number, (part, ends, first, rests, tails))| {
+            let frees_memory = !matches!(part, KeyPart::OnDisk(..));
+            let chunk = part.into_keys(scrambler)?;
+            let own_tails = chunk.chunks_exact(words).flat_map(|key| &key[1..]);
+            tails.iter_mut().zip(own_tails).for_each(|(slot, &word)| *slot = word);
             for (at, key) in chunk.chunks_exact(words).enumerate() {
                 let rest = (key[0] >> scrambler.spare & rest_mask).to_le_bytes();
                 match rests[at * width..].first_chunk_mut() {
@@ -108,7 +104,7 @@ impl KeySet {
             let mut last = first;
             ends.iter_mut().for_each(|end| (*end, last) = (last.max(*end), last.max(*end)));
             drop(chunk);
-            if len >= LARGE && number % 8 == 7 {
+            if frees_memory && len >= LARGE && number % 8 == 7 {
                 memory::trim();
             }
             monitor.poll()
@@ -116,19 +112,20 @@ impl KeySet {
         Ok(set)
     }
 
-    /// All that the set holds but its scrambler.
-    pub fn arrays(&self) -> (&Vec<u32>, &Rests, &Vec<u64>) {
-        (&self.starts, &self.rests, &self.tails)
+    /// About how many bytes a key takes in a set of this many.
+    pub fn bytes_per_key(len: usize, Scrambler { words, spare, .. }: Scrambler) -> usize {
+        let rest_bits = (64 - spare).saturating_sub((len / 8).max(1).ilog2());
+        1 + rest_bits.div_ceil(8).max(1) as usize + 8 * (words - 1)
     }
 
-    /// The inverse of [`arrays`](Self::arrays).
     pub fn from_arrays(
         scrambler: Scrambler,
         starts: Vec<u32>,
         rests: Rests,
         tails: Vec<u64>,
     ) -> Self {
-        Self { scrambler, bucket_bits: starts.len().max(1).ilog2(), starts, rests, tails }
+        let bucket_bits = starts.len().max(1).ilog2();
+        Self { scrambler, bucket_bits, first_bucket: 0, starts, rests, tails }
     }
 
     pub fn len(&self) -> usize {
@@ -157,7 +154,7 @@ impl KeySet {
     }
 
     /// Replaces `keys` with those of the buckets.
-    pub fn read(&self, buckets: Range<usize>, keys: &mut Vec<u64>) {
+    fn read(&self, buckets: Range<usize>, keys: &mut Vec<u64>) {
         let ranks = self.ranks(buckets.clone());
         // Counting where buckets begin, rather than looping over each, avoids a mispredicted branch.
         keys.clear();
@@ -221,8 +218,8 @@ impl KeySet {
     }
 
     #[inline(always)]
-    fn bucket(&self, head: u64) -> usize {
-        (head >> (64 - self.bucket_bits)) as usize
+    pub fn bucket(&self, head: u64) -> usize {
+        (head >> (64 - self.bucket_bits)) as usize - self.first_bucket
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! An array of numbers in the fewest bytes that hold them.
 
+use std::ops::Range;
+
 use crate::error::Error;
 use crate::runtime::{Monitor, cpu, memory};
 
@@ -189,6 +191,25 @@ impl Packed {
         Ok(whole)
     }
 
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        match self {
+            Self::Same { number, .. } => Self::Same { number: *number, len: range.len() },
+            Self::U8(cells) => Self::U8(cells[range].to_vec()),
+            Self::U16(cells) => Self::U16(cells[range].to_vec()),
+            Self::U32(cells) => Self::U32(cells[range].to_vec()),
+            Self::U64(cells) => Self::U64(cells[range].to_vec()),
+        }
+    }
+
+    /// Overwrites the cells from `at` on.
+    pub fn paste(&mut self, at: usize, source: &Self, monitor: &Monitor) -> Result<(), Error> {
+        if source.only_number().is_none() || source.only_number() != self.only_number() {
+            self.widen(source.room(), monitor)?;
+            self.copy_in(at, source);
+        }
+        Ok(())
+    }
+
     /// `self` must have allocated cells that are wide enough.
     fn copy_in(&mut self, at: usize, source: &Self) {
         each_width!(self, Self::Same { .. } => {}, cells => {
@@ -207,6 +228,16 @@ impl Packed {
             Self::U32(_) => u32::MAX.into(),
             Self::U64(_) => u64::MAX,
         }
+    }
+
+    /// The bytes of a cell that can hold `max`.
+    pub fn width_for(max: u64) -> usize {
+        (max.max(1).ilog2() as usize / 8 + 1).next_power_of_two()
+    }
+
+    /// The bytes that a cell takes, or would take beside other numbers. Zeros take none.
+    pub fn width(&self) -> usize {
+        if self.room() == 0 { 0 } else { Self::width_for(self.room()) }
     }
 
     #[inline]

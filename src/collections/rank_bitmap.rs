@@ -18,6 +18,8 @@ const GROUP_BITS: u32 = 11;
 
 pub struct RankBitmap {
     spare: u32,
+    /// Above 0 only in a window of a layer.
+    first_group: usize,
     groups: Vec<Group>,
     /// The last is empty.
     words: Vec<Word>,
@@ -45,20 +47,23 @@ impl RankBitmap {
     /// `None` if the keys are too sparse, or it would take more than `max_bytes`.
     pub fn new(
         keys: &SortedKeys,
-        Scrambler { words, spare, .. }: Scrambler,
         max_bytes: usize,
         monitor: &Monitor,
         workers: &Workers,
     ) -> Result<Option<Self>, Error> {
-        let (group_bits, parts) = ((64 - spare).saturating_sub(GROUP_BITS), keys.by_prefix());
-        let groups = 1 << group_bits;
-        let is_dense = words == 1 && (parts.len()..=keys.len()).contains(&groups);
+        let (Scrambler { words, spare, .. }, (prefixes, parts)) =
+            (keys.scrambler(), keys.by_prefix());
+        let group_bits = (64 - spare).saturating_sub(GROUP_BITS);
+        let per_part = group_bits.checked_sub(prefixes.bits).map_or(0, |bits| 1_usize << bits);
+        let (groups, first_group) = (parts.len() * per_part, prefixes.first * per_part);
+        let is_dense =
+            words == 1 && (1..=keys.len()).contains(&groups) && keys.len() < u32::MAX as usize;
         if !is_dense || groups * size_of::<Group>() > max_bytes {
             return Ok(None);
         }
         let read = |ranks| {
             let mut part = Vec::new();
-            keys.read_range(ranks, &mut part);
+            keys.read_range(ranks, &mut part)?;
             monitor.poll().map(|()| part)
         };
         let counts = workers.map(parts.clone(), &|ranks| Ok(count_words(&read(ranks)?, spare)))?;
@@ -66,10 +71,14 @@ impl RankBitmap {
         if groups * size_of::<Group>() + total * size_of::<Word>() > max_bytes {
             return Ok(None);
         }
-        let mut bitmap =
-            Self { spare, groups: monitor.zeros(groups)?, words: monitor.zeros(total + 1)? };
+        let mut bitmap = Self {
+            spare,
+            first_group,
+            groups: monitor.zeros(groups)?,
+            words: monitor.zeros(total + 1)?,
+        };
         let (mut words, mut first) = (&mut bitmap.words[..], 0);
-        let groups = bitmap.groups.chunks_mut(groups / parts.len());
+        let groups = bitmap.groups.chunks_mut(per_part);
         let tasks = parts.into_iter().zip(counts).zip(groups).map(|((ranks, count), groups)| {
             first += count;
             (ranks, groups, words.split_off_mut(..count).unwrap_or_default(), first - count)
@@ -112,10 +121,10 @@ tuned! {
 
 tuned! {
     fn find_all(bitmap: &RankBitmap, records: &[u64], len: usize, ranks: &mut [u32; BATCH]) {
-        let (RankBitmap { spare, groups, words }, mut keys) = (bitmap, [0; BATCH]);
+        let (RankBitmap { spare, first_group, groups, words }, mut keys) = (bitmap, [0; BATCH]);
         let mut count = 0;
         for (key, record) in keys.iter_mut().zip(records.chunks_exact(len)) {
-            (*key, count) = (record[0] >> spare, count + 1);
+            (*key, count) = ((record[0] >> spare) - ((*first_group as u64) << GROUP_BITS), count + 1);
             prefetch(groups, (*key >> GROUP_BITS) as usize);
         }
         let empty = words.len() as u32 - 1;

@@ -28,6 +28,26 @@ pub struct Scrambler {
     unmixed: u32,
 }
 
+/// The leading bits of a head.
+#[inline(always)]
+pub fn bucket_of(head: u64, bits: u32) -> usize {
+    head.unbounded_shr(64 - bits) as usize
+}
+
+/// Consecutive values of the leading `bits` bits of a head, from the `first` on.
+#[derive(Clone, Copy)]
+pub struct Prefixes {
+    pub bits: u32,
+    pub first: usize,
+}
+
+impl Prefixes {
+    /// All of them, which are a power of two.
+    pub fn all(count: usize) -> Self {
+        Self { bits: count.ilog2(), first: 0 }
+    }
+}
+
 /// The most unscrambled bits.
 pub const LOW_BITS: u32 = 11;
 

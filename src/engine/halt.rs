@@ -55,6 +55,8 @@ pub enum Unsuited {
     Narrow,
     #[error("the game has too many moves to store")]
     Wide,
+    #[error("lines of different lengths lead to the same states")]
+    UnequalLines,
     #[error("a move within a layer does not lower the index")]
     MoveWithinLayer,
     #[error("the moves do not all cost the same, or the ends do not all pay the same")]

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::game::{AnyGame, AnyRules, AnyState, Game, Rules, SharedGame, Side};
 use crate::runtime::{Limits, Monitor, Workers};
 use crate::solution::{AnySolution, Report};
-use crate::table::{AnyTable, Numbering};
+use crate::table::{AnyTable, Numbering, PartCache};
 use crate::value::{Entry, Interval, Units};
 
 /// Where pattern databases are kept between runs.
@@ -83,7 +83,7 @@ impl AnyJob {
     pub fn new(
         game: Arc<dyn AnyGame>,
         mut positions: Vec<AnyState>,
-        settings: Settings,
+        mut settings: Settings,
     ) -> Result<Self, Error> {
         let width = settings.tolerance.width;
         if !(width > 0.0 && width <= 1.0) {
@@ -93,10 +93,11 @@ impl AnyJob {
             positions.push(game.start());
         }
         let game = SharedGame::new(game, settings.symmetry).must_end(settings.must_end)?;
-        let checkpoint = settings
-            .checkpoint
-            .map(|folder| Checkpoint::open(&folder, game.rules()))
-            .transpose()?;
+        settings.limits.scratch = settings.limits.scratch.or(settings.checkpoint.clone());
+        let monitor = Arc::new(Monitor::new(settings.limits));
+        let open = |folder: PathBuf| Checkpoint::open(&folder, game.rules(), &monitor);
+        let checkpoint = settings.checkpoint.map(open).transpose()?;
+        monitor.disk.probe()?;
         let job = Self {
             game,
             positions: positions.into(),
@@ -108,7 +109,7 @@ impl AnyJob {
             trusts_facts: settings.trusts_facts,
             move_cache: settings.move_cache,
             tolerance: settings.tolerance,
-            monitor: Arc::new(Monitor::new(settings.limits)),
+            monitor,
             workers: Arc::new(Workers::new(settings.threads)),
         };
         job.monitor.poll()?;
@@ -196,12 +197,28 @@ impl AnyJob {
         })
     }
 
+    /// The memory that streaming may fill now. Each thread needs some more, for its moves and for compressing.
+    pub fn buffer(&self) -> u64 {
+        let (spare, threads) = (self.monitor.spare_memory(), self.workers.count() as u64);
+        self.monitor.buffer().min(spare - (spare / 16 + threads * (3 << 19)).min(spare / 2))
+    }
+
     pub fn has_checkpoint(&self) -> bool {
         self.checkpoint.is_some()
     }
 
     pub fn snapshot(&self, piece: Piece) -> Snapshot {
-        Snapshot::new(self.checkpoint.clone().map(|checkpoint| (checkpoint, piece)), &self.monitor)
+        Snapshot::new(self.checkpoint.clone(), piece)
+    }
+
+    /// For a finished table.
+    pub fn part_cache(&self) -> PartCache {
+        self.monitor.disk.trim();
+        PartCache::new(
+            Arc::clone(&self.monitor),
+            Arc::clone(&self.workers),
+            self.checkpoint.clone(),
+        )
     }
 
     /// Numbers states by the game's index if that is preferred and small enough, and otherwise as they are met.
@@ -214,8 +231,7 @@ impl AnyJob {
         let numbering = Numbering::new(self.typed(), prefers_index, &self.monitor)?;
         let by_index = numbering.layer_starts().is_some();
         let can_save = by_index || self.rules().info.facts.encoded;
-        let snapshot =
-            if can_save { self.snapshot(piece(by_index)) } else { Snapshot::none(&self.monitor) };
+        let snapshot = if can_save { self.snapshot(piece(by_index)) } else { Snapshot::default() };
         Ok((numbering, snapshot))
     }
 
@@ -246,7 +262,6 @@ impl AnyJob {
             self.positions.iter().map(|state| self.rules().layer(state)).collect();
         asked.sort_unstable();
         let (asked, depth) = match self.need {
-            _ if self.has_checkpoint() => (Vec::new(), 0),
             Need::Value => (asked, 0),
             Need::Moves => (asked, self.rules().reach()),
             Need::Line => (asked, usize::MAX),
@@ -256,7 +271,7 @@ impl AnyJob {
     }
 }
 
-/// The layers that must stay in memory once those above them are solved: those up to `depth` below an asked one.
+/// The layers that must be kept once those above them are solved: those up to `depth` below an asked one.
 pub struct NeededLayers {
     asked: Vec<usize>,
     depth: usize,

@@ -1,12 +1,12 @@
-//! Where the solved layers of an indexed game go: into memory, or into the checkpoint.
+//! Where the solved layers of an indexed game go: into memory or, if the solve streams, to disk and into the checkpoint.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::job::{AnyJob, NeededLayers};
-use crate::checkpoint::{Encode, Piece};
-use crate::collections::BlockCache;
+use super::job::AnyJob;
+use crate::checkpoint::{Layers, List, Piece};
 use crate::error::Error;
-use crate::table::{AnyTable, DenseLayers, DenseRuns, DenseTable, Entries};
+use crate::table::{AnyTable, DenseLayers, DenseTable, Entries, EntryParts, FinishedEntries, Stay};
 
 /// Smaller layers share a snapshot.
 const SNAPSHOT_CELLS: usize = 1 << 22;
@@ -19,79 +19,92 @@ pub(super) fn single(layer: usize, entries: Entries) -> DenseLayers {
 pub(super) struct LayerStore<'a> {
     job: &'a AnyJob,
     /// Names a snapshot by its first layer.
-    piece: fn(usize) -> Piece,
-    pub needed: NeededLayers,
-    /// The layers that stay in memory.
-    pub kept: DenseRuns,
-    unsaved: Vec<DenseLayers>,
+    piece: fn(usize) -> Layers,
+    /// In rising order.
+    runs: Vec<DenseLayers<FinishedEntries>>,
+    /// Those that follow, and wait for the next snapshot.
+    unsaved: Vec<DenseLayers<EntryParts>>,
     unsaved_cells: usize,
-    /// The first layer of each snapshot, and then the first that is in none.
-    firsts: Vec<usize>,
 }
 
 impl<'a> LayerStore<'a> {
-    /// Passes the layers that the checkpoint holds to `restore`, from the lowest.
-    pub fn resume(
-        job: &'a AnyJob,
-        piece: fn(usize) -> Piece,
-        restore: &mut dyn FnMut(DenseLayers),
-    ) -> Result<Self, Error> {
-        let mut firsts = vec![0];
-        while let Some(DenseRuns(runs)) = job.snapshot(piece(firsts[firsts.len() - 1])).load()? {
-            firsts.extend(runs.last().map(|run| run.layers.end));
-            for run in runs {
-                job.monitor.restored(run.entries.present());
-                restore(run);
+    /// It begins with the layers that the checkpoint holds.
+    pub fn resume(job: &'a AnyJob, piece: fn(usize) -> Layers) -> Result<Self, Error> {
+        let mut store =
+            Self { job, piece, runs: Vec::new(), unsaved: Vec::new(), unsaved_cells: 0 };
+        let convert = |List(runs): List<DenseLayers>| {
+            runs.iter().map(|run| write(job, run)).collect::<Result<_, _>>().map(List)
+        };
+        while let Some(List(runs)) =
+            job.snapshot(Piece::Layers(piece(store.next_layer()))).load_layers(convert)?
+        {
+            for run in runs.into_iter().map(|run| run.map(FinishedEntries::OnDisk)) {
+                job.monitor.restored(run.entries.present(&job.monitor, &job.workers)?);
+                store.runs.push(run);
             }
         }
-        Ok(Self {
-            job,
-            piece,
-            needed: job.needed_layers(),
-            kept: DenseRuns::default(),
-            unsaved: Vec::new(),
-            unsaved_cells: 0,
-            firsts,
-        })
+        Ok(store)
     }
 
-    /// The first layer that the checkpoint does not hold.
+    /// The layer after the last that is in memory or in a snapshot.
     pub fn next_layer(&self) -> usize {
-        self.firsts[self.firsts.len() - 1]
+        self.runs.last().map_or(0, |run| run.layers.end)
     }
 
-    /// Adds the next layers to the checkpoint, if there is one.
-    pub fn save(&mut self, run: &DenseLayers) -> Result<(), Error> {
-        if !self.job.has_checkpoint() {
-            return Ok(());
-        }
-        let snapshot = self.job.snapshot((self.piece)(self.next_layer()));
+    pub fn runs(&self) -> &[DenseLayers<FinishedEntries>] {
+        &self.runs
+    }
+
+    pub fn hold(&mut self, run: DenseLayers) {
+        self.runs.push(run.map(FinishedEntries::Plain));
+    }
+
+    pub fn write(&mut self, run: &DenseLayers) -> Result<(), Error> {
+        self.add(write(self.job, run)?)
+    }
+
+    /// Adds the next layers, which are on disk.
+    pub fn add(&mut self, run: DenseLayers<EntryParts>) -> Result<(), Error> {
+        let snapshot = self.job.snapshot(Piece::Layers((self.piece)(self.next_layer())));
         self.unsaved_cells += run.entries.len();
-        if self.unsaved_cells < SNAPSHOT_CELLS
-            && run.layers.end < self.job.layers()
-            && !snapshot.is_due()
-        {
-            self.unsaved.push(run.clone());
-            return Ok(());
+        let is_due = self.unsaved_cells >= SNAPSHOT_CELLS
+            || run.layers.end == self.job.layers()
+            || snapshot.is_due();
+        match self.unsaved.last_mut() {
+            Some(last) if (last.layers.end, last.stride) == (run.layers.start, run.stride) => {
+                last.layers.end = run.layers.end;
+                last.entries.append(run.entries);
+            }
+            _ => self.unsaved.push(run),
         }
-        let (count, runs) = (self.unsaved.len() + 1, self.unsaved.iter().chain([run]));
-        let mut parts: Vec<&dyn Encode> = vec![&count];
-        parts.extend(runs.map(|run| run as &dyn Encode));
-        snapshot.save(&parts)?;
-        self.firsts.push(run.layers.end);
-        (self.unsaved, self.unsaved_cells) = (Vec::new(), 0);
+        if is_due { self.save() } else { Ok(()) }
+    }
+
+    /// Puts all layers among the `runs`, and into the checkpoint if there is one.
+    pub fn save(&mut self) -> Result<(), Error> {
+        if !self.unsaved.is_empty() {
+            let snapshot = self.job.snapshot(Piece::Layers((self.piece)(self.next_layer())));
+            let List(runs) = snapshot.keep(List(std::mem::take(&mut self.unsaved)))?;
+            self.runs.extend(runs.into_iter().map(|run| run.map(FinishedEntries::OnDisk)));
+            self.unsaved_cells = 0;
+        }
         Ok(())
     }
 
-    pub fn into_table(mut self) -> Arc<dyn AnyTable> {
-        if !self.job.has_checkpoint() {
-            return Arc::new(DenseTable::in_memory(self.kept));
-        }
-        self.firsts.pop();
-        let (job, piece, firsts) = (self.job.clone(), self.piece, self.firsts.clone());
-        let load = move |block: usize| job.snapshot(piece(firsts[block])).reload();
-        let blocks =
-            BlockCache::on_disk(self.firsts.len(), &self.job.monitor, DenseRuns::bytes, load);
-        Arc::new(DenseTable { firsts: self.firsts, blocks })
+    /// Some entries of a layer that is among the `runs`.
+    pub fn read(&self, layer: usize, indices: Range<usize>) -> Result<Entries, Error> {
+        let run = DenseLayers::holding(&self.runs, layer).ok_or(Error::NotKept)?;
+        let cells = run.cell(layer, indices.start)..run.cell(layer, indices.end);
+        Ok(run.entries.read(cells, &self.job.monitor, &self.job.workers)?.into_owned())
     }
+
+    pub fn into_table(mut self) -> Result<Arc<dyn AnyTable>, Error> {
+        self.save()?;
+        Ok(Arc::new(DenseTable { runs: self.runs, cache: self.job.part_cache() }))
+    }
+}
+
+fn write(job: &AnyJob, run: &DenseLayers) -> Result<DenseLayers<EntryParts>, Error> {
+    let entries = EntryParts::write(&run.entries, Stay::ForGood, &job.monitor, &job.workers)?;
+    Ok(DenseLayers { layers: run.layers.clone(), stride: run.stride, entries })
 }

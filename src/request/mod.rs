@@ -128,6 +128,26 @@ impl<G: Game> Request<G> {
         self
     }
 
+    /// Lets a whole game keep in `folder` what does not fit in memory, if it is [encoded](crate::Encoded) or
+    /// [indexed](crate::Indexed). The table is the same, and stays on disk. The files have no names, so not even a kill leaves any behind.
+    pub fn scratch(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.limits.scratch = Some(folder.into());
+        self
+    }
+
+    /// With a [scratch](Self::scratch) folder, holds about `bytes` of states at a time. By default it is what
+    /// [`max_memory`](Self::max_memory) leaves, which counts the whole process.
+    pub fn scratch_buffer(mut self, bytes: u64) -> Self {
+        self.settings.limits.buffer = Some(bytes);
+        self
+    }
+
+    /// Stops before the temporary files and the checkpoint together take more than `bytes`.
+    pub fn max_disk(mut self, bytes: u64) -> Self {
+        self.settings.limits.disk = Some(bytes);
+        self
+    }
+
     /// Stops once `limit` has passed since the solve began.
     pub fn timeout(mut self, limit: Duration) -> Self {
         self.settings.limits.time = Some(limit);
@@ -147,7 +167,8 @@ impl<G: Game> Request<G> {
     }
 
     /// Solves the whole game, keeps the progress in `folder`, and resumes from what is there.
-    /// Finished layers leave memory for the folder, so it must stay until the solution is dropped.
+    /// Finished layers leave memory for the folder, so it must stay until the solution is dropped. It also serves as the
+    /// [scratch](Self::scratch) folder, unless another is given.
     /// The game must be [identified](crate::Facts::identified), and indexed or encoded.
     pub fn checkpoint(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.checkpoint = Some(folder.into());

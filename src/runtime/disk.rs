@@ -1,50 +1,83 @@
-//! Temporary files, for what does not fit in memory.
+//! A solve's temporary files, and the limit on all that it writes.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-/// The system's folder for temporary files or, where that is held in memory, the one for large ones.
-pub fn folder() -> Option<PathBuf> {
-    [std::env::temp_dir(), "/var/tmp".into()].into_iter().find(|folder| !is_in_memory(folder))
+use super::extent::Extent;
+use super::temporary_file::{TemporaryFile, default_folder};
+use super::workers::lock;
+use crate::error::{Error, FileProblem};
+
+/// The system lets one thread write to a file at a time, so there are several.
+const FILES: usize = 16;
+
+pub struct Disk {
+    /// `None` is the system's own.
+    folder: Option<PathBuf>,
+    pub limit: u64,
+    used: AtomicU64,
+    files: [Mutex<Option<Arc<TemporaryFile>>>; FILES],
 }
 
-/// A file on a disk, which the system deletes when it is closed.
-pub fn temporary_file() -> Option<File> {
-    #[cfg(feature = "store")]
-    return tempfile::tempfile_in(folder()?).ok();
-    #[cfg(not(feature = "store"))]
-    None
-}
+impl Disk {
+    pub fn new(folder: Option<PathBuf>, limit: Option<u64>) -> Self {
+        let (used, files) = Default::default();
+        Self { folder, limit: limit.unwrap_or(u64::MAX), used, files }
+    }
 
-/// Files on a tmpfs would take memory that no limit of this process counts.
-#[cfg(target_os = "linux")]
-fn is_in_memory(folder: &Path) -> bool {
-    use std::os::fd::AsRawFd;
+    /// Makes the folder, and finds out before a long solve whether it can be written.
+    pub fn probe(&self) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let file = std::fs::create_dir_all(folder).and_then(|()| TemporaryFile::new(folder));
+        file.map(drop).map_err(|error| FileProblem::Write(error).at(folder))
+    }
 
-    const TMPFS_AND_RAMFS: [u32; 2] = [0x0102_1994, 0x8584_58f6];
-    File::open(folder).is_ok_and(|folder| {
-        // SAFETY: a `statfs` of zeros is valid, and the call only writes to it.
-        let file_system = unsafe {
-            let mut file_system: libc::statfs = std::mem::zeroed();
-            libc::fstatfs(folder.as_raw_fd(), &mut file_system);
-            file_system
+    pub fn used(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+
+    /// Counts bytes as used, if the limit allows them. Tells whether it does.
+    pub fn take(&self, bytes: u64) -> bool {
+        let grown = |used: u64| used.checked_add(bytes).filter(|&used| used <= self.limit);
+        self.used.fetch_update(Relaxed, Relaxed, grown).is_ok()
+    }
+
+    pub fn give_back(&self, bytes: u64) {
+        let _ = self.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+    }
+
+    /// Shortens the files that have room to spare at their end.
+    pub fn trim(&self) {
+        self.open_files().for_each(|file| self.give_back(file.trim()));
+    }
+
+    fn open_files(&self) -> impl Iterator<Item = Arc<TemporaryFile>> {
+        self.files.iter().filter_map(|file| lock(file).clone())
+    }
+
+    /// Writes the parts one after another. `None` if the limit does not allow that, or there is no folder.
+    pub fn write(&self, parts: &[&[u8]]) -> Result<Option<Extent>, Error> {
+        let Some(own) = self.own_file()? else { return Ok(None) };
+        let size = parts.iter().map(|part| part.len() as u64).sum();
+        let allocate = |file: Arc<TemporaryFile>| {
+            file.allocate(size, |more| self.take(more)).map(|offset| (file, offset))
         };
-        TMPFS_AND_RAMFS.contains(&(file_system.f_type as u32))
-    })
-}
+        let room = allocate(own).or_else(|| {
+            self.trim();
+            self.open_files().find_map(allocate)
+        });
+        room.map(|(file, offset)| Extent::write(file, offset, parts)).transpose()
+    }
 
-#[cfg(not(target_os = "linux"))]
-fn is_in_memory(_: &Path) -> bool {
-    false
-}
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    use super::{Path, folder, is_in_memory};
-
-    #[test]
-    fn a_tmpfs_is_passed_over() {
-        assert!(is_in_memory(Path::new("/dev/shm")) && !is_in_memory(Path::new("/proc")));
-        assert!(folder().is_none_or(|folder| !is_in_memory(&folder)));
+    fn own_file(&self) -> Result<Option<Arc<TemporaryFile>>, Error> {
+        let mut file = lock(&self.files[rayon::current_thread_index().unwrap_or(0) % FILES]);
+        if file.is_none()
+            && let Some(folder) = self.folder.clone().or_else(default_folder)
+        {
+            let new = TemporaryFile::new(&folder);
+            *file = Some(Arc::new(new.map_err(|error| FileProblem::Write(error).at(&folder))?));
+        }
+        Ok(file.clone())
     }
 }

@@ -1,11 +1,14 @@
 //! Limits, progress and cancellation.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Zeroable;
 
+use super::disk::Disk;
+use super::extent::Extent;
 use super::memory::{self, Allowance};
 use super::workers::lock;
 use crate::error::{Error, Stop};
@@ -44,12 +47,16 @@ pub struct Progress {
     pub stage: &'static str,
     /// The states handled in this stage.
     pub done: u64,
-    /// The states that this stage must handle, where that is known.
+    /// The states that this stage must handle, where that is known or can be estimated.
     pub total: Option<u64>,
+    /// The [layer](crate::Layered) that it has reached, if it takes them in turn.
+    pub layer: Option<usize>,
     /// The time spent in this stage.
     pub elapsed: Duration,
     /// The bytes that the process holds.
     pub memory: u64,
+    /// The bytes in its temporary files and its checkpoint.
+    pub disk: u64,
 }
 
 impl Progress {
@@ -73,6 +80,11 @@ pub struct Limits {
     pub states: Option<u64>,
     pub time: Option<Duration>,
     pub memory: Option<u64>,
+    pub disk: Option<u64>,
+    /// The folder for what does not fit in memory.
+    pub scratch: Option<PathBuf>,
+    /// The most memory for work with that folder, if less than is spare.
+    pub buffer: Option<u64>,
     pub cancel: Cancel,
     pub observer: Option<Observer>,
     /// When the time limit began to run, if that was before the solve.
@@ -104,17 +116,23 @@ pub struct Monitor {
     started: Instant,
     /// Found on first use, since asking the system for its free memory is slow.
     allowance: OnceLock<Allowance>,
+    pub disk: Disk,
+    /// What the present algorithm would need in a scratch folder. 0 if it has no use for one.
+    disk_needed: AtomicU64,
     states: AtomicU64,
     resumed: AtomicU64,
     done: AtomicU64,
     stage: Mutex<Stage>,
     /// When memory is next measured, in microseconds from the start.
     next_check: AtomicU64,
+    /// The least memory since it was last trimmed.
+    trimmed: AtomicU64,
 }
 
 struct Stage {
     name: &'static str,
     total: Option<u64>,
+    layer: Option<usize>,
     started: Instant,
     reported: Instant,
 }
@@ -127,33 +145,53 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 const SMALL_ALLOCATION: u64 = 1 << 20;
 /// A failed allocation aborts the process, so work stops while this much address space is left.
 const SPARE_ADDRESS_SPACE: u64 = 32 << 20;
+/// Shorter parts compress badly, and longer ones make a single look-up slow.
+const PART_LEN: usize = 1 << 14;
 
 impl Monitor {
     pub fn new(limits: Limits) -> Self {
         let started = Instant::now();
+        let stage = Stage { name: "solving", total: None, layer: None, started, reported: started };
         Self {
             started: limits.started.unwrap_or(started),
+            disk: Disk::new(limits.scratch.clone(), limits.disk),
+            disk_needed: AtomicU64::new(0),
+            trimmed: AtomicU64::new(0),
             limits,
             allowance: OnceLock::new(),
             states: AtomicU64::new(0),
             resumed: AtomicU64::new(0),
             done: AtomicU64::new(0),
-            stage: Mutex::new(Stage { name: "solving", total: None, started, reported: started }),
+            stage: Mutex::new(stage),
             next_check: AtomicU64::new(CHECK_EVERY_MICROS),
         }
     }
 
-    /// The limits for a part of this work that counts its own states, up to `max_states`.
+    /// The limits for a part of this work that counts its own states, up to `max_states`, and whose table stays in memory.
     pub fn limits_for_part(&self, max_states: u64) -> Limits {
         let states = Some(max_states.min(self.limits.states.unwrap_or(u64::MAX)));
-        Limits { states, started: Some(self.started), ..self.limits.clone() }
+        Limits { states, started: Some(self.started), scratch: None, ..self.limits.clone() }
     }
 
     /// Starts a stage of `total` states.
     pub fn begin(&self, name: &'static str, total: Option<u64>) {
         let mut stage = lock(&self.stage);
-        *stage = Stage { name, total, started: Instant::now(), reported: stage.reported };
+        *stage = Stage { name, total, layer: None, started: Instant::now(), ..*stage };
         self.done.store(0, Relaxed);
+    }
+
+    pub fn enter_layer(&self, layer: usize) {
+        lock(&self.stage).layer = Some(layer);
+    }
+
+    /// Sets the states that this stage has yet to handle.
+    pub fn expect_states(&self, left: Option<u64>) {
+        lock(&self.stage).total = left.map(|left| left.saturating_add(self.done.load(Relaxed)));
+    }
+
+    /// Says what the present algorithm would need in a scratch folder, for the error if memory runs out.
+    pub fn expect_disk(&self, bytes: u64) {
+        self.disk_needed.store(bytes, Relaxed);
     }
 
     /// Starts an algorithm, and resets the counts that an earlier one left when it gave up.
@@ -214,7 +252,7 @@ impl Monitor {
         let now = elapsed.as_micros() as u64;
         let due = self.next_check.load(Relaxed);
         if now >= due {
-            let used = memory::used();
+            let used = self.used_memory();
             let is_cramped =
                 memory::free_address_space().is_some_and(|free| free < SPARE_ADDRESS_SPACE);
             if used > self.memory_limit() || is_cramped {
@@ -231,6 +269,18 @@ impl Monitor {
         Ok(())
     }
 
+    /// Near the limit, memory that the allocator has kept is first handed back.
+    fn used_memory(&self) -> u64 {
+        let (used, limit) = (memory::used(), self.memory_limit());
+        if used <= limit.min(self.trimmed.load(Relaxed).max(limit / 16 * 15) + limit / 64) {
+            self.trimmed.fetch_min(used, Relaxed);
+            return used;
+        }
+        memory::trim();
+        self.trimmed.store(memory::used(), Relaxed);
+        self.trimmed.load(Relaxed)
+    }
+
     /// For a loop of cheap steps: polls once in every 1,024.
     #[inline]
     pub fn poll_at(&self, step: usize) -> Result<(), Error> {
@@ -244,25 +294,30 @@ impl Monitor {
         if stage.reported.elapsed() >= REPORT_EVERY {
             stage.reported = Instant::now();
             let (done, elapsed) = (self.done.load(Relaxed), stage.started.elapsed());
-            observer(&Progress { stage: stage.name, done, total: stage.total, elapsed, memory });
+            let (total, disk) = (stage.total.map(|total| total.max(done)), self.disk.used());
+            let Stage { name: stage, layer, .. } = *stage;
+            observer(&Progress { stage, done, total, layer, elapsed, memory, disk });
         }
     }
 
     /// Refuses a table of known size that would pass a limit.
     pub fn admit(&self, states: u64, bytes: u64) -> Result<(), Error> {
         if let Some(limit) = self.limits.states.filter(|&limit| states > limit) {
-            return Err(Error::TooLarge { reason: Stop::States(limit), needed: states });
+            return Err(Error::too_many_states(limit, states));
         }
         self.reserve(bytes).map_err(|_| Error::TooLarge {
             reason: Stop::Memory(self.memory_limit()),
             needed: bytes.saturating_add(memory::used()),
+            disk: self.disk_needed(),
         })
     }
 
     /// Stops unless `bytes` more can be allocated.
     pub fn reserve(&self, bytes: u64) -> Result<(), Error> {
-        if bytes >= SMALL_ALLOCATION && bytes > self.spare_memory() {
-            return Err(self.out_of_memory());
+        let fits = || bytes < SMALL_ALLOCATION || bytes <= self.spare_memory();
+        if !fits() {
+            memory::trim();
+            return if fits() { Ok(()) } else { Err(self.out_of_memory()) };
         }
         Ok(())
     }
@@ -290,11 +345,39 @@ impl Monitor {
             .map_or(spare, |free| spare.min(free.saturating_sub(SPARE_ADDRESS_SPACE)))
     }
 
+    /// Whether finished layers go to disk, and all else that does not fit in memory.
+    pub fn streams(&self) -> bool {
+        self.limits.scratch.is_some()
+    }
+
+    /// The memory that streaming may take now.
+    pub fn buffer(&self) -> u64 {
+        self.spare_memory().min(self.limits.buffer.unwrap_or(u64::MAX))
+    }
+
+    /// About how many keys or entries are written and read together.
+    pub fn part_len(&self) -> usize {
+        self.limits.buffer.map_or(PART_LEN, |bytes| (bytes as usize / 256).clamp(4, PART_LEN))
+    }
+
+    /// Writes the parts to a temporary file, one after another.
+    pub fn write(&self, parts: &[&[u8]]) -> Result<Extent, Error> {
+        self.disk.write(parts)?.ok_or_else(|| self.out_of_disk())
+    }
+
+    pub fn out_of_disk(&self) -> Error {
+        self.stopped(Stop::Disk(self.disk.limit))
+    }
+
+    fn disk_needed(&self) -> Option<u64> {
+        Some(self.disk_needed.load(Relaxed)).filter(|&bytes| bytes > 0 && !self.streams())
+    }
+
     fn allowance(&self) -> &Allowance {
         self.allowance.get_or_init(|| Allowance::new(self.limits.memory))
     }
 
-    fn memory_limit(&self) -> u64 {
+    pub fn memory_limit(&self) -> u64 {
         self.allowance().limit()
     }
 
@@ -305,6 +388,7 @@ impl Monitor {
 
     pub fn stopped(&self, reason: Stop) -> Error {
         self.limits.heartbeat.beat(Heartbeat::STOPPING);
-        Error::Stopped { reason, states: self.states(), proven: None }
+        let disk = self.disk_needed().filter(|_| matches!(reason, Stop::Memory(_)));
+        Error::Stopped { reason, states: self.states(), proven: None, disk }
     }
 }

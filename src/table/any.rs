@@ -26,6 +26,11 @@ pub trait AnyTable: Send + Sync {
         None
     }
 
+    /// Whether it is read in parts, so that look-ups are far quicker in the order of its file than in any other.
+    fn is_on_disk(&self) -> bool {
+        false
+    }
+
     /// Visits the states that have the `wanted` entry, or all states, in the same order on every run.
     fn scan(
         &self,

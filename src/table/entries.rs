@@ -135,6 +135,54 @@ impl Entries {
         Ok(Self::of_columns(Packed::concat(marks, monitor)?, Packed::concat(scores, monitor)?))
     }
 
+    pub fn slice(&self, cells: Range<usize>) -> Self {
+        Self { marks: self.marks.slice(cells.clone()), scores: self.scores.slice(cells), ..*self }
+    }
+
+    /// `len` entries, into which these and others of the same column can be pasted.
+    pub fn blank_like(&self, len: usize) -> Self {
+        let blank = |cells: &Packed| Packed::Same { number: cells.only_number().unwrap_or(0), len };
+        Self { marks: blank(&self.marks), scores: blank(&self.scores), ..*self }
+    }
+
+    /// Overwrites the entries from `at` on.
+    pub fn paste(&mut self, at: usize, source: &Self, monitor: &Monitor) -> Result<(), Error> {
+        self.marks.paste(at, &source.marks, monitor)?;
+        self.scores.paste(at, &source.scores, monitor)
+    }
+
+    /// Replaces each entry with the `other` of the same state, from the cell `first` on, where the player to move prefers that.
+    pub fn improve(
+        &mut self,
+        objective: Objective,
+        other: &Self,
+        first: usize,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let kind = objective.kind;
+        if let (PayoffKind::Outcome, Packed::U8(own), Packed::U8(others)) =
+            (kind, &mut self.marks, &other.marks)
+        {
+            // A win is better the lower its mark is, and a loss the higher.
+            let merit = |mark: u8| match mark {
+                ..4 => 0,
+                _ if mark % 2 == 1 => 256 - i16::from(mark),
+                _ => i16::from(mark) - 256,
+            };
+            for (own, &other) in own.iter_mut().zip(&others[first..]) {
+                *own = if merit(other) > merit(*own) { other } else { *own };
+            }
+            return Ok(());
+        }
+        for (cell, from) in (0..self.len()).zip(first..) {
+            let own = self.valuation(kind, cell);
+            if objective.better(own, other.valuation(kind, from)) != own {
+                self.copy(kind, cell, other, from, monitor)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Packs negamax scores, of which `None` is an absent entry.
     #[inline(always)]
     pub fn from_scores<T>(
@@ -162,6 +210,11 @@ impl Entries {
 
     pub fn bytes(&self) -> usize {
         self.marks.bytes() + self.scores.bytes()
+    }
+
+    /// The bytes of a mark, and those of a score.
+    pub fn widths(&self) -> (usize, usize) {
+        (self.marks.width(), self.scores.width())
     }
 
     /// How many entries are not absent.

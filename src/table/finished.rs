@@ -1,11 +1,15 @@
-//! Finished entries of outcomes in half a byte each, where a layer has at most 16 different ones.
+//! Entries that will not change: as they are, on disk, or in half a byte each where a layer has at most 16 different outcomes.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::entries::Entries;
+use super::entry_parts::{EntryParts, Stay};
+use super::part_cache::PartCache;
+use super::segment::SEGMENT;
 use crate::collections::Packed;
 use crate::error::Error;
-use crate::runtime::{Monitor, Workers};
+use crate::runtime::{Monitor, Workers, chunks};
 use crate::value::{AnyEntry, PayoffKind};
 
 /// Smaller layers are not worth packing.
@@ -21,10 +25,18 @@ pub enum FinishedEntries {
         len: usize,
         pairs: Vec<u8>,
     },
+    OnDisk(EntryParts),
+}
+
+impl Default for FinishedEntries {
+    fn default() -> Self {
+        Self::Plain(Entries::default())
+    }
 }
 
 impl FinishedEntries {
-    pub fn new(
+    /// In memory.
+    pub fn pack(
         kind: PayoffKind,
         entries: Entries,
         monitor: &Monitor,
@@ -60,42 +72,109 @@ impl FinishedEntries {
         Ok(Self::Nibbles { palette, len: marks.len(), pairs })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub fn len(&self) -> usize {
         match self {
-            Self::Plain(entries) => entries.bytes(),
-            Self::Nibbles { pairs, .. } => pairs.len(),
+            Self::Plain(entries) => entries.len(),
+            Self::Nibbles { len, .. } => *len,
+            Self::OnDisk(parts) => parts.len(),
         }
     }
 
-    pub fn get(&self, kind: PayoffKind, cell: usize) -> Option<AnyEntry> {
+    /// The same entries on disk.
+    pub fn into_parts(self, monitor: &Monitor, workers: &Workers) -> Result<EntryParts, Error> {
         match self {
+            Self::OnDisk(parts) => Ok(parts),
+            _ => EntryParts::write(
+                &*self.read(0..self.len(), monitor, workers)?,
+                Stay::ForGood,
+                monitor,
+                workers,
+            ),
+        }
+    }
+
+    /// What an entry takes once it is read from disk.
+    pub fn cell_bytes(&self) -> usize {
+        if let Self::OnDisk(parts) = self { parts.cell_bytes() } else { 0 }
+    }
+
+    pub fn get(
+        &self,
+        kind: PayoffKind,
+        cell: usize,
+        cache: &PartCache,
+    ) -> Result<Option<AnyEntry>, Error> {
+        Ok(match self {
             Self::Plain(entries) => entries.get(kind, cell),
             Self::Nibbles { palette, pairs, .. } => {
                 let (mark, _) = palette[usize::from(pairs[cell / 2] >> (4 * (cell % 2)) & 15)];
                 Some(Entries::decode_one(kind, mark.into(), 0))
             }
-        }
+            Self::OnDisk(parts) => cache.entry(kind, parts, cell)?,
+        })
+    }
+
+    pub fn read(
+        &self,
+        cells: Range<usize>,
+        monitor: &Monitor,
+        workers: &Workers,
+    ) -> Result<Cow<'_, Entries>, Error> {
+        Ok(Cow::Owned(match self {
+            Self::Plain(entries) if cells.len() == entries.len() => {
+                return Ok(Cow::Borrowed(entries));
+            }
+            Self::Plain(entries) => entries.slice(cells),
+            Self::Nibbles { palette, pairs, .. } => {
+                let two = |pair: &u8| [pair & 15, pair >> 4].map(|at| palette[usize::from(at)].0);
+                let pairs = &pairs[cells.start / 2..cells.end.div_ceil(2)];
+                let mut marks = Vec::from_iter(pairs.iter().map(two)).into_flattened();
+                marks.drain(..cells.start % 2);
+                marks.truncate(cells.len());
+                Entries::of_marks(Packed::U8(marks))
+            }
+            Self::OnDisk(parts) => parts.read(cells, monitor, workers)?,
+        }))
+    }
+
+    /// Visits all entries in order, as many at a time as is cheap. Each come with their first cell.
+    pub fn for_each(
+        &self,
+        monitor: &Monitor,
+        workers: &Workers,
+        visit: &mut dyn FnMut(usize, &Entries) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let size = if let Self::Plain(_) = self { usize::MAX } else { SEGMENT };
+        chunks(0..self.len(), size)
+            .try_for_each(|cells| visit(cells.start, &*self.read(cells, monitor, workers)?))
+    }
+
+    /// How many entries are not absent.
+    pub fn present(&self, monitor: &Monitor, workers: &Workers) -> Result<u64, Error> {
+        let mut present = 0;
+        self.for_each(monitor, workers, &mut |_, entries| {
+            present += entries.present();
+            Ok(())
+        })?;
+        Ok(present)
     }
 
     /// Like [`Entries::tally`].
-    pub fn tally(&self, kind: PayoffKind, count: &mut dyn FnMut(AnyEntry, u64)) {
-        match self {
-            Self::Plain(entries) => entries.tally(kind, count),
-            Self::Nibbles { palette, .. } => palette
-                .iter()
-                .for_each(|&(mark, cells)| count(Entries::decode_one(kind, mark.into(), 0), cells)),
-        }
-    }
-
-    pub fn unpacked(&self) -> Cow<'_, Entries> {
-        match self {
-            Self::Plain(entries) => Cow::Borrowed(entries),
-            Self::Nibbles { palette, len, pairs } => {
-                let two = |pair: &u8| [pair & 15, pair >> 4].map(|at| palette[usize::from(at)].0);
-                let mut marks = Vec::from_iter(pairs.iter().map(two)).into_flattened();
-                marks.truncate(*len);
-                Cow::Owned(Entries::of_marks(Packed::U8(marks)))
+    pub fn tally(
+        &self,
+        kind: PayoffKind,
+        cache: &PartCache,
+        count: &mut dyn FnMut(AnyEntry, u64),
+    ) -> Result<(), Error> {
+        if let Self::Nibbles { palette, .. } = self {
+            for &(mark, cells) in palette {
+                count(Entries::decode_one(kind, mark.into(), 0), cells);
             }
+            return Ok(());
         }
+        self.for_each(&cache.monitor, &cache.workers, &mut |_, entries| {
+            entries.tally(kind, count);
+            Ok(())
+        })
     }
 }

@@ -2,13 +2,18 @@
 //!
 //! Scans, statistics and saving are written once, over segments, for every kind of table.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use super::entries::Entries;
 use crate::collections::{Scrambler, SortedKeys};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::value::AnyEntry;
+
+/// The usual length of a block of a saved table.
+pub const BLOCK_CELLS: usize = 1 << 15;
+/// The length of a segment whose entries have to be unpacked or read.
+pub const SEGMENT: usize = 16 * BLOCK_CELLS;
 
 pub struct Segment<'a> {
     pub keys: SegmentKeys<'a>,
@@ -21,8 +26,8 @@ pub type SegmentVisitor<'a> = dyn FnMut(Segment<'_>) -> Result<(), Error> + 'a;
 pub enum SegmentKeys<'a> {
     /// Consecutive indices from `index` of `layer`. After `stride` indices they go on in the next layer.
     Indices { layer: usize, index: usize, stride: usize },
-    /// A whole layer's keys. They are loaded only if they are needed.
-    Set { layer: usize, load: &'a dyn Fn() -> Result<Arc<SortedKeys>, Error> },
+    /// Consecutive ranks among a layer's keys, cut into the blocks of a saved table.
+    Ranks { layer: usize, keys: &'a SortedKeys, blocks: &'a [Range<usize>] },
     /// Sorted keys of one layer.
     List { layer: usize, keys: &'a [u64] },
     /// States in no order that a file could use.
@@ -55,14 +60,15 @@ impl Segment<'_> {
                 };
                 found.try_for_each(|(cell, entry)| visit(state(cell), entry))
             }
-            SegmentKeys::Set { .. } if found.peek().is_none() => Ok(()),
-            SegmentKeys::Set { load, .. } => {
-                let (set, mut keys) = (load()?, Vec::new());
-                for ranks in set.parts(4096) {
-                    set.read_range(ranks.clone(), &mut keys);
-                    while let Some((rank, entry)) = found.next_if(|(rank, _)| ranks.contains(rank))
-                    {
-                        visit(Some(decode(&keys, rank - ranks.start)), entry)?;
+            SegmentKeys::Ranks { keys, blocks, .. } => {
+                let (first, mut list) = (blocks[0].start, Vec::new());
+                for ranks in blocks {
+                    let is_inside = |(cell, _): &(usize, AnyEntry)| first + cell < ranks.end;
+                    if found.peek().is_some_and(is_inside) {
+                        keys.read_range(ranks.clone(), &mut list)?;
+                    }
+                    while let Some((cell, entry)) = found.next_if(is_inside) {
+                        visit(Some(decode(&list, first + cell - ranks.start)), entry)?;
                     }
                 }
                 Ok(())

@@ -1,38 +1,37 @@
 //! A table of sorted layers: each layer's keys, and its entries by their rank.
 
+use std::collections::BTreeMap;
+
 use super::any::AnyTable;
 use super::finished::FinishedEntries;
-use super::segment::{Segment, SegmentKeys, SegmentVisitor};
+use super::part_cache::PartCache;
+use super::segment::{BLOCK_CELLS, SEGMENT, Segment, SegmentKeys, SegmentVisitor};
 use crate::checkpoint::Kind;
-use crate::collections::{BlockCache, Scrambler, SortedKeys};
+use crate::collections::SortedKeys;
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::value::AnyEntry;
 
 pub struct SortedTable {
-    pub scrambler: Scrambler,
-    /// In rising order. Both caches have a block for each.
-    pub layers: Vec<usize>,
-    pub keys: BlockCache<SortedKeys>,
-    pub entries: BlockCache<FinishedEntries>,
+    pub layers: BTreeMap<usize, (SortedKeys, FinishedEntries)>,
+    pub cache: PartCache,
 }
 
 impl AnyTable for SortedTable {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
-        let block = self.layers.binary_search(&rules.layer(state)).ok();
-        let Some((block, key)) = block.zip(self.scrambler.key(rules, state)) else {
-            return Ok(None);
-        };
-        let rank = self.keys.with(block, |keys| keys.find(&key))?;
-        rank.map_or(Ok(None), |rank| {
-            self.entries.with(block, |entries| entries.get(rules.info.kind, rank))
-        })
+        let Some((keys, entries)) = self.layers.get(&rules.layer(state)) else { return Ok(None) };
+        let Some(key) = keys.scrambler().key(rules, state) else { return Ok(None) };
+        let rank = self.cache.rank(keys, &key)?;
+        rank.map_or(Ok(None), |rank| entries.get(rules.info.kind, rank, &self.cache))
     }
 
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
-        for (block, &layer) in self.layers.iter().enumerate() {
-            let keys = SegmentKeys::Set { layer, load: &|| self.keys.fetch(block) };
-            visit(Segment { keys, entries: &self.entries.fetch(block)?.unpacked() })?;
+        for (&layer, (keys, entries)) in &self.layers {
+            for blocks in keys.ranges(BLOCK_CELLS).chunks(SEGMENT / BLOCK_CELLS) {
+                let ranks = blocks[0].start..blocks[blocks.len() - 1].end;
+                let entries = &entries.read(ranks, &self.cache.monitor, &self.cache.workers)?;
+                visit(Segment { keys: SegmentKeys::Ranks { layer, keys, blocks }, entries })?;
+            }
         }
         Ok(())
     }
@@ -42,12 +41,15 @@ impl AnyTable for SortedTable {
         rules: AnyRules<'_>,
         count: &mut dyn FnMut(AnyEntry, u64),
     ) -> Result<(), Error> {
-        (0..self.layers.len()).try_for_each(|block| {
-            self.entries.fetch(block).map(|entries| entries.tally(rules.info.kind, count))
-        })
+        let mut layers = self.layers.values();
+        layers.try_for_each(|(_, entries)| entries.tally(rules.info.kind, &self.cache, count))
     }
 
     fn file_order(&self) -> Option<Kind> {
         Some(Kind::Keyed)
+    }
+
+    fn is_on_disk(&self) -> bool {
+        self.cache.monitor.streams()
     }
 }

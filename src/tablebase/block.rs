@@ -3,21 +3,19 @@
 //! A block is columns of numbers. Each column is written in byte planes, so that the
 //! high bytes, which are mostly 0, lie together.
 
-use std::cmp::Ordering;
 use std::io;
 use std::ops::Range;
 
 use super::record::{Record, Start};
 use crate::checkpoint::Kind;
-use crate::collections::{Packed, Scrambler};
+use crate::collections::{Packed, Scrambler, find_key};
 use crate::error::Error;
 use crate::game::AnyRules;
 use crate::runtime::Monitor;
 use crate::table::{Entries, Segment, SegmentKeys, mark, unzigzag};
 use crate::value::{Distance, Expected, INFINITE, PayoffKind};
 
-/// The usual size of a block, and the greatest that a reader accepts.
-pub(super) const CELLS: usize = 1 << 15;
+/// The greatest block that a reader accepts.
 pub(super) const MAX_CELLS: usize = 1 << 20;
 const LEVEL: i32 = 1;
 /// Past any real distance, and within what a score can hold.
@@ -172,17 +170,7 @@ impl Block {
     }
 
     pub fn cell_of_key(&self, layer: u64, key: &[u64]) -> Option<usize> {
-        let (mut cells, key_at) =
-            (0..self.entries.len(), |cell: usize| &self.keys[cell * key.len()..][..key.len()]);
-        while !cells.is_empty() && layer == self.record.start.0 {
-            let middle = cells.start.midpoint(cells.end);
-            match key_at(middle).cmp(key) {
-                Ordering::Less => cells.start = middle + 1,
-                Ordering::Equal => return Some(middle),
-                Ordering::Greater => cells.end = middle,
-            }
-        }
-        None
+        find_key(&self.keys, key).filter(|_| layer == self.record.start.0)
     }
 
     pub fn cell_of_index(&self, (layer, index): Start) -> Option<usize> {

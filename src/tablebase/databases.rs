@@ -15,7 +15,7 @@ use crate::request::Request;
 use crate::solution::Report;
 
 impl<G: Game> Request<G> {
-    /// Keeps the game's [pattern databases](crate::Abstracted) in `folder`. Before a search begins, it loads those
+    /// Keeps the game's [pattern databases](crate::Abstracted) in `folder`. Once a position has proved hard, a search loads those
     /// that are there, and builds and saves the others. Any number of games can share a folder.
     ///
     /// Each abstraction must be [identified](crate::Facts::identified), and indexed or encoded.

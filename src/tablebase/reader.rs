@@ -124,19 +124,22 @@ impl TableFile {
         }
         monitor.restored(self.header.states);
         let shape = Shape::new(rules, self.header.kind);
-        let (file, limits) = (Arc::new(self), Arc::clone(monitor));
-        let (count, source) = (file.header.blocks as usize, Arc::clone(&file));
-        let blocks = BlockCache::on_disk(count, monitor, Block::bytes, move |number| {
-            source.block(number, shape, &limits)
-        });
-        Ok(Arc::new(FileTable { file, shape, blocks }))
+        let blocks = BlockCache::new(monitor.buffer() / 3, Block::bytes);
+        Ok(Arc::new(FileTable { file: self, shape, blocks, monitor: Arc::clone(monitor) }))
     }
 }
 
 struct FileTable {
-    file: Arc<TableFile>,
+    file: TableFile,
     shape: Shape,
     blocks: BlockCache<Block>,
+    monitor: Arc<Monitor>,
+}
+
+impl FileTable {
+    fn load(&self, number: usize) -> Result<Block, Error> {
+        self.file.block(number, self.shape, &self.monitor)
+    }
 }
 
 impl AnyTable for FileTable {
@@ -151,20 +154,18 @@ impl AnyTable for FileTable {
         };
         let Some((layer, key)) = place else { return Ok(None) };
         let Some(number) = self.file.find((layer, key[0]))? else { return Ok(None) };
-        self.blocks.with(number, |block| {
-            let cell = if self.shape.keys.is_some() {
-                block.cell_of_key(layer, &key)
-            } else {
-                block.cell_of_index((layer, key[0]))
-            };
-            block.entries.get(self.shape.kind, cell?)
-        })
+        let block = self.blocks.get(number, || self.load(number))?;
+        let cell = match self.shape.keys {
+            Some(_) => block.cell_of_key(layer, &key),
+            None => block.cell_of_index((layer, key[0])),
+        };
+        Ok(cell.and_then(|cell| block.entries.get(self.shape.kind, cell)))
     }
 
     fn for_each_segment(&self, visit: &mut SegmentVisitor<'_>) -> Result<(), Error> {
         let (header, mut states) = (&self.file.header, 0);
         for number in 0..header.blocks as usize {
-            let block = self.blocks.fetch(number)?;
+            let block = self.blocks.scan(number, || self.load(number))?;
             states += block.entries.present();
             visit(block.segment(self.shape))?;
         }
@@ -177,6 +178,10 @@ impl AnyTable for FileTable {
 
     fn file_order(&self) -> Option<Kind> {
         Some(self.file.header.kind)
+    }
+
+    fn is_on_disk(&self) -> bool {
+        true
     }
 
     fn on_stray_entry(&self) -> Result<(), Error> {

@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
-use super::block::{CELLS, Draft};
+use super::block::Draft;
 use super::writer::TableWriter;
 use crate::checkpoint::{Header, Kind};
 use crate::collections::Scrambler;
 use crate::error::Error;
 use crate::game::Game;
 use crate::solution::{AnySolution, Solution};
-use crate::table::{Segment, SegmentKeys, encode, mark};
+use crate::table::{BLOCK_CELLS, Segment, SegmentKeys, encode, mark};
 use crate::value::{Distance, PayoffKind};
 
 impl<G: Game> Solution<G> {
@@ -64,28 +64,28 @@ fn write_segment(
     };
     match *keys {
         SegmentKeys::Indices { layer, index, stride } => {
-            out.add(entries.len().div_ceil(CELLS), &|number| {
-                let (first, width) = (number * CELLS, stride.max(1));
+            out.add(entries.len().div_ceil(BLOCK_CELLS), &|number| {
+                let (first, width) = (number * BLOCK_CELLS, stride.max(1));
                 let at = index.saturating_add(first);
                 let draft = Draft {
                     start: (layer.saturating_add(at / width) as u64, (at % width) as u64),
                     stride: stride as u64,
                     ..Draft::default()
                 };
-                draft.with_entries(kind, entries, first..entries.len().min(first + CELLS))
+                Ok(draft.with_entries(kind, entries, first..entries.len().min(first + BLOCK_CELLS)))
             })
         }
-        SegmentKeys::Set { layer, load } => {
-            let set = load()?;
-            let parts = set.parts(CELLS);
-            out.add(parts.len(), &|part| {
-                let mut keys = Vec::new();
-                set.read_range(parts[part].clone(), &mut keys);
-                keyed(layer, keys).with_entries(kind, entries, parts[part].clone())
-            })
-        }
+        SegmentKeys::Ranks { layer, keys, blocks } => out.add(blocks.len(), &|number| {
+            let (ranks, first, mut list) = (blocks[number].clone(), blocks[0].start, Vec::new());
+            keys.read_range(ranks.clone(), &mut list)?;
+            Ok(keyed(layer, list).with_entries(
+                kind,
+                entries,
+                ranks.start - first..ranks.end - first,
+            ))
+        }),
         SegmentKeys::List { layer, keys } => out.add(keys.len().min(1), &|_| {
-            keyed(layer, keys.into()).with_entries(kind, entries, 0..entries.len())
+            Ok(keyed(layer, keys.into()).with_entries(kind, entries, 0..entries.len()))
         }),
         SegmentKeys::States(_) => unreachable!("a table of such segments has no file order"),
     }
@@ -100,7 +100,7 @@ struct Rows<'a> {
 }
 
 /// Rows that come in order are written once there are this many.
-const HELD_ROWS: usize = 8 * CELLS;
+const HELD_ROWS: usize = 8 * BLOCK_CELLS;
 
 impl<'a> Rows<'a> {
     fn new(solution: &'a AnySolution, order: Kind) -> Self {
@@ -154,16 +154,18 @@ impl<'a> Rows<'a> {
         while let [first, ..] = *rest {
             let stride = if self.is_dense { rules.size(first[0] as usize) as u64 } else { 0 };
             let fits = |at: usize| match self.is_dense {
-                true => rest[at][1] < stride && cell(first, rest[at], stride) < CELLS as u64,
+                true => rest[at][1] < stride && cell(first, rest[at], stride) < BLOCK_CELLS as u64,
                 // Keys with one head stay together, so that a look-up needs just one block.
-                false => rest[at][0] == first[0] && (at < CELLS || rest[at][1] == rest[at - 1][1]),
+                false => {
+                    rest[at][0] == first[0] && (at < BLOCK_CELLS || rest[at][1] == rest[at - 1][1])
+                }
             };
             let (block, after) =
                 rest.split_at((1..rest.len()).find(|&at| !fits(at)).unwrap_or(rest.len()));
             blocks.push((block, stride));
             rest = after;
         }
-        out.add(blocks.len(), &|number| self.draft(blocks[number].0, blocks[number].1))
+        out.add(blocks.len(), &|number| Ok(self.draft(blocks[number].0, blocks[number].1)))
     }
 
     fn draft(&self, rows: &[&[u64]], stride: u64) -> Draft {

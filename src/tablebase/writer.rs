@@ -39,11 +39,11 @@ impl<'a> TableWriter<'a> {
     pub fn add(
         &mut self,
         count: usize,
-        draft: &(dyn Fn(usize) -> Draft + Sync),
+        draft: &(dyn Fn(usize) -> Result<Draft, Error> + Sync),
     ) -> Result<(), Error> {
         let (path, shape) = (self.path, self.shape);
         let failed = |error| FileProblem::Write(error).at(path);
-        let compress = |number| draft(number).compress(shape).map_err(failed);
+        let compress = |number| draft(number)?.compress(shape).map_err(failed);
         for numbers in chunks(0..count, BATCH * self.workers.count()) {
             let blocks = self.workers.map(numbers, &compress)?.into_iter();
             for Compressed { mut record, bytes, states } in blocks.filter(|block| block.states > 0)

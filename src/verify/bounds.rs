@@ -37,7 +37,7 @@ struct Doubt {
 }
 
 pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
-    let (states, found) = examine_all(solution, &|states| {
+    let (states, found) = examine_all(solution, &|states, _| {
         let (mut doubts, mut turn) = (Vec::new(), Turn { solution, known: HashMap::new() });
         for (state, entry) in states {
             doubts.extend(turn.examine(state, *entry)?);

@@ -3,6 +3,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::look_ups::LookUps;
 use super::{TASK, examine_all, listed, outcomes, require_roots, tolls, wrong};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState, Child};
@@ -11,7 +12,7 @@ use crate::value::{AnyEntry, Distance, Units};
 
 pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
     let rules = solution.rules();
-    let verifier = Verifier { solution, rules };
+    let verifier = Verifier { solution, rules, look_ups: &LookUps::default() };
     // Those entries all have distances, which rule out cycles.
     let examine = |state: &AnyState, entry| verifier.state(state, claim_of(entry)).map(drop);
     let look_up = |root: &AnyState| listed(solution, root).map(drop);
@@ -21,7 +22,8 @@ pub fn verify(solution: &AnySolution) -> Result<u64, Error> {
         }
         return Ok(states);
     }
-    let (states, risks) = examine_all(solution, &|states| {
+    let (states, risks) = examine_all(solution, &|states, look_ups| {
+        let verifier = Verifier { solution, rules, look_ups };
         states.iter().try_fold(CycleRisk::default(), |risk, (state, entry)| {
             Ok(risk.and(verifier.state(state, claim_of(*entry))?))
         })
@@ -82,6 +84,7 @@ impl CycleRisk {
 struct Verifier<'a> {
     solution: &'a AnySolution,
     rules: AnyRules<'a>,
+    look_ups: &'a LookUps,
 }
 
 fn claim_of(entry: AnyEntry) -> Claim {
@@ -115,7 +118,10 @@ impl Verifier<'_> {
     }
 
     fn listed(&self, state: &AnyState) -> Result<Claim, Error> {
-        listed(self.solution, state).map(claim_of)
+        self.look_ups
+            .get(self.rules, state)
+            .map_or_else(|| listed(self.solution, state), Ok)
+            .map(claim_of)
     }
 
     /// Whether an entry says that the game ends, and not when. Between two players, endless play is worth 0.

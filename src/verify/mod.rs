@@ -5,10 +5,12 @@
 mod bounds;
 mod entries;
 mod fractions;
+mod look_ups;
 mod outcomes;
 mod region;
 mod tolls;
 
+use self::look_ups::LookUps;
 use crate::error::Error;
 use crate::game::{AnyState, Game};
 use crate::solution::{AnySolution, Solution};
@@ -39,28 +41,55 @@ pub(crate) fn verify(solution: &AnySolution) -> Result<u64, Error> {
     if solution.rules().has_chance() { bounds::verify(solution) } else { entries::verify(solution) }
 }
 
-type Task<'a, R> = dyn Fn(&[(AnyState, AnyEntry)]) -> Result<R, Error> + Sync + 'a;
+type Task<'a, R> = dyn Fn(&[(AnyState, AnyEntry)], &LookUps) -> Result<R, Error> + Sync + 'a;
 
 /// Has all threads `examine` the table, a few states at a time. Gives the number of states, and the results in order.
 fn examine_all<R: Send>(
     solution: &AnySolution,
     examine: &Task<'_, R>,
 ) -> Result<(u64, Vec<R>), Error> {
-    let (mut states, mut results, mut round) = (0, Vec::new(), Vec::new());
-    let mut finish_round = |round: &mut Vec<_>| {
-        states += round.len() as u64;
-        results.extend(solution.workers.map(round.chunks(TASK), &|states| {
-            solution.monitor.worked(states.len() as u64)?;
-            examine(states)
-        })?);
-        round.clear();
-        Ok(())
+    let (monitor, workers) = (&*solution.monitor, &*solution.workers);
+    // Look-ups at random are quick only while the table's cache holds most of it.
+    let room = monitor.buffer() as usize / 4;
+    let in_order = solution.table.is_on_disk()
+        && !solution.rules().has_chance()
+        && monitor.states() as usize > room / 10;
+    let size = if in_order { (room / 4096).clamp(16, 16 * TASK) } else { TASK };
+    let (mut states, mut results) = (0, Vec::new());
+    let mut finish_round =
+        |tasks: Vec<Vec<(AnyState, AnyEntry)>>, look_ups: Vec<LookUps>| -> Result<(), Error> {
+            LookUps::make(solution, &look_ups)?;
+            states += tasks.iter().map(|task| task.len() as u64).sum::<u64>();
+            results.extend(workers.map(tasks.into_iter().enumerate(), &|(number, task)| {
+                monitor.worked(task.len() as u64)?;
+                examine(&task, look_ups.get(number).unwrap_or(&LookUps::default()))
+            })?);
+            Ok(())
+        };
+    let list = |tasks: &[Vec<_>]| {
+        workers.map(tasks.iter().filter(|_| in_order), &|task| Ok(LookUps::new(solution, task)))
     };
+    let (mut tasks, mut look_ups, mut bytes) = (vec![Vec::with_capacity(size)], Vec::new(), 0);
     solution.table.scan(solution.rules(), None, &mut |state, entry| {
-        round.push((state, entry));
-        if round.len() == ROUND { finish_round(&mut round) } else { Ok(()) }
+        let last = tasks.len() - 1;
+        tasks[last].push((state, entry));
+        if tasks[last].len() < size {
+            return Ok(());
+        } else if in_order && tasks.len().is_multiple_of(4 * workers.count()) {
+            for new in list(&tasks[look_ups.len()..])? {
+                bytes += new.bytes() + size * size_of::<(AnyState, AnyEntry)>();
+                look_ups.push(new);
+            }
+        }
+        if if in_order { bytes > room } else { tasks.len() * size == ROUND } {
+            bytes = 0;
+            finish_round(std::mem::take(&mut tasks), std::mem::take(&mut look_ups))?;
+        }
+        tasks.push(Vec::with_capacity(size));
+        Ok(())
     })?;
-    finish_round(&mut round)?;
+    look_ups.extend(list(&tasks[look_ups.len()..])?);
+    finish_round(tasks, look_ups)?;
     Ok((states, results))
 }
 

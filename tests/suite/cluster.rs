@@ -15,6 +15,8 @@ use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
 
 use crate::agreement::kind;
+use crate::disk::tower;
+use crate::examples::tic_tac_toe::TicTacToe;
 use crate::facts::{anywhere, large};
 use crate::program::{Run, binary, json, plain_answer, printed, refused};
 use crate::random_game::{
@@ -77,14 +79,44 @@ fn a_large_game_with_cycles() {
     agrees::<i32, { LAYERED | ENCODED | SYMMETRIC }>(&path, 3);
 }
 
+#[test]
+fn each_process_streams_through_a_folder_of_its_own() {
+    let outcomes = |cycles| Kind { payoffs: -1..=1, ..kind(false, cycles) };
+    let (cyclic, layered) =
+        (large(outcomes(true), (20_000, 12, 30), anywhere(20_000)), tower(outcomes(false), 30));
+    agrees_within::<Outcome, { ENCODED | UNMOVES | SYMMETRIC }>(&cyclic, 2, Some(40_000));
+    agrees_within::<Outcome, { LAYERED | ENCODED | SYMMETRIC }>(&cyclic, 3, Some(20_000));
+    agrees_within::<Outcome, { LAYERED | ENCODED | SYMMETRIC }>(&layered, 2, Some(4000));
+    agrees_within::<Outcome, { LAYERED | INDEXED | SYMMETRIC }>(&layered, 3, Some(1000));
+}
+
 fn agrees<P: Number, const STATED: u8>(board: &Arc<Board>, processes: usize) {
+    agrees_within::<P, STATED>(board, processes, None);
+}
+
+/// With a `buffer`, the processes stream. Each has less of it than the one before.
+fn agrees_within<P: Number, const STATED: u8>(
+    board: &Arc<Board>,
+    processes: usize,
+    buffer: Option<u64>,
+) {
     let (hosts, game) = (hosts(processes), || RandomGame::<P, STATED>::new(board));
     // A large game is not symmetric, and without room for its moves it takes the longest way.
     let request = || match board.moves.len() > 1024 {
         true => Request::new(Need::Table).symmetry(false).move_cache(0),
         false => Request::new(Need::Table),
     };
-    let solve = |process| request().solve_on(&Cluster::new(&hosts, process).unwrap(), game());
+    let folder = tempfile::tempdir().unwrap();
+    let solve = |process: usize| {
+        let streaming = |bytes| {
+            request()
+                .scratch(folder.path().join(process.to_string()))
+                .scratch_buffer(bytes >> process)
+        };
+        buffer
+            .map_or_else(request, streaming)
+            .solve_on(&Cluster::new(&hosts, process).unwrap(), game())
+    };
     std::thread::scope(|scope| {
         for process in 1..processes {
             scope.spawn(move || {
@@ -216,8 +248,8 @@ fn three_processes_save_the_table_of_one() {
 #[test]
 fn a_killed_process_ends_the_solve_and_the_same_commands_resume_it() {
     for (stats, piece) in [
-        ("connect_four stats --width 4 --height 5", "keys-11"),
-        ("chess_endgame stats --ending KRvK", "entries-0"),
+        ("connect_four stats --width 4 --height 5", "keys-11-parts"),
+        ("chess_endgame stats --ending KRvK", "entries-0-parts"),
     ] {
         let (line, mut processes) = (format!("{stats} --checkpoint kept"), Processes::new(2));
         processes.start(&[&*line; 2]);
@@ -340,9 +372,7 @@ fn a_key_may_end_as_any_editor_ends_a_line() {
 fn strangers_are_dropped_and_the_cluster_carries_on() {
     let listed = hosts(2);
     let member = |process| Cluster::new(&listed, process).unwrap();
-    let solve = |cluster: Cluster| {
-        Request::new(Need::Table).solve_on(&cluster, crate::examples::tic_tac_toe::TicTacToe)
-    };
+    let solve = |cluster: Cluster| Request::new(Need::Table).solve_on(&cluster, TicTacToe);
     let call = || loop {
         match TcpStream::connect(&listed[0]) {
             Ok(socket) => break socket,
@@ -367,5 +397,19 @@ fn strangers_are_dropped_and_the_cluster_carries_on() {
         }
         scope.spawn(|| solve(member(1).key(KEY).unwrap()).unwrap());
         assert_eq!(first.join().unwrap().unwrap().unwrap().states_visited(), 765);
+    });
+}
+
+#[test]
+fn all_or_none_must_have_a_scratch_folder() {
+    let (hosts, folder) = (hosts(2), tempfile::tempdir().unwrap());
+    let solve = |process, request: Request<TicTacToe>| {
+        let cluster = Cluster::new(&hosts, process).unwrap();
+        let error = request.solve_on(&cluster, TicTacToe).err().unwrap().to_string();
+        assert!(error.contains("its scratch folder is"), "{error}");
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| solve(1, Request::new(Need::Table)));
+        solve(0, Request::new(Need::Table).scratch(folder.path()));
     });
 }

@@ -145,3 +145,11 @@ pub mod tic_tac_toe {
     mod rules;
     pub use rules::*;
 }
+
+#[path = "../../examples/royal_ur"]
+pub mod royal_ur {
+    mod display;
+    mod facts;
+    mod rules;
+    pub use rules::*;
+}

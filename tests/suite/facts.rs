@@ -23,12 +23,18 @@ type Setting = (bool, usize, u64);
 const NO_ROOM: u64 = 0;
 const ON_DISK: u64 = 1;
 const IN_MEMORY: u64 = u64::MAX;
+/// So little for all else too that the layers of a small game stream.
+const STREAMING: u64 = 64;
 
 fn table<P: Number, const STATED: u8>(
     board: &Arc<Board>,
     (symmetry, threads, room): Setting,
 ) -> Table {
     let request = Request::new(Need::Table).symmetry(symmetry).threads(threads).move_cache(room);
+    let request = match room {
+        STREAMING => request.scratch(std::env::temp_dir()).scratch_buffer(room),
+        _ => request,
+    };
     let solution = match request.solve(RandomGame::<P, STATED>::new(board)) {
         Err(Error::GainingCycle { .. }) => return None,
         solution => solution.unwrap(),
@@ -86,7 +92,11 @@ fn assert_agree<P: Number>(
 }
 
 fn small<P: Number>(board: &Arc<Board>, wanted: Option<Answers>) {
-    let settings = [(false, 1, NO_ROOM), (true, 3, IN_MEMORY)];
+    let settings = [
+        (false, 1, NO_ROOM),
+        (true, 3, IN_MEMORY),
+        (board.moves.len().is_multiple_of(4), 2, STREAMING),
+    ];
     let tables = every_subset::<P>()
         .into_iter()
         .flat_map(|table| settings.map(|setting| table(board, setting)));

@@ -14,6 +14,7 @@ mod decisions;
 mod dense;
 #[cfg(feature = "cli")]
 mod dice_games;
+mod disk;
 mod dynamic;
 mod examples;
 mod facts;

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use perfect_play::{
-    AStar, Error, Expected, Game, Minimax, Need, Notation, Outcome, Request, Retrograde, Solution,
+    AStar, Encoded, Error, Expected, Facts, Game, Minimax, Need, Notation, Outcome, Request,
+    Retrograde, Solution, Step,
 };
 
 use crate::agreement::kind;
@@ -15,6 +16,7 @@ use crate::random_dice::{Dice, RandomDice};
 use crate::random_game::{
     Board, ENCODED, Edge, INDEXED, Kind, LAYERED, RandomGame, SYMMETRIC, UNMOVES,
 };
+use crate::verification::entries;
 
 /// A game that is 12 moves long, with this many states at each depth and this many moves from each. With `cycles`, a move leads back to the start.
 pub fn board(width: usize, moves: usize, cycles: bool) -> Arc<Board> {
@@ -257,4 +259,73 @@ fn the_plan_says_why_each_faster_algorithm_was_passed_over() {
         lines[lines.len() - 1],
         "chosen: sorted retrograde, since the game may have cycles, and is `Encoded`"
     );
+}
+
+/// Stones are added to a row of pits in turn, so all lines to a state are equally long, unless a pit `may_take_two`.
+struct Pits<const WORDS: usize> {
+    may_take_two: bool,
+}
+
+impl<const WORDS: usize> Game for Pits<WORDS> {
+    type State = [u8; 6];
+    type Move = (usize, u8);
+    type Payoff = Outcome;
+
+    const FACTS: Facts<Self> = Facts::new().encoded();
+
+    fn start(&self) -> [u8; 6] {
+        [0; 6]
+    }
+
+    fn payoff(&self, pits: &[u8; 6]) -> Option<Outcome> {
+        let sum: u8 = pits.iter().zip(1..).map(|(stones, weight)| stones * weight).sum();
+        (sum % 37 == 36).then_some(if pits[0].is_multiple_of(2) {
+            Outcome::Draw
+        } else {
+            Outcome::Win
+        })
+    }
+
+    fn moves(&self, &pits: &[u8; 6]) -> impl IntoIterator<Item = (usize, u8)> {
+        let two = self.may_take_two.then_some((0, 2));
+        (0..6).map(|pit| (pit, 1)).chain(two).filter(move |&(pit, stones)| pits[pit] + stones < 7)
+    }
+
+    fn play(&self, pits: &[u8; 6], &(pit, stones): &(usize, u8)) -> Step<Self> {
+        let mut pits = *pits;
+        pits[pit] += stones;
+        // A few states of the last depths are made one, which several depths then share.
+        Step::to(if pits.iter().sum::<u8>() >= 34 && pits[0] == 6 { [6; 6] } else { pits })
+    }
+}
+
+impl<const WORDS: usize> Encoded for Pits<WORDS> {
+    fn bits(&self) -> u32 {
+        64 * WORDS as u32 - 16
+    }
+
+    fn encode(&self, pits: &[u8; 6], code: &mut [u64]) {
+        code[WORDS - 1] = pits.iter().fold(0, |code, &stones| code << 8 | u64::from(stones));
+    }
+
+    fn decode(&self, code: &[u64]) -> [u8; 6] {
+        std::array::from_fn(|pit| (code[WORDS - 1] >> (40 - 8 * pit)) as u8)
+    }
+}
+
+#[test]
+fn depth_gives_layers_where_lines_to_a_state_are_equally_long() {
+    fn solve<const WORDS: usize>(may_take_two: bool, algorithm: &str) {
+        let game = || Pits::<WORDS> { may_take_two };
+        let (ours, general) = (
+            request(Need::Table).solve(game()).unwrap(),
+            request(Need::Table).solve_with(&Retrograde, game()).unwrap(),
+        );
+        assert_eq!((ours.algorithm(), general.algorithm()), (algorithm, "sorted retrograde"));
+        assert!(entries(&ours) == entries(&general));
+        assert_eq!(ours.states_visited(), general.states_visited());
+    }
+    solve::<1>(false, "sorted layers by depth");
+    solve::<2>(false, "sorted layers by depth");
+    solve::<1>(true, "sorted retrograde");
 }

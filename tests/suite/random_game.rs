@@ -113,6 +113,16 @@ pub struct Board {
     answers: OnceLock<Answers>,
     /// For each state, the moves into it: where from, and which.
     predecessors: Vec<Vec<(usize, usize)>>,
+    pub on_moves: OnceLock<Hook>,
+}
+
+/// Called whenever the rules are asked for moves or unmoves.
+pub struct Hook(pub Box<dyn Fn() + Send + Sync>);
+
+impl std::fmt::Debug for Hook {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Hook")
+    }
 }
 
 impl Board {
@@ -176,7 +186,18 @@ impl Board {
             edges.iter().enumerate().for_each(|(mv, edge)| predecessors[edge.to].push((from, mv)));
         }
         let (holes, answers) = (vec![false; moves.len()], OnceLock::new());
-        Self { kind, moves, payoffs, holes, starts, reach: 1, bits, answers, predecessors }
+        Self {
+            kind,
+            moves,
+            payoffs,
+            holes,
+            starts,
+            reach: 1,
+            bits,
+            answers,
+            predecessors,
+            on_moves: OnceLock::new(),
+        }
     }
 
     /// The same game, but for the turn, which every move within a layer now passes.
@@ -254,6 +275,7 @@ impl<P: Number, const STATED: u8> Game for RandomGame<P, STATED> {
 
     fn moves(&self, &state: &usize) -> impl IntoIterator<Item = usize> {
         assert!(self.0.payoffs[state].is_none(), "asked for the moves of a finished game");
+        self.0.on_moves.get().inspect(|hook| hook.0());
         0..self.0.moves[state].len()
     }
 
@@ -306,6 +328,7 @@ impl<P: Number, const STATED: u8> Indexed for RandomGame<P, STATED> {
 /// With repeats, and with finished states that engines must pass over.
 impl<P: Number, const STATED: u8> Unmoves for RandomGame<P, STATED> {
     fn unmoves(&self, &state: &usize) -> impl IntoIterator<Item = Step<Self>> {
+        self.0.on_moves.get().inspect(|hook| hook.0());
         let real = self.0.predecessors[state].iter().flat_map(move |&(from, mv)| {
             let mut step = self.play(&from, &mv);
             step.state = from;

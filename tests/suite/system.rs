@@ -130,7 +130,7 @@ fn a_plot_that_cannot_be_written_whole_leaves_the_old_one() {
     let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" plot --output "$1""#;
     let plotted =
         Command::new("sh").args(["-c", script]).arg(binary("tic_tac_toe")).arg(&path).output();
-    assert_eq!(Run::of(plotted.unwrap()).status, 1);
+    assert_eq!(Run::of(plotted.unwrap()).status, 3);
     assert_eq!(
         (&*fs::read_to_string(&path).unwrap(), folder.path().read_dir().unwrap().count()),
         ("old", 1)

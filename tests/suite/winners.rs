@@ -167,7 +167,7 @@ mod programs {
     #[test]
     fn a_search_forgets_rather_than_pass_the_memory_limit() {
         let answer =
-            json("clobber --width 10 --height 2 --no-symmetry --value-only --max-memory 16MB", "");
+            json("clobber --width 5 --height 4 --no-symmetry --value-only --max-memory 19MB", "");
         assert_eq!(answer["value"], "win");
     }
 

@@ -36,7 +36,7 @@ pub fn solve<G: Game>(job: &AnyJob, budget: Budget) -> Attempt {
 
 /// A search that leaves the checkpoint and the index alone.
 pub fn survey<G: Game>(job: &AnyJob, budget: Budget) -> Attempt {
-    search::<G>(job, budget, (Numbering::Hashed(Interner::new()), Snapshot::none(&job.monitor)))
+    search::<G>(job, budget, (Numbering::Hashed(Interner::new()), Snapshot::default()))
 }
 
 fn search<G: Game>(

@@ -12,19 +12,22 @@ use super::graph::refusal;
 use super::iteration::Iteration;
 use super::join::{Joined, join};
 use super::layers::{self, Layer};
-use super::table::{Cell, ExpectedTable, States};
+use super::table::{Cell, ExpectedTable, Part, States};
 use super::turn::Turn;
 use super::{components, exact};
 use crate::checkpoint::Snapshot;
 use crate::engine::{AnyJob, Built, Need};
 use crate::error::Error;
 use crate::game::LONGEST_TURN;
-use crate::runtime::chunks;
+use crate::runtime::{chunks, memory};
 use crate::table::Codes;
 use crate::value::Interval;
 
 /// A tolerance below this binds only the positions that were asked about.
 const FINEST_FOR_ALL: f64 = 1e-12;
+
+/// A graph of this many times `Monitor::part_len` states takes about 100 MB. A layer is split if it has eight times as many.
+const PARTS_PER_GRAPH: usize = 16;
 
 /// Without layers, one position may reach only a small part of the index. A typed one may also lie outside it, or
 /// within a turn that leads outside.
@@ -78,13 +81,13 @@ pub fn solve(
     let turn = Turn::of(job)?;
     let mut driver =
         Driver { job, table, turn, snapshot, has_cycles: false, counts_states: by_index };
-    driver.solve_layers(layers.as_deref(), job.tolerance.width)?;
+    driver.solve_layers(layers, job.tolerance.width)?;
     // Large values that cancel out need to be known more finely than their own tolerance.
     if !driver.imprecise()?.is_empty() {
         driver.table.cells.fill(Cell::default());
         driver.counts_states = false;
-        let layers = layers.map(|_| layers::find(job, &mut *driver.table.states, &[]));
-        driver.solve_layers(layers.transpose()?.as_deref(), job.tolerance.width * 1e-6)?;
+        let layers = (!by_index).then(|| layers::find(job, &mut *driver.table.states, &[]));
+        driver.solve_layers(layers.transpose()?, job.tolerance.width * 1e-6)?;
         driver.tighten_exactly()?;
     }
     driver.table.states.save(snapshot, &driver.table.cells)?;
@@ -103,21 +106,41 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     /// Without `layers`, they are those of the game's index.
-    fn solve_layers(&mut self, layers: Option<&[Layer]>, target: f64) -> Result<(), Error> {
+    fn solve_layers(&mut self, layers: Option<Vec<Layer>>, target: f64) -> Result<(), Error> {
         self.job.monitor.begin("solving", Some(self.table.cells.len() as u64));
         if let Some(layers) = layers {
-            return layers
-                .iter()
-                .try_for_each(|(layer, numbers)| self.solve_layer(*layer, numbers, target));
+            return layers.into_iter().try_for_each(|layer| self.solve_in_parts(layer, target));
         }
         let starts = self.table.states.layer_starts().unwrap_or_default().to_vec();
         for (layer, bounds) in starts.windows(2).enumerate().take(self.job.layers()) {
-            self.solve_layer(layer, &Vec::from_iter(bounds[0]..bounds[1]), target)?;
+            self.solve_part(
+                Part { layer, numbers: &Vec::from_iter(bounds[0]..bounds[1]), is_split: false },
+                target,
+            )?;
         }
         Ok(())
     }
 
-    fn solve_layer(&mut self, layer: usize, numbers: &[u32], target: f64) -> Result<(), Error> {
+    fn solve_in_parts(&mut self, (layer, numbers): Layer, target: f64) -> Result<(), Error> {
+        let (job, size) = (self.job, PARTS_PER_GRAPH * self.job.monitor.part_len());
+        let is_split = job.rules().info.facts.layered && numbers.len() > 8 * size;
+        let parts = match is_split {
+            true => layers::split(job, &*self.table.states, numbers, &mut self.table.cells, size)?,
+            false => vec![numbers],
+        };
+        parts.into_iter().try_for_each(|numbers| {
+            self.solve_part(Part { layer, numbers: &numbers, is_split }, target)
+        })
+    }
+
+    fn solve_part(
+        &mut self,
+        part @ Part { layer, numbers, .. }: Part<'_>,
+        target: f64,
+    ) -> Result<(), Error> {
+        if self.job.rules().info.facts.layered {
+            self.job.monitor.enter_layer(layer);
+        }
         let (job, ExpectedTable { states, cells }) = (self.job, &mut self.table);
         let is_solved = |&number: &u32| cells[number as usize].value().is_some();
         // The holes of an index stay unsolved, but a snapshot holds each of its layers whole.
@@ -127,7 +150,8 @@ impl Driver<'_> {
         }
         let size = (numbers.len() / 16).clamp(32, 4096);
         let fragments = job.workers.map(numbers.chunks(size), &|numbers| {
-            let fragment = states.expand(job, layer, numbers, cells, self.turn.as_ref())?;
+            let fragment =
+                states.expand(job, Part { numbers, ..part }, cells, self.turn.as_ref())?;
             let met = if self.counts_states { fragment.roots.len() } else { 0 };
             job.monitor.count_elsewhere(met as u64, false)?;
             let is_done = fragment.graph.targets.is_empty();
@@ -145,6 +169,10 @@ impl Driver<'_> {
         }
         for (number, node) in roots {
             cells[number as usize] = Cell::of_value(values[node as usize]);
+        }
+        drop((graph, values));
+        if part.is_split {
+            memory::trim();
         }
         job.monitor.worked(waiting.iter().sum())?;
         if self.snapshot.is_due() { states.save(self.snapshot, cells) } else { Ok(()) }

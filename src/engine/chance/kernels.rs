@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::driver;
 use super::fragment::{Fragment, Held, STORED, Value};
-use super::table::{Cell, States, Successors};
+use super::table::{Cell, Part, States, Successors};
 use super::turn::{LANES, Lanes, Turn};
 use crate::checkpoint::Piece;
 use crate::collections::BATCH;
@@ -48,16 +48,11 @@ impl<G: Game> States for NumberedStates<G> {
     }
 
     fn explore(&mut self, job: &AnyJob, tasks: &[Range<usize>]) -> Result<Vec<Successors>, Error> {
-        let (rules, numbering, mut all) = (job.typed::<G>(), &self.numbering, Vec::new());
+        let (numbering, mut all) = (&self.numbering, Vec::new());
         let searched = job.workers.map(tasks.iter().cloned(), &|numbers| {
-            let (mut search, count) = (Search::new(job, numbering), numbers.len());
-            for number in numbers {
-                search.seen.clear();
-                search.moves_before = search.moves;
-                follow(&mut search, &numbering.state(rules, number as u32), 0)?;
-                search.found.ends.push(search.found.numbers.len() + search.batch.len());
-            }
-            job.monitor.found(count as u64).map(|()| search.finish())
+            let searched = Search::new(job, numbering)
+                .from(&mut numbers.clone().map(|number| number as u32))?;
+            job.monitor.found(numbers.len() as u64).map(|()| searched)
         })?;
         for searched in searched {
             all.push(number_new(job, &mut self.numbering, searched)?);
@@ -65,11 +60,14 @@ impl<G: Game> States for NumberedStates<G> {
         Ok(all)
     }
 
+    fn successors(&self, job: &AnyJob, numbers: &[u32]) -> Result<Successors, Error> {
+        Ok(Search::new(job, &self.numbering).from(&mut numbers.iter().copied())?.0)
+    }
+
     fn expand(
         &self,
         job: &AnyJob,
-        layer: usize,
-        numbers: &[u32],
+        Part { layer, numbers, is_split }: Part<'_>,
         cells: &[Cell],
         turn: Option<&Turn>,
     ) -> Result<Fragment, Error> {
@@ -81,6 +79,7 @@ impl<G: Game> States for NumberedStates<G> {
             numbering,
             monitor,
             layer,
+            is_split,
             cells,
             out,
             memo,
@@ -169,6 +168,20 @@ impl<'a, G: Game> Search<'a, G> {
         Ok(())
     }
 
+    fn from(
+        mut self,
+        numbers: &mut dyn Iterator<Item = u32>,
+    ) -> Result<(Successors, Unnumbered<G::State>), Error> {
+        for number in numbers {
+            self.seen.clear();
+            self.moves_before = self.moves;
+            let state = self.numbering.state(self.rules, number);
+            follow(&mut self, &state, 0)?;
+            self.found.ends.push(self.found.numbers.len() + self.batch.len());
+        }
+        Ok(self.finish())
+    }
+
     fn finish(mut self) -> (Successors, Unnumbered<G::State>) {
         self.numbering.look_up(self.rules, &mut self.batch, &mut self.found.numbers, &mut self.new);
         (self.found, self.new)
@@ -200,6 +213,7 @@ struct Expansion<'a, G: Game> {
     numbering: &'a Numbering<G>,
     monitor: &'a Monitor,
     layer: usize,
+    is_split: bool,
     cells: &'a [Cell],
     out: Fragment,
     /// The states within the present turn.
@@ -404,7 +418,7 @@ impl<G: Game> Expansion<'_, G> {
                 let bounds = bounds.filter(|bounds| index < (bounds[1] - bounds[0]) as usize);
                 bounds.map(|bounds| bounds[0] + index as u32)
             }
-            _ if rules.facts().layered && layer == self.layer => {
+            _ if rules.facts().layered && layer == self.layer && !self.is_split => {
                 self.batch.push(child);
                 if self.batch.len() == BATCH {
                     self.look_up();
@@ -417,7 +431,7 @@ impl<G: Game> Expansion<'_, G> {
             return Err(Box::new(rules.misplaced(parent.clone(), child)));
         };
         let is_inner = !rules.facts().layered || layer == self.layer;
-        let known = if rules.facts().layered && is_inner {
+        let known = if rules.facts().layered && is_inner && !self.is_split {
             None
         } else {
             self.cells.get(number as usize).and_then(|cell| cell.value())

@@ -17,15 +17,25 @@ pub trait States: AnyNumbering {
     fn number_roots(&mut self, job: &AnyJob) -> Result<(), Error>;
     /// Finds the successors of each task's states, and numbers those that are new.
     fn explore(&mut self, job: &AnyJob, tasks: &[Range<usize>]) -> Result<Vec<Successors>, Error>;
+    /// The successors of states that have been explored.
+    fn successors(&self, job: &AnyJob, numbers: &[u32]) -> Result<Successors, Error>;
     /// Evaluates states of one layer, as far as the `cells` of the table allow.
     fn expand(
         &self,
         job: &AnyJob,
-        layer: usize,
-        numbers: &[u32],
+        part: Part<'_>,
         cells: &[Cell],
         turn: Option<&Turn>,
     ) -> Result<Fragment, Error>;
+}
+
+/// Some states of one layer.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub layer: usize,
+    pub numbers: &'a [u32],
+    /// Whether other states of the layer may have been solved.
+    pub is_split: bool,
 }
 
 /// For some states, the numbered states that can follow each.

@@ -59,7 +59,7 @@ impl Sequence {
         // A proof needs at least as many heaps as the largest move takes.
         let fewest = heaps.min(self.max_taken()).saturating_sub(self.values.len() as u64);
         if fewest > MAX_HEAPS as u64 {
-            return Err(Error::TooLarge { reason: Stop::States(MAX_HEAPS as u64), needed: fewest });
+            return Err(Error::too_many_states(MAX_HEAPS as u64, fewest));
         }
         while self.period.is_none() && (self.values.len() as u64) < heaps {
             self.advance(heaps, monitor).map_err(|error| match error {

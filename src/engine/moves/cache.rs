@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::rows::Rows;
-use super::spill::{Extent, Spill};
+use super::spill::Spilled;
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::runtime::Monitor;
@@ -21,7 +21,8 @@ pub struct MoveCache<'a> {
     bytes_per_state: f64,
     limit: u64,
     used: AtomicU64,
-    spill: Option<Spill>,
+    /// The bytes that have gone to disk, or `u64::MAX` if no more may.
+    spilled: AtomicU64,
 }
 
 /// One block's moves.
@@ -29,7 +30,7 @@ pub struct MoveCache<'a> {
 pub struct Cached {
     in_memory: Option<Box<Rows>>,
     /// These may still have rows and moves that have been resolved since.
-    on_disk: Option<Box<Extent>>,
+    on_disk: Option<Box<Spilled>>,
 }
 
 impl Cached {
@@ -44,11 +45,12 @@ fn bytes(rows: &Rows) -> u64 {
 }
 
 impl<'a> MoveCache<'a> {
-    /// It grows with the states that the whole solve has found.
-    pub fn new(job: &'a AnyJob, bytes_per_state: f64) -> Self {
-        let limit = job.move_cache.unwrap_or_else(|| job.monitor.spare_memory() / 3);
-        let spill = (job.move_cache != Some(0)).then(Spill::default);
-        Self { monitor: &job.monitor, bytes_per_state, limit, used: AtomicU64::new(0), spill }
+    /// It grows with the states that the whole solve has found. `reserved` bytes of what is spare are needed for other things.
+    pub fn new(job: &'a AnyJob, bytes_per_state: f64, reserved: u64) -> Self {
+        let monitor = &*job.monitor;
+        let limit = job.move_cache.unwrap_or_else(|| monitor.buffer().saturating_sub(reserved) / 3);
+        let spilled = if job.move_cache == Some(0) { u64::MAX } else { 0 };
+        Self { monitor, bytes_per_state, limit, used: AtomicU64::new(0), spilled: spilled.into() }
     }
 
     /// The memory for this many states, if there were no limit.
@@ -62,8 +64,7 @@ impl<'a> MoveCache<'a> {
     }
 
     fn room_on_disk(&self) -> u64 {
-        let limit = FILE_BYTES_PER_STATE * self.monitor.states();
-        self.spill.as_ref().map_or(0, |spill| limit.saturating_sub(spill.bytes()))
+        (FILE_BYTES_PER_STATE * self.monitor.states()).saturating_sub(self.spilled.load(Relaxed))
     }
 
     /// In memory and on disk together.
@@ -72,7 +73,7 @@ impl<'a> MoveCache<'a> {
     }
 
     pub fn has_spilled(&self) -> bool {
-        self.spill.as_ref().is_some_and(|spill| spill.bytes() > 0)
+        self.spilled.load(Relaxed) > 0
     }
 
     /// Keeps the rows, if there is room.
@@ -83,26 +84,28 @@ impl<'a> MoveCache<'a> {
             *cached = Cached { in_memory: Some(rows), on_disk: None };
             return;
         }
-        let is_worth_writing = match &cached.on_disk {
-            Some(extent) => rows.moves.children.len() < extent.moves / 4 * 3,
-            None => self.room_on_disk() > 0,
-        };
-        if let Some(spill) = self.spill.as_ref().filter(|_| is_worth_writing) {
-            cached.on_disk = spill.write(&rows, cached.on_disk.take());
+        // The earlier rows are dropped first, so that these can have their room.
+        let is_outdated = |old: &mut Box<Spilled>| rows.moves.children.len() < old.moves / 4 * 3;
+        let replaces = cached.on_disk.take_if(is_outdated).is_some();
+        if replaces || (cached.on_disk.is_none() && self.room_on_disk() > 0) {
+            cached.on_disk = Spilled::write(&rows, self.monitor);
+            let more = match cached.on_disk {
+                Some(_) if replaces => 0,
+                Some(_) => rows.moves.bytes() as u64,
+                None => u64::MAX,
+            };
+            let _ =
+                self.spilled.fetch_update(Relaxed, Relaxed, |sum| Some(sum.saturating_add(more)));
         }
     }
 
     /// The caller must [`put`](Self::put) the rows back, or [`clear`](Self::clear) them.
     pub fn take(&self, cached: &mut Cached) -> Result<Option<Box<Rows>>, Error> {
-        match (cached.in_memory.take(), cached.on_disk.as_ref().zip(self.spill.as_ref())) {
-            (Some(rows), _) => {
-                self.used.fetch_sub(bytes(&rows), Relaxed);
-                Ok(Some(rows))
-            }
-            (None, on_disk) => {
-                on_disk.map(|(extent, spill)| spill.read(extent, self.monitor)).transpose()
-            }
-        }
+        let Some(rows) = cached.in_memory.take() else {
+            return cached.on_disk.as_ref().map(|spilled| spilled.read(self.monitor)).transpose();
+        };
+        self.used.fetch_sub(bytes(&rows), Relaxed);
+        Ok(Some(rows))
     }
 
     pub fn clear(&self, cached: &mut Cached) {

@@ -18,7 +18,11 @@ pub enum Algorithm {
     Deepening,
     InPlaceRetrograde,
     DenseSweep,
+    /// Sorted layers by the index, for a dense sweep that does not fit.
+    IndexedLayers,
     IndexedDepthFirst,
+    /// Sorted layers for a game that states none.
+    LayersByDepth,
     SortedLayers,
     HashedInduction,
     DepthFirst,
@@ -80,6 +84,7 @@ impl Algorithm {
             Self::AStarAlone => "A*+IDA* without a table",
             Self::DeepeningAlone => "iterative deepening without a table",
             Self::IndexedDepthFirst | Self::IndexedRetrograde => self.method(true, true).name,
+            Self::IndexedLayers => self.method(true, false).name,
             _ => self.method(false, self.assumes_cycles()).name,
         }
     }
@@ -120,14 +125,16 @@ impl Algorithm {
                 "in-place retrograde",
                 &["Layered", "Indexed", "Unmoves", "Neighbours"],
             ),
+            Self::LayersByDepth => Method::acyclic("sorted layers by depth", &["Encoded"]),
             Self::DenseSweep => Method::acyclic("dense sweep", &["Layered", "Indexed"]),
             Self::SmallOrDeep | Self::IndexedDepthFirst | Self::DepthFirst => match by_index {
                 true => Method::acyclic("indexed depth-first search", &["Layered", "Indexed"]),
                 false => Method::acyclic("depth-first search", &[]),
             },
-            Self::SortedLayers | Self::SortedRetrograde | Self::IndexedRetrograde => {
-                Method::sorted(by_index, has_cycles)
-            }
+            Self::IndexedLayers
+            | Self::SortedLayers
+            | Self::SortedRetrograde
+            | Self::IndexedRetrograde => Method::sorted(by_index, has_cycles),
             Self::HashedInduction | Self::HashedRetrograde | Self::SmallWithCycles => {
                 match (by_index, has_cycles) {
                     (true, _) => Method::sorted(by_index, has_cycles),

@@ -8,7 +8,8 @@ use crate::engine::acyclic::dfs::{self, Budget};
 use crate::engine::cyclic::in_place;
 use crate::engine::search::alpha_beta::{self, Repetition};
 use crate::engine::search::heuristic;
-use crate::engine::tabulate::{hashed, sorted_table};
+use crate::engine::tabulate::hashed;
+use crate::engine::tabulate::sorted_table::{self, Numbers};
 use crate::engine::{AnyJob, Attempt, Cycles, chance, grundy, partizan};
 use crate::game::{Game, Rules};
 
@@ -55,11 +56,19 @@ pub fn tabulate<G: Game>(job: &AnyJob, step: &Step) -> Attempt {
         {
             dense::solve::<G>(job)
         }
-        Algorithm::SortedLayers | Algorithm::SortedRetrograde | Algorithm::IndexedRetrograde
+        Algorithm::IndexedLayers
+        | Algorithm::LayersByDepth
+        | Algorithm::SortedLayers
+        | Algorithm::SortedRetrograde
+        | Algorithm::IndexedRetrograde
             if const { Rules::<G>::INDEXED || Rules::<G>::ENCODED } =>
         {
-            let by_index = step.algorithm == Algorithm::IndexedRetrograde;
-            sorted_table::solve(job, kernels, by_index, cycles, step.is_cyclic)
+            let numbers = match step.algorithm {
+                Algorithm::IndexedLayers | Algorithm::IndexedRetrograde => Numbers::Index,
+                Algorithm::LayersByDepth => Numbers::KeysByDepth,
+                _ => Numbers::Keys,
+            };
+            sorted_table::solve(job, kernels, numbers, cycles, step.is_cyclic)
         }
         Algorithm::HashedInduction | Algorithm::HashedRetrograde | Algorithm::SmallWithCycles => {
             hashed::solve::<G>(job, cycles, step.budget.states)

@@ -15,7 +15,7 @@ use crate::engine::{Cycles, Need};
 use crate::error::Error;
 
 /// For a game without chance. The quickest come first.
-const ORDER: [Algorithm; 18] = [
+const ORDER: [Algorithm; 20] = [
     SmallOrDeep,
     Grundy,
     Sums,
@@ -25,7 +25,9 @@ const ORDER: [Algorithm; 18] = [
     Deepening,
     InPlaceRetrograde,
     DenseSweep,
+    IndexedLayers,
     IndexedDepthFirst,
+    LayersByDepth,
     SortedLayers,
     HashedInduction,
     AStarAlone,
@@ -93,9 +95,8 @@ fn verdict(algorithm: Algorithm, situation: &Situation) -> Verdict {
         Grundy | Sums | AStar | AlphaBeta | AStarAlone => search(algorithm, situation),
         SmallWithCycles | Deepening | DeepeningAlone => search_with_cycles(algorithm, situation),
         InPlaceRetrograde => in_place(situation),
-        DenseSweep | IndexedDepthFirst | SortedLayers | HashedInduction | DepthFirst => {
-            without_cycles(algorithm, situation)
-        }
+        DenseSweep | IndexedLayers | IndexedDepthFirst | LayersByDepth | SortedLayers
+        | HashedInduction | DepthFirst => without_cycles(algorithm, situation),
         IndexedRetrograde | SortedRetrograde | HashedRetrograde => {
             with_cycles(algorithm, situation)
         }
@@ -234,6 +235,19 @@ fn without_cycles(algorithm: Algorithm, situation @ Situation { game, .. }: &Sit
             require(situation.is_indexed, "a position lies outside the index")?;
             Ok("the game is `Layered` and `Indexed`")
         }
+        IndexedLayers => {
+            require(situation.streams, "it is for a solve with a scratch folder or a checkpoint")?;
+            require(
+                facts.layered && situation.fills_index(),
+                "it needs `Layered` and `Indexed`, and a question about the whole table",
+            )?;
+            require(situation.layers <= MAX_RETROGRADE_LAYERS, "the game has too many layers")?;
+            require(
+                !facts.encoded || situation.sweep_ran_out,
+                "sorted layers make the table that it has in memory",
+            )?;
+            Ok("the layers of an `Indexed` game can be kept on disk")
+        }
         IndexedDepthFirst => {
             require(
                 situation.fills_index(),
@@ -242,6 +256,13 @@ fn without_cycles(algorithm: Algorithm, situation @ Situation { game, .. }: &Sit
             let is_sorted = facts.layered && facts.encoded && situation.begun != Some(Work::Memo);
             require(!is_sorted, "sorted layers use all threads")?;
             Ok("the whole table of an `Indexed` game is needed")
+        }
+        LayersByDepth => {
+            require(facts.encoded && situation.has_outcomes(), "it needs `Encoded`, and outcomes")?;
+            require(!facts.layered, "the game has layers of its own")?;
+            require(!situation.streams, "it works only in memory")?;
+            require(situation.shape != Some(Shape::Small), "the game is small")?;
+            Ok("the game is `Encoded`, and all lines to a state may be equally long")
         }
         SortedLayers if facts.layered && facts.encoded => Ok("the game is `Layered` and `Encoded`"),
         SortedLayers => {
@@ -296,7 +317,7 @@ pub fn survey(
             Budget { depth: SURVEY_OF_LONG_GAME.depth, ..SURVEY_FOR_ALPHA_BETA }
         }
         AlphaBeta => SURVEY_FOR_ALPHA_BETA,
-        SortedLayers | HashedInduction => SURVEY_FOR_TABLE,
+        LayersByDepth | SortedLayers | HashedInduction => SURVEY_FOR_TABLE,
         _ => return None,
     };
     situation.shape.is_none().then_some(budget)
@@ -308,8 +329,8 @@ pub fn cycles(algorithm: Algorithm, situation: &Situation) -> Cycles {
         _ if situation.engine == EngineChoice::Minimax => Cycles::Refused,
         _ if algorithm.assumes_cycles() => Cycles::Assumed,
         // Outcomes are the same whether or not a cycle is assumed.
-        SortedLayers if situation.has_outcomes() => Cycles::Assumed,
-        SortedLayers => Cycles::Refused,
+        SortedLayers | IndexedLayers if situation.has_outcomes() => Cycles::Assumed,
+        SortedLayers | IndexedLayers | LayersByDepth => Cycles::Refused,
         _ => Cycles::Possible,
     }
 }

@@ -128,6 +128,7 @@ impl Planner {
     }
 
     fn attempt(self, job: &AnyJob, algorithm: Algorithm, situation: &Situation) -> Attempt {
+        job.monitor.expect_disk(0);
         let may_hand_over =
             algorithm == Algorithm::AStar && situation.engine == EngineChoice::Automatic;
         let step = Step {

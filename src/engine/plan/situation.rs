@@ -97,12 +97,16 @@ pub struct Situation {
     /// The size of the index in the first position's layer, if that holds the positions.
     pub layer_size: Option<usize>,
     pub has_checkpoint: bool,
+    /// Whether what does not fit in memory can go to disk.
+    pub streams: bool,
     pub begun: Option<Work>,
     /// `None` until the survey is made.
     pub shape: Option<Shape>,
     /// Whether the table must allow for cycles: one has been met, a search has handed over, or a player must end the game.
     pub is_cyclic: bool,
     pub shortage: Option<Shortage>,
+    /// Whether a dense sweep had too little memory.
+    pub sweep_ran_out: bool,
     pub given_up: Vec<Algorithm>,
 }
 
@@ -120,10 +124,12 @@ impl Situation {
                 .is_indexed()
                 .then(|| job.rules().size(job.rules().layer(&job.positions[0]))),
             has_checkpoint: job.has_checkpoint(),
+            streams: job.monitor.streams(),
             begun: job.begun(),
             shape: None,
             is_cyclic: job.rules().info.must_end.is_some(),
             shortage: None,
+            sweep_ran_out: false,
             given_up: Vec::new(),
         }
     }
@@ -161,7 +167,23 @@ impl Situation {
                 Algorithm::HashedInduction | Algorithm::SmallOrDeep,
                 Halt::Failed(Error::Stopped { reason: Stop::Memory(_), .. }),
             ) => algorithm == Algorithm::HashedInduction || self.shape == Some(Shape::Deep),
+            // It may have counted a state at several depths.
+            (
+                Algorithm::LayersByDepth,
+                Halt::Failed(Error::Stopped { reason: Stop::States(_), .. }),
+            ) => true,
             (Algorithm::IndexedRetrograde, Halt::Failed(Error::TooLarge { .. })) => true,
+            // A sweep holds the layers within reach at a word a state, and indexed layers hold none.
+            (
+                Algorithm::DenseSweep,
+                Halt::Failed(
+                    Error::TooLarge { reason: Stop::Memory(_), .. }
+                    | Error::Stopped { reason: Stop::Memory(_), .. },
+                ),
+            ) if self.streams && self.need == Need::Table => {
+                self.sweep_ran_out = true;
+                true
+            }
             // They solve no rewards beside cycles.
             (
                 Algorithm::IndexedRetrograde | Algorithm::SortedRetrograde,

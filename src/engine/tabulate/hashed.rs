@@ -36,7 +36,7 @@ fn tabulate(
     // the spare room of the list. Beside a large state, moves matter less.
     let bytes_per_state =
         states.state_bytes().filter(|&bytes| bytes <= 32).map_or(256, |bytes| 42 - bytes);
-    let cache = MoveCache::new(job, bytes_per_state as f64);
+    let cache = MoveCache::new(job, bytes_per_state as f64, 0);
     let mut found = Found::new(job, cycles, &cache);
     explore(&mut *states, &mut found, snapshot, max_states)?;
 

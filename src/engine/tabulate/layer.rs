@@ -3,6 +3,7 @@
 //! The first pass gives each state the value of its payoff or its exits. If the layer has inner moves,
 //! then retrograde passes decide states for as long as that goes quickly, and the rest is stored as a graph.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::stored;
@@ -17,7 +18,7 @@ use crate::engine::moves::cache::MoveCache;
 use crate::engine::{AnyJob, Cycles};
 use crate::error::Error;
 use crate::runtime::{chunks, memory};
-use crate::table::{Entries, mark, unzigzag};
+use crate::table::{Entries, EntryParts, FinishedEntries, Stay, mark, unzigzag};
 use crate::value::Level;
 
 /// How a layer is to be solved.
@@ -36,33 +37,96 @@ type FirstPass<'a> = dyn FnMut(&mut dyn Ranking) -> Result<Vec<Block>, Error> + 
 /// The layer's number and the reward of its moves, the status of its cells, and its blocks.
 type Saved = ((usize, u64), (Vec<u64>, List<Block>));
 
-/// Expands all of this process's `cells`. Counts their states if those `are_new`.
-pub fn first_pass(
-    Question { job, cycles, cache, .. }: &Question<'_>,
-    ranking: &mut dyn Ranking,
-    cells: usize,
-    are_new: bool,
-) -> Result<Vec<Block>, Error> {
-    let whole =
-        |(block, cells): (_, std::ops::Range<_>)| Task { block, cells: Bits::first(cells.len()) };
-    let tasks = Vec::from_iter(chunks(0..cells, BLOCK).enumerate().map(whole));
-    // A puzzle is often solved without ever storing its moves.
-    let stores = *cycles != Cycles::Assumed || !job.rules().is_path_problem();
-    let wanted = || match stores && cache.room() > 64 * BLOCK as u64 {
-        true => Wanted::ExitsAndChildren,
-        false => Wanted::Exits,
-    };
-    let blocks = Vec::from_iter(tasks.iter().map(|_| OnceLock::new()));
-    ranking.expand(&tasks, &wanted, &|place, expansion| {
-        let block = Block::new(expansion, cache);
-        if are_new {
-            job.monitor.count_elsewhere(block.entries.present(), false)?;
+/// A pass that makes all moves of this process's states.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub cells: usize,
+    /// Whether it counts the states.
+    pub are_new: bool,
+    /// The best exits that earlier passes have found, into other windows.
+    pub earlier: Option<&'a FinishedEntries>,
+    /// Its part of the progress that the layer makes.
+    pub share: f64,
+}
+
+impl Pass<'_> {
+    /// Gives all blocks.
+    pub fn in_memory(
+        self,
+        question: &Question<'_>,
+        ranking: &mut dyn Ranking,
+    ) -> Result<Vec<Block>, Error> {
+        // A puzzle is often solved without ever storing its moves.
+        let stores = question.cycles != Cycles::Assumed || !question.job.rules().is_path_problem();
+        self.blocks(question, ranking, 0..self.cells, stores)
+    }
+
+    /// Writes the entries to disk, some blocks at a time. Also tells whether the layer has inner moves, so that those are not final.
+    pub fn to_disk(
+        self,
+        question: &Question<'_>,
+        ranking: &mut dyn Ranking,
+        stay: Stay,
+    ) -> Result<(EntryParts, bool), Error> {
+        let (monitor, workers) = (&*question.job.monitor, &*question.job.workers);
+        let blocks = (monitor.buffer() as usize / 16 / BLOCK).clamp(1, 128 * workers.count());
+        let (size, mut parts, mut rewards) = (
+            blocks.next_multiple_of(workers.count()) * BLOCK,
+            EntryParts::default(),
+            Rewards::NONE,
+        );
+        for slice in 0..ranking.exchange().max(self.cells.div_ceil(size))? {
+            let [start, end] = [slice, slice + 1].map(|slice| self.cells.min(slice * size));
+            let blocks = self.blocks(question, ranking, start..end, false)?;
+            rewards = blocks.iter().fold(rewards, |all, block| all.with(block.rewards));
+            let entries =
+                Entries::concat(blocks.into_iter().map(|block| block.entries).collect(), monitor)?;
+            parts.append(EntryParts::write(&entries, stay, monitor, workers)?);
         }
-        let closed = block.entries.len() - block.open.count();
-        let _ = blocks[place].set(block);
-        job.monitor.worked(closed as u64)
-    })?;
-    Ok(blocks.into_iter().filter_map(OnceLock::into_inner).collect())
+        let rewards = of_all_processes(rewards, ranking)?;
+        has_tolls(question, rewards).map(|_| (parts, rewards.least <= rewards.greatest))
+    }
+
+    fn blocks(
+        self,
+        Question { job, cache, .. }: &Question<'_>,
+        ranking: &mut dyn Ranking,
+        cells: Range<usize>,
+        stores: bool,
+    ) -> Result<Vec<Block>, Error> {
+        let whole = |cells: Range<usize>| Task {
+            block: cells.start / BLOCK,
+            cells: Bits::first(cells.len()),
+        };
+        let tasks = Vec::from_iter(chunks(cells.clone(), BLOCK).map(whole));
+        let earlier = self
+            .earlier
+            .map(|earlier| earlier.read(cells, &job.monitor, &job.workers))
+            .transpose()?;
+        let wanted = || match stores && cache.room() > 64 * BLOCK as u64 {
+            true => Wanted::ExitsAndChildren,
+            false => Wanted::Exits,
+        };
+        let blocks = Vec::from_iter(tasks.iter().map(|_| OnceLock::new()));
+        ranking.expand(&tasks, &wanted, &|place, mut expansion| {
+            if let Some(earlier) = &earlier {
+                expansion.entries.improve(
+                    job.rules().objective(),
+                    earlier,
+                    place * BLOCK,
+                    &job.monitor,
+                )?;
+            }
+            let block = Block::new(expansion, cache);
+            if self.are_new {
+                job.monitor.count_elsewhere(block.entries.present(), false)?;
+            }
+            let closed = block.entries.len() - block.open.count();
+            let _ = blocks[place].set(block);
+            job.monitor.worked((closed as f64 * self.share) as u64)
+        })?;
+        Ok(blocks.into_iter().filter_map(OnceLock::into_inner).collect())
+    }
 }
 
 /// `first_pass` gives the blocks, unless the snapshot holds them. Also tells whether the layer was solved
@@ -84,16 +148,13 @@ pub fn solve(
         }
         None => {
             let blocks = first_pass(ranking)?;
-            let rewards = rewards_of(&blocks, ranking)?;
+            let own = blocks.iter().fold(Rewards::NONE, |all, block| all.with(block.rewards));
+            let rewards = of_all_processes(own, ranking)?;
             (blocks, rewards, None)
         }
     };
-    let objective = job.rules().objective();
-    let has_tolls = !objective.is_path && (rewards.any || job.rules().info.must_end.is_some());
-    if cycles == Cycles::Assumed && has_tolls && !question.is_whole_game {
-        let reason = "solves a game for two with rewards and cycles only as one stored graph, on one machine";
-        return Err(Error::Unsupported { engine: "retrograde".into(), reason: reason.into() });
-    } else if rewards.least > rewards.greatest {
+    let (objective, has_tolls) = (job.rules().objective(), has_tolls(question, rewards)?);
+    if rewards.least > rewards.greatest {
         return Ok((into_entries(blocks, job)?, cycles == Cycles::Assumed));
     }
 
@@ -114,9 +175,18 @@ pub fn solve(
     Ok((into_entries(layer.blocks, job)?, has_cycles))
 }
 
-/// The rewards of all processes' moves.
-fn rewards_of(blocks: &[Block], ranking: &mut dyn Ranking) -> Result<Rewards, Error> {
-    let own = blocks.iter().fold(Rewards::NONE, |all, block| all.with(block.rewards));
+/// Refuses them where they cannot be solved.
+fn has_tolls(question: &Question<'_>, rewards: Rewards) -> Result<bool, Error> {
+    let rules = question.job.rules();
+    let has_tolls = !rules.objective().is_path && (rewards.any || rules.info.must_end.is_some());
+    if question.cycles == Cycles::Assumed && has_tolls && !question.is_whole_game {
+        let reason = "solves a game for two with rewards and cycles only as one stored graph, on one machine";
+        return Err(Error::Unsupported { engine: "retrograde".into(), reason: reason.into() });
+    }
+    Ok(has_tolls)
+}
+
+fn of_all_processes(own: Rewards, ranking: &mut dyn Ranking) -> Result<Rewards, Error> {
     let words = vec![own.least as u64, own.greatest as u64, own.any.into()];
     let all = ranking.exchange().all_gather_words(words)?;
     Ok(all.as_chunks().0.iter().fold(Rewards::NONE, |all, &[least, greatest, any]| {

@@ -3,10 +3,14 @@
 //! [`hashed`] and [`sorted`] differ in the first step. For the second, both pass each [`layer`] to the method that its
 //! moves allow.
 
+mod by_depth;
+mod forecast;
+mod found_layers;
 mod gather;
 pub mod graph;
 pub mod hashed;
 mod layer;
 pub mod sorted;
+mod sorted_layer;
 pub mod sorted_table;
 mod stored;

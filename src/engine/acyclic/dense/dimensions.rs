@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::AnyJob;
-use crate::error::{Error, Stop};
+use crate::error::Error;
 use crate::runtime::chunks;
 
 /// At a few nanoseconds a layer, this many take about an hour.
@@ -31,10 +31,7 @@ impl Dimensions {
     ) -> Result<Self, Error> {
         let layers = job.layers();
         if layers as u64 > MAX_LAYERS {
-            return Err(Error::TooLarge {
-                reason: Stop::States(MAX_LAYERS),
-                needed: layers as u64,
-            });
+            return Err(Error::too_many_states(MAX_LAYERS, layers as u64));
         }
         let (mut stride, mut cells) = (1, 0);
         for (widest, total) in chunks(0..layers, 1 << 22).map(measure) {

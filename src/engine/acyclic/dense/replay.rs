@@ -15,7 +15,7 @@ use crate::engine::{AnyJob, Halt};
 use crate::error::Error;
 use crate::game::{AnyRules, AnyState};
 use crate::runtime::lock;
-use crate::table::{AnyTable, DenseRuns};
+use crate::table::{AnyTable, DenseLayers};
 use crate::value::AnyEntry;
 
 /// A smaller table is simply kept.
@@ -42,7 +42,12 @@ impl Replay {
         batch.end + self.dimensions.reach >= end
     }
 
-    pub fn into_table(self, job: &AnyJob, new_ring: NewRing, tops: DenseRuns) -> Arc<dyn AnyTable> {
+    pub fn into_table(
+        self,
+        job: &AnyJob,
+        new_ring: NewRing,
+        tops: Vec<DenseLayers>,
+    ) -> Arc<dyn AnyTable> {
         let (job, current) = (job.clone(), Mutex::default());
         Arc::new(ReplayTable { job, replay: self, new_ring, tops, current })
     }
@@ -52,27 +57,27 @@ struct ReplayTable {
     job: AnyJob,
     replay: Replay,
     new_ring: NewRing,
-    tops: DenseRuns,
+    tops: Vec<DenseLayers>,
     /// The rest of the span that was entered last.
-    current: Mutex<DenseRuns>,
+    current: Mutex<Vec<DenseLayers>>,
 }
 
 impl ReplayTable {
-    fn sweep_span(&self, layer: usize) -> Result<DenseRuns, Halt> {
+    fn sweep_span(&self, layer: usize) -> Result<Vec<DenseLayers>, Halt> {
         let Replay { dimensions, span } = self.replay;
         let first = layer - layer % span;
         let mut ring = (self.new_ring)(&self.job, dimensions)?;
-        for run in &self.tops.0 {
+        for run in &self.tops {
             if run.layers.end > first.saturating_sub(dimensions.reach) && run.layers.start < first {
                 ring.unpack(run);
             }
         }
-        let mut runs = DenseRuns::default();
+        let mut runs = Vec::new();
         for batch in
             dimensions.batches(first..first + span).take_while(|batch| !self.replay.keeps(batch))
         {
             self.job.monitor.worked(ring.sweep(batch.clone())?)?;
-            runs.0.push(ring.pack(batch)?);
+            runs.push(ring.pack(batch)?);
         }
         Ok(runs)
     }
@@ -81,20 +86,22 @@ impl ReplayTable {
 impl AnyTable for ReplayTable {
     fn get(&self, rules: AnyRules<'_>, state: &AnyState) -> Result<Option<AnyEntry>, Error> {
         let Some((layer, index)) = rules.locate(state) else { return Ok(None) };
-        if layer >= self.replay.dimensions.layers || self.tops.holding(layer).is_some() {
-            return Ok(self.tops.get(rules.info.kind, layer, index));
+        let get = |run: &DenseLayers| run.entries.get(rules.info.kind, run.cell(layer, index));
+        let top = DenseLayers::holding(&self.tops, layer);
+        if layer >= self.replay.dimensions.layers || top.is_some() {
+            return Ok(top.and_then(get));
         }
         let mut current = lock(&self.current);
-        if current.holding(layer).is_none() {
-            if current.0.is_empty() {
+        if DenseLayers::holding(&current, layer).is_none() {
+            if current.is_empty() {
                 self.job.monitor.begin("following the line", Some(self.replay.dimensions.cells));
             }
-            *current = DenseRuns::default();
+            *current = Vec::new();
             *current = self.sweep_span(layer).map_err(|halt| match halt {
                 Halt::Failed(error) => error,
                 Halt::NotApplicable(_) => rules.broken("Game", state, "its moves have changed"),
             })?;
         }
-        Ok(current.get(rules.info.kind, layer, index))
+        Ok(DenseLayers::holding(&current, layer).and_then(get))
     }
 }

@@ -11,8 +11,8 @@ use super::kernels::Cell;
 use super::replay::Replay;
 use super::ring::{NewRing, Ring};
 use super::tiles;
-use crate::checkpoint::Piece;
-use crate::engine::layer_store::LayerStore;
+use crate::checkpoint::Layers;
+use crate::engine::layer_store::{LayerStore, single};
 use crate::engine::{AnyJob, Attempt, Built, Need};
 use crate::game::Game;
 
@@ -30,23 +30,28 @@ pub fn solve<G: Game>(job: &AnyJob) -> Attempt {
 
 fn sweep(job: &AnyJob, dimensions: Dimensions, cell_bytes: usize, new_ring: NewRing) -> Attempt {
     let replay = (job.need == Need::Line).then(|| Replay::new(dimensions)).flatten();
-    let keeps_all = job.need >= Need::Line && replay.is_none() && !job.has_checkpoint();
+    let keeps_all = job.need >= Need::Line && replay.is_none();
     let ring_bytes = (dimensions.ring_cells() as u64).saturating_mul(cell_bytes as u64);
-    let kept_bytes = if keeps_all { dimensions.cells } else { 0 };
+    let streams = keeps_all && job.monitor.streams();
+    let kept_bytes = if keeps_all && !streams { dimensions.cells } else { 0 };
+    job.monitor.expect_disk(if keeps_all { dimensions.cells } else { 0 });
     job.monitor.admit(dimensions.cells, ring_bytes.saturating_add(kept_bytes))?;
     job.monitor.restart("sweeping", Some(dimensions.cells));
 
     let mut ring = new_ring(job, dimensions)?;
-    let mut store = LayerStore::resume(job, Piece::Sweep, &mut |run| ring.unpack(&run))?;
+    let mut store = LayerStore::resume(job, Layers::Sweep)?;
+    let mut next = store.next_layer();
+    for layer in next.saturating_sub(dimensions.reach)..next {
+        ring.unpack(&single(layer, store.read(layer, 0..job.rules().size(layer))?));
+    }
+    let mut tops = Vec::new();
     let needed = job.needed_layers();
     let keeps = |batch: &Range<usize>| {
         replay.as_ref().map_or_else(|| needed.any_of(batch.clone()), |replay| replay.keeps(batch))
     };
-    let mut next = store.next_layer();
     while let Some(mut batch) = dimensions.batches(next..dimensions.layers).next() {
         // Tiles may go as far as the next layer that is kept.
-        let height =
-            if dimensions.may_tile() && !job.has_checkpoint() { tiles::MAX_HEIGHT } else { 1 };
+        let height = if dimensions.may_tile() { tiles::MAX_HEIGHT } else { 1 };
         let unkept = (next..dimensions.layers - 1)
             .take(height - 1)
             .take_while(|&layer| !keeps(&(layer..layer + 1)))
@@ -61,14 +66,17 @@ fn sweep(job: &AnyJob, dimensions: Dimensions, cell_bytes: usize, new_ring: NewR
         };
         job.monitor.found(states)?;
         next = batch.end;
-        if job.has_checkpoint() {
-            store.save(&ring.pack(batch)?)?;
-        } else if keeps(&batch) {
-            store.kept.0.push(ring.pack(batch)?);
+        if keeps(&batch) {
+            job.monitor.enter_layer(batch.start);
+            match ring.pack(batch)? {
+                run if replay.is_some() => tops.push(run),
+                run if streams => store.write(&run)?,
+                run => store.hold(run),
+            }
         }
     }
     Ok(Built::new(match replay {
-        Some(replay) => replay.into_table(job, new_ring, store.kept),
-        None => store.into_table(),
+        Some(replay) => replay.into_table(job, new_ring, tops),
+        None => store.into_table()?,
     }))
 }

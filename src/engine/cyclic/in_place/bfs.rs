@@ -8,16 +8,17 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, for_each_predecessor, select};
+use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, for_each_predecessor};
+use super::marks::{CELLS_PER_SELECTED_BYTE, Marks, window_len};
 use crate::checkpoint::{Decode, Encode, Piece, Reader, Writer};
-use crate::collections::{AtomicCells, Packed};
-use crate::engine::{AnyJob, Attempt, Built, Halt, Unsuited, layer_store};
+use crate::collections::AtomicCells;
+use crate::engine::{AnyJob, Attempt, Built, Halt, Unsuited};
 use crate::error::Error;
 use crate::game::{Game, Rules};
 use crate::runtime::chunks;
 use crate::runtime::cpu::tuned;
 use crate::table::mark::{FIRST_DISTANCE, OPEN};
-use crate::table::{DenseRuns, DenseTable, Entries};
+use crate::table::{DenseLayers, DenseTable, Entries, FinishedEntries};
 use crate::value::Points;
 
 pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
@@ -26,21 +27,34 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
         return Err(Halt::NotApplicable(Unsuited::Layers));
     }
     let (size, snapshot) = (rules.size(0), job.snapshot(Piece::Puzzle));
-    monitor.admit(size as u64, (size as u64).saturating_add(size as u64 / 7))?;
+    // On disk, the cells are there twice while they are rewritten.
+    monitor.expect_disk((size as u64).saturating_mul(2));
+    let bytes = if monitor.streams() {
+        size / CELLS_PER_SELECTED_BYTE
+    } else {
+        size.saturating_add(size / 7)
+    };
+    monitor.admit(size as u64, bytes as u64)?;
     monitor.restart("finding the ends", Some(size as u64));
     let saved = snapshot.load()?.inspect(|search: &Search| monitor.restored(search.states));
     let mut search = saved.map_or_else(|| Search::from_the_ends(job, kernels), Ok)?;
+    if monitor.resumed() > 0 {
+        search.marks.detach(job)?;
+    }
 
     monitor.begin("searching", Some(search.states));
     let dirty = DirtyBlocks::new(size);
     while !search.blocks.is_empty() {
         let mark = FIRST_DISTANCE + search.distance;
-        search.marks.widen(mark + 1, monitor)?;
-        let frontier = select(&search.marks, &search.blocks, mark, workers)?;
-        let cells = AtomicCells::new(&mut search.marks);
-        let marked = workers.map(frontier, &|task| {
-            monitor.worked(count(&task))?;
-            kernels.mark_predecessors(cells, &task, mark + 1, &dirty)
+        search.marks.widen(mark + 1, job)?;
+        let (frontier, mut marked) = (search.marks.select(&search.blocks, mark, job)?, Vec::new());
+        search.marks.change(job, &mut |mut window| {
+            let cells = window.cells();
+            marked.extend(workers.map(&frontier, &|task| {
+                monitor.worked(if cells.window().start == 0 { count(task) } else { 0 })?;
+                kernels.mark_predecessors(cells, task, mark + 1, &dirty)
+            })?);
+            Ok(())
         })?;
         search.blocks = Marked::join(marked, &mut search.reward)?;
         if search.reward >= Some(0) {
@@ -59,13 +73,18 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     if least.try_into().ok().and_then(|least| rules.info.kind.in_range(least)).is_none() {
         return Err(Halt::NotApplicable(Unsuited::LargeScores));
     }
-    let layer = layer_store::single(0, Entries::of_distances(search.marks, payoff, reward));
-    Ok(Built::new(Arc::new(DenseTable::in_memory(DenseRuns(vec![layer])))))
+    let with_scores = |marks| Entries::of_distances(marks, payoff, reward);
+    let entries = match search.marks {
+        Marks::InMemory(marks) => FinishedEntries::Plain(with_scores(marks)),
+        mut on_disk => FinishedEntries::OnDisk(on_disk.write_entries(job, &with_scores)?),
+    };
+    let runs = vec![DenseLayers { layers: 0..1, stride: size, entries }];
+    Ok(Built::new(Arc::new(DenseTable { runs, cache: job.part_cache() })))
 }
 
 /// The search between two passes.
 struct Search {
-    marks: Packed,
+    marks: Marks,
     /// Those that hold the states of the next pass.
     blocks: Vec<usize>,
     distance: u64,
@@ -78,13 +97,16 @@ struct Search {
 impl Search {
     fn from_the_ends(job: &AnyJob, kernels: &dyn Kernels) -> Result<Self, Halt> {
         let (size, monitor, mut payoff) = (job.rules().size(0), &*job.monitor, None);
-        let mut marks = Packed::with_room(size, FIRST_DISTANCE, monitor)?;
-        let cells = AtomicCells::new(&mut marks);
-        let marked = job.workers.map(chunks(0..size, TASK * BLOCK), &|indices| {
-            let (ends, states) = kernels.mark_ends(cells, indices.clone())?;
-            monitor.found(states)?;
-            monitor.worked(indices.len() as u64 - states)?;
-            Ok(ends)
+        let (len, mut marked) = (window_len(size, FIRST_DISTANCE, job), Vec::new());
+        let marks = Marks::new(size, len, FIRST_DISTANCE, job, &mut |mut window| {
+            let cells = window.cells();
+            marked.extend(job.workers.map(chunks(cells.window(), TASK * BLOCK), &|indices| {
+                let (ends, states) = kernels.mark_ends(cells, indices.clone())?;
+                monitor.found(states)?;
+                monitor.worked(indices.len() as u64 - states)?;
+                Ok(ends)
+            })?);
+            Ok(())
         })?;
         let blocks = Marked::join(marked, &mut payoff)?;
         Ok(Self { marks, blocks, distance: 0, payoff, reward: None, states: monitor.states() })

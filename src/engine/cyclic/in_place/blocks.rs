@@ -39,26 +39,51 @@ impl Selection {
             Some(index)
         })
     }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: usize) {
+        self.bits[index % BLOCK / 64] &= !(1 << (index % 64));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bits == [0; BLOCK / 64]
+    }
 }
 
-/// Finds the cells of `blocks` that hold `mark`, in tasks.
+/// Finds the cells of `blocks` that hold `mark`, in tasks. The `cells` are those from `first` on.
 pub fn select(
     cells: &Packed,
+    first: usize,
     blocks: &[usize],
     mark: u64,
     workers: &Workers,
 ) -> Result<Vec<Vec<Selection>>, Error> {
-    let mut blocks = blocks.to_vec();
+    let is_inside = |block: &usize| (first..first + cells.len()).contains(&(block * BLOCK));
+    let mut blocks = Vec::from_iter(blocks.iter().copied().filter(is_inside));
     blocks.sort_unstable();
     blocks.dedup();
     let scan = |&block: &usize| {
         let (mut bits, len) = ([0; BLOCK / 64], cells.len());
-        for (word, start) in bits.iter_mut().zip((block * BLOCK..len).step_by(64)) {
+        for (word, start) in bits.iter_mut().zip((block * BLOCK - first..len).step_by(64)) {
             *word = cells.select(start..len.min(start + 64), mark);
         }
         Selection { block, bits }
     };
-    workers.map(blocks.chunks(TASK), &|blocks| Ok(blocks.iter().map(scan).collect()))
+    let mut tasks = workers.map(blocks.chunks(TASK), &|blocks| {
+        Ok(Vec::from_iter(blocks.iter().map(scan).filter(|selection| !selection.is_empty())))
+    })?;
+    tasks.retain(|task| !task.is_empty());
+    Ok(tasks)
+}
+
+/// Gives the mark to the selected cells.
+pub fn set_all(cells: AtomicCells<'_>, selections: &[Selection], mark: u64) {
+    let inside = selections.iter().filter(|selection| !cells.is_elsewhere(selection.block * BLOCK));
+    inside.flat_map(Selection::indices).for_each(|index| cells.set(index, mark));
+}
+
+pub fn blocks_of(selections: &[Selection]) -> impl Iterator<Item = usize> {
+    selections.iter().filter(|selection| !selection.is_empty()).map(|selection| selection.block)
 }
 
 /// Which blocks have been changed, so that each is listed by just one thread.

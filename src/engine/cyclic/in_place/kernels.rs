@@ -37,14 +37,14 @@ pub trait Kernels: Sync {
         dirty: &[DirtyBlocks; 2],
     ) -> Result<[Vec<usize>; 2], Error>;
 
-    /// Marks as lost each candidate whose every move is known to lose, after the pass `distance`.
+    /// Drops each candidate that has a move into these cells which is not known to lose, after the pass `distance`.
     fn verify_losses(
         &self,
         layer: usize,
         cells: AtomicCells<'_>,
-        candidates: &[Selection],
+        candidates: &mut [Selection],
         distance: u64,
-    ) -> Result<Schedule, Error>;
+    ) -> Result<(), Error>;
 }
 
 impl<G: Game> Kernels for Rules<'_, G> {
@@ -67,9 +67,9 @@ impl<G: Game> Kernels for Rules<'_, G> {
         &self,
         layer: usize,
         cells: AtomicCells<'_>,
-        candidates: &[Selection],
+        candidates: &mut [Selection],
         distance: u64,
-    ) -> Result<Schedule, Error> {
+    ) -> Result<(), Error> {
         verify_losses(self.game, self.symmetry, layer, cells, candidates, distance)
     }
 }
@@ -92,15 +92,22 @@ impl LayerView<'_> {
         rules: Rules<'_, G>,
         state: &G::State,
         child: G::State,
+        keeps_turn: bool,
     ) -> Result<u64, Box<Error>> {
         let (layer, child) = (rules.layer(&child), rules.canonical(child));
+        let lower = || self.below.get((layer + self.below.len()).wrapping_sub(self.layer));
         let mark = if layer + 1 == self.layer {
             self.next.get(rules.index(&child))
         } else {
-            let place = (layer + self.below.len()).wrapping_sub(self.layer);
-            self.below.get(place).and_then(|marks| marks.get(rules.index(&child)))
+            lower().and_then(|marks| marks.get(rules.index(&child)))
         };
         match mark {
+            // Until its window comes, the move counts as the worst that there can be.
+            Some(mark::ABSENT)
+                if lower().is_some_and(|marks| marks.is_elsewhere(rules.index(&child))) =>
+            {
+                Ok(decided(!keeps_turn, 0))
+            }
             None | Some(mark::ABSENT) => outside(rules, state.clone(), child),
             Some(mark) => Ok(mark),
         }
@@ -215,7 +222,7 @@ tuned! {
                         // The lowest layer has no lower one, so the other moves stay in it too.
                         view.layer == 0
                     } else {
-                        match view.lower_mark(rules, &state, step.state) {
+                        match view.lower_mark(rules, &state, step.state, step.keeps_turn) {
                             Ok(child) => best.add(child, step.keeps_turn),
                             Err(error) => {
                                 failure = Some(error);
@@ -319,27 +326,25 @@ tuned! {
         symmetry: bool,
         layer: usize,
         cells: AtomicCells<'_>,
-        candidates: &[Selection],
+        candidates: &mut [Selection],
         distance: u64,
-    ) -> Result<Schedule, Error> {
+    ) -> Result<(), Error> {
         let rules = Rules::new(game, symmetry);
         let final_marks = mark::FIRST_DISTANCE..=decided(true, distance);
         let loses = |mark, keeps_turn| final_marks.contains(&mark) & (mark::is_win(mark) != keeps_turn);
-        let mut scheduler = Scheduler::default();
-        for index in candidates.iter().flat_map(Selection::indices) {
-            let Some(state) = rules.stored_state(layer, index) else { continue };
-            let is_lost = match Rules::<G>::LISTS_NEIGHBOURS {
-                true => every_child_loses(rules, [layer, index], cells, &state, loses)?,
-                false => every_move_loses(rules, layer, cells, &state, loses)?,
-            };
-            if !is_lost {
-                cells.set(index, OPEN);
-                continue;
+        for selection in candidates {
+            for index in { *selection }.indices() {
+                let is_lost = match rules.stored_state(layer, index) {
+                    Some(state) if Rules::<G>::LISTS_NEIGHBOURS => every_child_loses(rules, [layer, index], cells, &state, loses)?,
+                    Some(state) => every_move_loses(rules, layer, cells, &state, loses)?,
+                    None => false,
+                };
+                if !is_lost {
+                    selection.remove(index);
+                }
             }
-            cells.set(index, decided(false, distance + 1));
-            scheduler.add(distance + 1, index);
         }
-        Ok(scheduler.schedule)
+        Ok(())
     }
 }
 
@@ -388,7 +393,9 @@ fn every_move_loses<G: Game>(
             continue;
         }
         let child = rules.canonical(step.state);
-        match cells.get(rules.index(&child)).unwrap_or(mark::ABSENT) {
+        let index = rules.index(&child);
+        match cells.get(index).unwrap_or(mark::ABSENT) {
+            mark::ABSENT if cells.is_elsewhere(index) => {}
             mark::ABSENT => return Err(rules.misplaced(state.clone(), child)),
             mark if !loses(mark, step.keeps_turn) => return Ok(false),
             _ => {}

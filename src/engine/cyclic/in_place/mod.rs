@@ -2,5 +2,7 @@
 
 pub mod bfs;
 mod blocks;
+mod first_pass;
 mod kernels;
+mod marks;
 pub mod retrograde;

@@ -15,16 +15,16 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 
-use super::blocks::{BLOCK, DirtyBlocks, Selection, TASK, count, select};
-use super::kernels::{CANDIDATE, Kernels, LayerView, OPEN, Schedule};
-use crate::checkpoint::{Decode, Encode, Piece, Reader, Snapshot, Writer};
-use crate::collections::{AtomicCells, Packed};
+use super::blocks::{BLOCK, DirtyBlocks, Selection, blocks_of, count, set_all};
+use super::first_pass::{Lower, first_pass};
+use super::kernels::{CANDIDATE, Kernels, OPEN, Schedule};
+use super::marks::{CELLS_PER_SELECTED_BYTE, Marks};
+use crate::checkpoint::{Decode, Encode, Layers, Piece, Reader, Snapshot, Writer};
 use crate::engine::layer_store::{self, LayerStore};
 use crate::engine::{AnyJob, Attempt, Built};
 use crate::error::Error;
-use crate::runtime::chunks;
-use crate::table::Entries;
 use crate::table::mark::{self, decided};
+use crate::table::{DenseLayers, Entries};
 
 pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     let (rules, layers, reach) = (job.rules(), job.layers(), job.rules().reach());
@@ -35,53 +35,85 @@ pub fn solve(job: &AnyJob, kernels: &dyn Kernels) -> Attempt {
     // Each state is handled twice: in the first pass, and when it is decided.
     job.monitor.restart("solving", Some(admit(job)?.saturating_mul(2)));
 
-    let (mut below, mut max_distance) = (VecDeque::new(), 0);
-    let mut store = LayerStore::resume(job, Piece::InPlace, &mut |solved| {
-        solved.entries.marks.tally(|mark, cells| {
-            if cells > 0 && mark >= mark::FIRST_DISTANCE {
-                max_distance = max_distance.max(mark::distance(mark));
-            }
-        });
-        below.push_back(solved);
-        below.drain(..below.len().saturating_sub(reach));
-    })?;
+    let (mut store, needed) = (LayerStore::resume(job, Layers::InPlace)?, job.needed_layers());
+    let (mut below, mut max_distance) = (VecDeque::new(), max_distance(job, &store)?);
     let snapshot = job.snapshot(Piece::InPlaceUnfinished);
     let mut saved: Option<Unfinished> = snapshot.load()?;
     for layer in store.next_layer()..layers {
-        let lower: Vec<_> =
-            below.iter_mut().map(|solved| AtomicCells::new(&mut solved.entries.marks)).collect();
-        let resumed = saved
-            .take_if(|work| work.layer == layer)
-            .inspect(|work| job.monitor.restored(work.states));
-        let mut work =
-            resumed.map_or_else(|| first_pass(job, kernels, layer, &lower, max_distance), Ok)?;
-        later_passes(job, kernels, &mut work, &snapshot)?;
+        job.monitor.enter_layer(layer);
+        let mut work = if let Some(mut work) = saved.take_if(|work| work.layer == layer) {
+            job.monitor.restored(work.states);
+            work.marks.detach(job).map(|()| work)?
+        } else {
+            let max = decided(true, max_distance + 1);
+            let (marks, tasks) = first_pass(job, kernels, layer, max, &mut below, &mut store)?;
+            let states = tasks.iter().map(|task| task.states).sum();
+            let turns_alternate = tasks.iter().all(|task| task.turns_alternate);
+            let schedule = BTreeMap::new();
+            let mut work =
+                Unfinished { layer, states, max_distance, turns_alternate, schedule, marks };
+            tasks.into_iter().for_each(|task| work.add_to_schedule(task.schedule));
+            work
+        };
+        // The lowest layer is not needed again, so its memory can serve the passes.
+        let leave = |below: &mut VecDeque<Lower>, store: &mut LayerStore<'_>, kept: usize| {
+            for Lower { layer, marks, .. } in below.drain(..below.len().saturating_sub(kept)) {
+                if !job.monitor.streams() && needed.any_of(layer..layer + 1) {
+                    store.hold(layer_store::single(layer, Entries::of_marks(marks)));
+                }
+            }
+        };
+        leave(&mut below, &mut store, reach.saturating_sub(1));
+        // The saved work on a higher layer is still to be read from its file, which must not be replaced.
+        let awaits_saved = saved.as_ref().is_some_and(|work| work.layer > layer);
+        let unsaved = Snapshot::default();
+        later_passes(job, kernels, &mut work, if awaits_saved { &unsaved } else { &snapshot })?;
         max_distance = work.max_distance;
-        let solved = layer_store::single(layer, Entries::of_marks(work.marks));
-        store.save(&solved)?;
-        below.push_back(solved);
-        let in_reach = if layer + 1 == layers { 0 } else { reach };
-        let out_of_reach = below.drain(..below.len().saturating_sub(in_reach));
-        let needed = out_of_reach.filter(|solved| store.needed.any_of(solved.layers.clone()));
-        store.kept.0.extend(needed);
+        if job.monitor.streams() {
+            let entries = work.marks.write_entries(job, &Entries::of_marks)?;
+            store.add(DenseLayers { layers: layer..layer + 1, stride: entries.len(), entries })?;
+        }
+        match work.marks {
+            Marks::InMemory(marks) => below.push_back(Lower { layer, first: 0, marks }),
+            Marks::OnDisk(..) => below.clear(),
+        }
+        leave(&mut below, &mut store, if layer + 1 == layers { 0 } else { reach });
     }
     snapshot.remove();
-    Ok(Built::new(store.into_table()))
+    Ok(Built::new(store.into_table()?))
+}
+
+/// The greatest distance in the layers that a checkpoint holds.
+fn max_distance(job: &AnyJob, store: &LayerStore<'_>) -> Result<u64, Error> {
+    let mut greatest = mark::FIRST_DISTANCE;
+    for run in store.runs() {
+        run.entries.for_each(&job.monitor, &job.workers, &mut |_, entries| {
+            entries
+                .marks
+                .tally(|mark, cells| greatest = greatest.max(if cells > 0 { mark } else { 0 }));
+            Ok(())
+        })?;
+    }
+    Ok(mark::distance(greatest))
 }
 
 /// Refuses a game whose peak memory would pass the limit. Gives the number of its cells.
 fn admit(job: &AnyJob) -> Result<u64, Error> {
     let (rules, needed) = (job.rules(), job.needed_layers());
-    let (mut cells, mut live, mut peak) = (0_u64, 0_u64, 0);
+    let (mut cells, mut live, mut peak, mut largest) = (0_u64, 0_u64, 0, 0);
     for layer in 0..job.layers() {
         let size = rules.size(layer) as u64;
         (cells, live) = (cells.saturating_add(size), live.saturating_add(size));
+        largest = largest.max(size);
         // The bitmaps of the cells that a pass selects take up to a seventh of a byte a cell.
         peak = peak.max(live.saturating_add(size / 7));
         let dropped =
             layer.checked_sub(rules.reach()).filter(|&lower| !needed.any_of(lower..lower + 1));
         live = live.saturating_sub(dropped.map_or(0, |lower| rules.size(lower) as u64));
     }
+    // Entries compress to about a third, and an unfinished layer is on disk twice while it is rewritten.
+    job.monitor.expect_disk((cells / 3).saturating_add(largest.saturating_mul(2)));
+    let peak = if job.monitor.streams() { largest / CELLS_PER_SELECTED_BYTE as u64 } else { peak };
     job.monitor.admit(cells, peak).map(|()| cells)
 }
 
@@ -95,7 +127,7 @@ struct Unfinished {
     turns_alternate: bool,
     /// The blocks that each pass to come must scan.
     schedule: BTreeMap<u64, Vec<usize>>,
-    marks: Packed,
+    marks: Marks,
 }
 
 impl Unfinished {
@@ -133,31 +165,6 @@ impl Decode for Unfinished {
     }
 }
 
-fn first_pass(
-    job: &AnyJob,
-    kernels: &dyn Kernels,
-    layer: usize,
-    below: &[AtomicCells<'_>],
-    max_distance: u64,
-) -> Result<Unfinished, Error> {
-    let (size, monitor) = (job.rules().size(layer), &*job.monitor);
-    let mut marks = Packed::with_room(size, decided(true, max_distance + 1), monitor)?;
-    let next = below.last().copied().unwrap_or(AtomicCells::EMPTY);
-    let view = LayerView { layer, below, next, cells: AtomicCells::new(&mut marks) };
-    let tasks = job.workers.map(chunks(0..size, TASK * BLOCK), &|indices| {
-        let task = kernels.first_pass(view, indices.clone())?;
-        monitor.found(task.states)?;
-        monitor.worked(2 * (indices.len() as u64 - task.states))?;
-        Ok(task)
-    })?;
-    let states = tasks.iter().map(|task| task.states).sum();
-    let turns_alternate = tasks.iter().all(|task| task.turns_alternate);
-    let schedule = BTreeMap::new();
-    let mut work = Unfinished { layer, states, max_distance, turns_alternate, schedule, marks };
-    tasks.into_iter().for_each(|task| work.add_to_schedule(task.schedule));
-    Ok(work)
-}
-
 fn later_passes(
     job: &AnyJob,
     kernels: &dyn Kernels,
@@ -170,47 +177,84 @@ fn later_passes(
     let dirty = [DirtyBlocks::new(size), DirtyBlocks::new(size)];
     while let Some((distance, blocks)) = work.schedule.pop_first() {
         work.max_distance = distance.max(work.max_distance);
-        work.marks.widen(decided(true, distance + 1), monitor)?;
+        work.marks.widen(decided(true, distance + 1), job)?;
         let (mut changed, mut all_open) = (Vec::new(), None);
         for won in [false, true] {
-            let frontier = select(&work.marks, &blocks, decided(won, distance), workers)?;
+            let frontier = work.marks.select(&blocks, decided(won, distance), job)?;
             // Where turns alternate, a win's predecessors only become candidates. If few states are still
             // undecided, verifying them all is quicker than generating those predecessors.
             if won && work.turns_alternate && total(&frontier) > size as u64 / 64 {
                 let open =
-                    select(&work.marks, &Vec::from_iter(0..size.div_ceil(BLOCK)), OPEN, workers)?;
-                if total(&open) < 3 * total(&frontier) {
-                    monitor.worked(total(&frontier))?;
-                    all_open = Some(open);
-                    break;
-                }
+                    work.marks.select(&Vec::from_iter(0..size.div_ceil(BLOCK)), OPEN, job)?;
+                all_open = (total(&open) < 3 * total(&frontier)).then_some(open);
             }
-            let cells = AtomicCells::new(&mut work.marks);
-            changed.extend(workers.map(frontier, &|task| {
-                monitor.worked(count(&task))?;
-                kernels.update_predecessors(layer, cells, &task, decided(won, distance), &dirty)
-            })?);
+            if all_open.is_none() && !frontier.is_empty() {
+                work.marks.change(job, &mut |mut window| {
+                    let (cells, mark) = (window.cells(), decided(won, distance));
+                    changed.extend(workers.map(&frontier, &|task| {
+                        monitor.poll()?;
+                        kernels.update_predecessors(layer, cells, task, mark, &dirty)
+                    })?);
+                    Ok(())
+                })?;
+            }
+            monitor.worked(total(&frontier))?;
         }
         let [with_wins, with_candidates] = [0, 1]
             .map(|list| Vec::from_iter(changed.iter().flat_map(|lists| &lists[list]).copied()));
         dirty[0].clear(&with_wins);
         dirty[1].clear(&with_candidates);
-        if !with_wins.is_empty() {
-            work.schedule.entry(distance + 1).or_default().extend(with_wins);
-        }
 
-        let mut candidates = all_open
-            .map_or_else(|| select(&work.marks, &with_candidates, CANDIDATE, workers), Ok)?;
-        candidates.extend(select(&work.marks, &blocks, decided(false, distance + 1), workers)?);
-        let cells = AtomicCells::new(&mut work.marks);
-        let losses = workers.map(candidates, &|task| {
-            monitor.poll()?;
-            kernels.verify_losses(layer, cells, &task, distance)
-        })?;
-        losses.into_iter().for_each(|schedule| work.add_to_schedule(schedule));
+        let mut candidates =
+            all_open.map_or_else(|| work.marks.select(&with_candidates, CANDIDATE, job), Ok)?;
+        candidates.extend(work.marks.select(&blocks, decided(false, distance + 1), job)?);
+        verify_losses(job, kernels, work, &mut candidates, distance)?;
+        let mut next = with_wins;
+        next.extend(candidates.iter().flat_map(|task| blocks_of(task)));
+        if !next.is_empty() {
+            work.schedule.entry(distance + 1).or_default().extend(next);
+        }
         if snapshot.is_due() {
             snapshot.save(&[work])?;
         }
     }
     Ok(())
+}
+
+/// Marks as lost the candidates whose every move loses, and leaves only those selected. The others become open.
+fn verify_losses(
+    job: &AnyJob,
+    kernels: &dyn Kernels,
+    Unfinished { layer, marks, .. }: &mut Unfinished,
+    candidates: &mut [Vec<Selection>],
+    distance: u64,
+) -> Result<(), Error> {
+    if candidates.is_empty() {
+        return Ok(());
+    }
+    let (lost, all) = (
+        decided(false, distance + 1),
+        matches!(marks, Marks::OnDisk(..)).then(|| candidates.to_vec()),
+    );
+    marks.read(job, &mut |mut window| {
+        let cells = window.cells();
+        let verify = |task: &mut Vec<Selection>| {
+            set_all(cells, task, OPEN);
+            kernels.verify_losses(*layer, cells, task, distance)?;
+            set_all(cells, task, lost);
+            job.monitor.poll()
+        };
+        job.workers.map(candidates.iter_mut(), &verify).map(drop)
+    })?;
+    // On disk a loss is certain only after the last window.
+    let Some(all) = all else { return Ok(()) };
+    marks.change(job, &mut |mut window| {
+        let cells = window.cells();
+        let set = |(all, losses): (&Vec<Selection>, &Vec<Selection>)| {
+            set_all(cells, all, OPEN);
+            set_all(cells, losses, lost);
+            job.monitor.poll()
+        };
+        job.workers.map(all.iter().zip(&*candidates), &set).map(drop)
+    })
 }

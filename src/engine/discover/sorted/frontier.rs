@@ -7,7 +7,7 @@ use super::run::{BufferPool, Run};
 use super::setup::Setup;
 use super::visited::BUCKETS;
 use crate::checkpoint::{List, Snapshot};
-use crate::collections::SortedKeys;
+use crate::collections::{KeyPart, SortedKeys};
 use crate::engine::exchange::{Exchange, Message};
 use crate::engine::{Halt, Unsuited};
 use crate::error::Error;
@@ -23,9 +23,6 @@ const LONG_ROUND: usize = 1 << 23;
 const SPARE_BYTES: f64 = 48.0;
 /// The most tasks in a round. With more, the buckets of their runs are too short to read quickly.
 const MAX_TASKS: usize = 256;
-/// A cluster's rounds are short, so it merges its runs only once they hold this many words, or as many as the
-/// expanded layer has states.
-const MIN_MERGE: usize = 1 << 19;
 
 /// With hash tables a round's children are a small part of the states, within these bounds. They do not
 /// depend on the threads, since the count of rounds takes part in the choice of an algorithm.
@@ -34,6 +31,11 @@ const CHILDREN: Range<usize> = 1 << 18..1 << 22;
 
 /// Without cycles, depth-first search is better for a game with more inner moves than this for each state.
 const MAX_INNER_MOVES: u64 = 6;
+
+// What a process tells the others in each round. Keys on disk are merged once no process has any to expand.
+const IDLE: u64 = 0;
+const AWAITS_MERGE: u64 = 1;
+const BUSY: u64 = 2;
 
 /// Which games to leave to another algorithm.
 #[derive(Clone, Copy)]
@@ -75,7 +77,7 @@ impl<'a> Frontier<'a> {
         refusals: Refusals,
         lowest_saved: Option<usize>,
     ) -> Self {
-        let has_inner_moves = !setup.job.rules().info.facts.layered || setup.is_cyclic;
+        let has_inner_moves = !setup.is_layered() || setup.is_cyclic;
         let pending = Pending::new(setup.job, setup.partition.keys.scrambler, has_inner_moves);
         Self {
             setup,
@@ -114,8 +116,9 @@ impl<'a> Frontier<'a> {
                     (self.pending.run_bits(own.len()), self.pending.buffers.take());
                 self.push(layer, Run::new(&own, partition.keys.words(), bits, buffer));
             }
-            self.pending.merge()
-        })
+            self.pending.end_round(None, job.monitor.states() as usize, false)
+        })?;
+        self.pending.merge()
     }
 
     /// Adds the children of a layer that the checkpoint holds.
@@ -131,6 +134,7 @@ impl<'a> Frontier<'a> {
     ) -> Result<Option<(usize, SortedKeys, usize)>, Halt> {
         let above_own = self.pending.highest().map_or(0, |layer| layer + 1);
         let Some(layer) = self.exchange.max(above_own)?.checked_sub(1) else { return Ok(None) };
+        self.setup.job.monitor.enter_layer(layer);
         let sorted = (!self.pending.is_hashed).then(|| self.pending.take(layer)).transpose()?;
         let (sorted, lowest) = self.expand(layer, sorted, snapshot)?;
         let keys = sorted.map_or_else(|| self.pending.take(layer), Ok)?;
@@ -149,7 +153,7 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    /// Takes the states from `sorted`, or else from the layer's hash table. Gives `sorted` back unless an inner
+    /// Takes the states from `sorted`, or else from those that are pending. Gives `sorted` back unless an inner
     /// move has sent it there.
     fn expand(
         &mut self,
@@ -159,35 +163,41 @@ impl<'a> Frontier<'a> {
     ) -> Result<(Option<SortedKeys>, usize), Halt> {
         let (Setup { job, partition, is_cluster, .. }, cells) =
             (self.setup, sorted.as_ref().map_or(0, SortedKeys::len));
-        let least = match sorted {
-            Some(SortedKeys::Packed(_)) => {
-                (job.monitor.spare_memory() as f64 / SPARE_BYTES / self.branching) as usize
-            }
-            _ => 0,
-        };
-        let round = (cells / ROUNDS).max(least.clamp(MIN_ROUND, LONG_ROUND));
-        let words = partition.keys.words();
+        let (words, streams) = (partition.keys.words(), job.monitor.streams());
+        let mut round = self.round(sorted.as_ref());
         // Short rounds bound the memory that messages take.
-        let (task, tasks_per_round) = match (round.min(cells) / MAX_TASKS).max(MIN_TASK) {
-            _ if is_cluster || self.pending.is_hashed => (2 * MIN_TASK, job.workers.count()),
-            task => (task, round / task + 1),
+        let task = match is_cluster {
+            true => 2 * MIN_TASK,
+            false => (round.min(cells) / MAX_TASKS).max(MIN_TASK),
         };
-        let mut parts = sorted.as_ref().map_or(Vec::new(), |set| set.parts(task)).into_iter();
+        let task = task.min(round.div_ceil(job.workers.count()));
+        let mut parts = sorted.as_ref().map_or(Vec::new(), |set| set.ranges(task)).into_iter();
         // One round is always under way, so all is done only after two without work.
         let mut idle_rounds = 0;
-        self.exchange.send(Vec::new(), 1);
+        self.exchange.send(Vec::new(), BUSY);
         while idle_rounds < 2 {
-            let bits = self.pending.run_bits(round.min(cells));
+            if streams {
+                round = self.round(None);
+            }
+            let left = cells.max(self.pending.unexpanded.iter().map(KeyPart::words).sum());
+            let bits = self.pending.run_bits(round.min(left) * if streams { 2 } else { 1 });
+            let round = if is_cluster { round.min(task * job.workers.count()) } else { round };
             let tasks = match &sorted {
-                Some(set) => job.workers.map(parts.by_ref().take(tasks_per_round), &|part| {
-                    let mut parents = self.pending.buffers.take();
-                    set.read_range(part, &mut parents);
-                    children(self.setup, layer, parents, bits, &self.pending.buffers)
-                })?,
-                None => self.children_of_hashed(layer, bits)?,
+                Some(set) => {
+                    let count = within(round, parts.as_slice().iter().map(Range::len));
+                    job.workers.map(parts.by_ref().take(count), &|part| {
+                        let mut parents = self.pending.buffers.take();
+                        set.read_range(part, &mut parents)?;
+                        children(self.setup, layer, parents, bits, &self.pending.buffers)
+                    })?
+                }
+                None if self.pending.is_hashed => self.children_of_hashed(layer, bits)?,
+                None => self.children_of_listed(layer, round, bits)?,
             };
             let Children { parents, mut runs, messages, .. } = self.join(tasks);
-            self.exchange.send(messages, (parents + parts.len()) as u64);
+            let is_busy = parents + parts.len() + self.pending.unexpanded.len() > 0;
+            let waits = if self.pending.awaits_merge() { AWAITS_MERGE } else { IDLE };
+            self.exchange.send(messages, if is_busy { BUSY } else { waits });
             let (received, counts) = self.exchange.receive()?;
             let buffers = &self.pending.buffers;
             runs.extend(job.workers.map(received, &|Message { layer, words: keys, .. }| {
@@ -200,21 +210,20 @@ impl<'a> Frontier<'a> {
                 self.push(lower, run);
             }
             if let Some(set) = sorted.take_if(|_| inner_moves > 0 && !self.is_saved(layer)) {
-                self.pending.hash_all(layer, set)?;
+                self.pending.reopen(layer, set)?;
                 parts = Vec::new().into_iter();
             }
-            if !is_cluster
-                || self.pending.is_hashed
-                || self.pending.unmerged_words() >= MIN_MERGE.max(cells)
-            {
-                self.pending.merge()?;
+            let busiest = counts.into_iter().max().unwrap_or(IDLE);
+            match busiest == AWAITS_MERGE && !is_busy {
+                true => self.pending.merge()?,
+                false => self.pending.end_round(Some(layer), cells, is_cluster)?,
             }
-            idle_rounds = if counts.iter().all(|&count| count == 0) { idle_rounds + 1 } else { 0 };
+            idle_rounds = if busiest == IDLE { idle_rounds + 1 } else { 0 };
             (self.rounds, self.inner_moves) = (self.rounds + 1, self.inner_moves + inner_moves);
             if let Some(why) = self.unsuited() {
                 return Err(Halt::NotApplicable(why));
             } else if let Some((snapshot, finished)) =
-                snapshot.filter(|(own, _)| sorted.is_none() && own.is_due())
+                snapshot.filter(|(own, _)| self.pending.is_hashed && own.is_due())
             {
                 let layers = Vec::from_iter(&self.pending.hashed);
                 snapshot.save(&[&finished, &self.lowest, &&layers[..]])?;
@@ -226,20 +235,40 @@ impl<'a> Frontier<'a> {
         Ok((sorted, self.exchange.min(lowest)?))
     }
 
+    /// How many states to expand in one round.
+    fn round(&self, sorted: Option<&SortedKeys>) -> usize {
+        if let Some(words) = self.pending.round_words() {
+            let moves = words / self.setup.partition.keys.words();
+            return ((moves as f64 / self.branching.max(2.0)) as usize).max(16);
+        }
+        let least = match sorted {
+            Some(SortedKeys::Parts(_)) => {
+                (self.setup.job.monitor.spare_memory() as f64 / SPARE_BYTES / self.branching)
+                    as usize
+            }
+            _ => 0,
+        };
+        (sorted.map_or(0, SortedKeys::len) / ROUNDS).max(least.clamp(MIN_ROUND, LONG_ROUND))
+    }
+
     fn unsuited(&self) -> Option<Unsuited> {
         let states = self.setup.job.monitor.states();
-        let is_narrow = self.refusals.narrow && self.rounds > 4096 + states / 64;
+        // No other algorithm would fit what has outgrown memory.
+        let is_narrow = self.refusals.narrow
+            && self.pending.reopened.is_none()
+            && self.rounds > 4096 + states / 64;
         let is_wide = self.refusals.wide && self.inner_moves > (1 << 20) + MAX_INNER_MOVES * states;
         is_narrow.then_some(Unsuited::Narrow).or(is_wide.then_some(Unsuited::Wide))
     }
 
     fn children_of_hashed(&mut self, layer: usize, bits: u32) -> Result<Vec<Children>, Error> {
+        let most = self.pending.round_words().map_or(usize::MAX, |words| words / 2);
         let (setup @ Setup { job, partition, .. }, Pending { hashed, buffers, .. }) =
             (self.setup, &mut self.pending);
         let words = partition.keys.words();
         let Some(visited) = hashed.get_mut(&layer) else { return Ok(Vec::new()) };
         let moves = job.monitor.states() as usize / partition.processes / STATES_PER_CHILD;
-        let moves = moves.clamp(CHILDREN.start, CHILDREN.end);
+        let moves = moves.clamp(CHILDREN.start, CHILDREN.end).min(most / words);
         let quota = ((moves as f64 / self.branching) as usize / BUCKETS).max(1);
         let parents = visited.unexpanded(words).min(quota * BUCKETS);
         let tasks =
@@ -250,6 +279,24 @@ impl<'a> Frontier<'a> {
             (first..)
                 .zip(buckets)
                 .for_each(|(number, bucket)| bucket.take(number, quota, words, &mut parents));
+            children(setup, layer, parents, bits, buffers)
+        })
+    }
+
+    fn children_of_listed(
+        &mut self,
+        layer: usize,
+        round: usize,
+        bits: u32,
+    ) -> Result<Vec<Children>, Error> {
+        let (setup @ Setup { job, partition, .. }, Pending { unexpanded, buffers, .. }) =
+            (self.setup, &mut self.pending);
+        let count =
+            within(round * partition.keys.words(), unexpanded.iter().rev().map(KeyPart::words));
+        job.workers.map(unexpanded.drain(unexpanded.len() - count..), &|part| {
+            let (mut parents, scrambler) = (buffers.take(), partition.keys.scrambler);
+            parents.clear();
+            part.read(0..part.words(), scrambler, &mut parents)?;
             children(setup, layer, parents, bits, buffers)
         })
     }
@@ -266,6 +313,11 @@ impl<'a> Frontier<'a> {
         }
         all
     }
+}
+
+/// How many of the first `sizes` it takes to reach `total`.
+fn within(total: usize, sizes: impl Iterator<Item = usize>) -> usize {
+    sizes.scan(0, |sum, size| (std::mem::replace(sum, *sum + size) < total).then_some(())).count()
 }
 
 fn children(

@@ -4,9 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::key_map::KeyMap;
+use super::key_map::{KeyMap, TOP};
 use super::probes::push_label;
-use crate::collections::Scrambler;
 use crate::engine::AnyJob;
 use crate::engine::discover::ranking::Wanted;
 use crate::engine::moves::draft::{Draft, Role};
@@ -46,7 +45,7 @@ pub trait Kernels: Sync {
     fn children(&self, parents: Batch<'_>, buffer: Vec<u64>) -> Result<ByLayer, Error>;
 
     /// The inner moves of `parents`, and the probes of their exits. An exit that ends the game may instead go
-    /// straight into the draft. With `skips_won`, a state that wins at once has no inner moves.
+    /// straight into the draft. With `skips_won`, a state that wins at once has no other moves to look up.
     fn moves(&self, parents: Batch<'_>, wanted: Wanted, skips_won: bool) -> Result<Drafted, Error>;
 
     /// The keys that the unmoves of `children` lead to, within their layer.
@@ -61,7 +60,7 @@ impl<G: Game> Kernels for Rules<'_, G> {
         let scrambler = map.scrambler;
         let (mut buckets, mut count) = (LayerBuckets::new(1, 0, Vec::new()), 0);
         for root in job.roots::<G>() {
-            let list = buckets.of(self.layer(&root));
+            let list = buckets.of(if map.by_depth { TOP } else { self.layer(&root) });
             if !scrambler.push_key(*self, &root, list) {
                 return Err(self.too_wide(root));
             } else if scrambler.state(*self, &list[list.len() - scrambler.words..]) != root {
@@ -78,7 +77,7 @@ impl<G: Game> Kernels for Rules<'_, G> {
     fn children(&self, parents: Batch<'_>, buffer: Vec<u64>) -> Result<ByLayer, Error> {
         let Batch { map, layer, keys, monitor } = parents;
         if const { Self::ENCODED } {
-            children(self.game, self.symmetry, map.scrambler, layer, keys, buffer, monitor)
+            children(self.game, self.symmetry, map, layer, keys, buffer, monitor)
         } else {
             Ok(Vec::new())
         }
@@ -171,11 +170,11 @@ fn count_move(until_poll: &mut u32, monitor: &Monitor) -> Result<(), Error> {
 }
 
 tuned! {
-    fn children<G: Game>(game: &G, symmetry: bool, scrambler: Scrambler, layer: usize, parents: &[u64], buffer: Vec<u64>, monitor: &Monitor) -> Result<ByLayer, Error> {
-        let rules = Rules::new(game, symmetry);
-        let (mut buckets, mut inner) = match Rules::<G>::LAYERED {
-            true => (LayerBuckets::new(layer, rules.reach(), buffer), Vec::new()),
-            false => (LayerBuckets::new(0, 0, Vec::new()), buffer),
+    fn children<G: Game>(game: &G, symmetry: bool, map: KeyMap, layer: usize, parents: &[u64], buffer: Vec<u64>, monitor: &Monitor) -> Result<ByLayer, Error> {
+        let (rules, map @ KeyMap { scrambler, .. }) = (Rules::new(game, symmetry), map.of::<G>());
+        let (mut buckets, mut inner) = match map.has_one_layer::<G>() {
+            false => (LayerBuckets::new(layer, map.reach(rules.reach()), buffer), Vec::new()),
+            true => (LayerBuckets::new(0, 0, Vec::new()), buffer),
         };
         inner.clear();
         let mut until_poll = POLL_EVERY;
@@ -187,11 +186,11 @@ tuned! {
             for mv in game.moves(&state) {
                 count_move(&mut until_poll, monitor)?;
                 let child = rules.step(&state, &mv).state;
-                let lower = rules.layer(&child);
+                let lower = map.layer(rules, layer, &child);
                 if !buckets.is_in_reach(lower) && (lower > layer || game.payoff(&child).is_none()) {
                     return Err(rules.misplaced(state.clone(), child));
                 }
-                let keys = if !Rules::<G>::LAYERED || lower == layer { &mut inner } else { buckets.of(lower) };
+                let keys = if map.has_one_layer::<G>() || lower == layer { &mut inner } else { buckets.of(lower) };
                 if !scrambler.push_key(rules, &child, keys) {
                     return Err(rules.too_wide(child));
                 }
@@ -214,7 +213,7 @@ tuned! {
         monitor: &Monitor,
     ) -> Result<(Draft, ByLayer), Error> {
         let (rules, keys, kind) = (Rules::new(game, symmetry), keys.of::<G>(), Rules::<G>::KIND);
-        let (mut exits, mut draft) = (LayerBuckets::new(layer, rules.reach(), Vec::new()), Draft::with_room(parents.len()));
+        let (mut exits, mut draft) = (LayerBuckets::new(layer, keys.reach(rules.reach()), Vec::new()), Draft::with_room(parents.len()));
         let mut until_poll = POLL_EVERY;
         for (parent, key) in parents.chunks_exact(keys.words()).enumerate() {
             let Some(state) = keys.state(rules, layer, key) else {
@@ -229,30 +228,32 @@ tuned! {
                 continue;
             }
             let (mut best, mut can_move) = (Best::NONE, false);
-            let before = (draft.keep_turns.len(), draft.children.len());
+            let before = (draft.keep_turns.len(), draft.children.len(), exits.next.len());
             for mv in game.moves(&state) {
                 count_move(&mut until_poll, monitor)?;
                 let step = rules.play(&state, &mv);
-                let (lower, label) = (rules.layer(&step.state), step.label());
-                let is_inner = !Rules::<G>::LAYERED || lower == layer;
+                let (lower, label) = (keys.layer(rules, layer, &step.state), step.label());
+                let is_inner = keys.has_one_layer::<G>() || lower == layer;
                 (can_move, draft.has_rewards) = (true, draft.has_rewards | (label.0 != 0));
                 if !is_inner && !wanted.has_exits() {
                     continue;
-                } else if is_inner || !exits.is_in_reach(lower) {
+                } else if is_inner || !exits.is_in_reach(lower) || Rules::<G>::OUTCOMES {
                     if let Some(end) = rules.terminal_score(&step.state)? {
                         rules.add_move(&mut best, &state, end, label)?;
                         if skips_won && best.wins_at_once(kind) {
                             draft.keep_turns.truncate(before.0);
                             draft.children.truncate(before.1);
+                            exits.next.truncate(before.2);
                             break;
                         }
                         continue;
-                    } else if !is_inner {
+                    } else if is_inner {
+                        draft.push_label(kind, label);
+                        if wanted == Wanted::Exits {
+                            continue;
+                        }
+                    } else if !exits.is_in_reach(lower) {
                         return Err(rules.misplaced(state.clone(), step.state));
-                    }
-                    draft.push_label(kind, label);
-                    if wanted == Wanted::Exits {
-                        continue;
                     }
                 }
                 let (child, list) = (rules.canonical(step.state), if is_inner { &mut draft.children } else { exits.of(lower) });

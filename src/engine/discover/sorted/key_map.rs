@@ -3,11 +3,16 @@
 use crate::collections::Scrambler;
 use crate::game::{AnyRules, AnyState, Game, Rules};
 
+/// The layer of the roots, where layers go by depth.
+pub const TOP: usize = 1 << 10;
+
 /// A state's *key* is its scrambled code, or else its index within its layer.
 #[derive(Clone, Copy)]
 pub struct KeyMap {
     pub scrambler: Scrambler,
     pub uses_index: bool,
+    /// Whether a game without layers is given some: each move descends one, whatever state it leads to.
+    pub by_depth: bool,
 }
 
 impl KeyMap {
@@ -22,8 +27,27 @@ impl KeyMap {
     pub fn of<G: Game>(self) -> Self {
         Self {
             uses_index: Rules::<G>::INDEXED && (self.uses_index || !Rules::<G>::ENCODED),
+            by_depth: self.by_depth && !Rules::<G>::LAYERED && Rules::<G>::OUTCOMES,
             ..self
         }
+    }
+
+    /// The layer of a child, whose parent is in `layer`.
+    #[inline(always)]
+    pub fn layer<G: Game>(self, rules: Rules<'_, G>, layer: usize, child: &G::State) -> usize {
+        if self.by_depth { layer - 1 } else { rules.layer(child) }
+    }
+
+    /// Whether every move stays within its layer.
+    #[inline(always)]
+    pub fn has_one_layer<G: Game>(self) -> bool {
+        !Rules::<G>::LAYERED && !self.by_depth
+    }
+
+    /// Given the game's own.
+    #[inline(always)]
+    pub fn reach(self, stated: usize) -> usize {
+        if self.by_depth { 1 } else { stated }
     }
 
     /// Appends a word or more, and tells whether they are the key of this canonical state.

@@ -2,7 +2,7 @@
 //!
 //! Source: Belazzougui, Botelho and Dietzfelbinger, "Hash, displace, and compress" (2009), in the partitioned
 //! form of Pibiri and Trani's PTHash (2021).
-//! Cost: linear to build, on all cores, and under three bytes for each such state.
+//! Cost: linear to build, on all cores, and under three bytes for each such state. Under one if the solve streams.
 //!
 //! Finding a key's rank reads several cache lines, and the passes do that for each move many times. This
 //! reads one. It cannot tell that a key is absent, but every child is known to be in the set, and a move that
@@ -12,16 +12,18 @@
 //! Within it keys hash to buckets of about three. Each bucket has a *pilot*, the first number under which
 //! all of its keys hash to free cells. Checkpoints hold cells in this order, so it can never change.
 
+use std::borrow::Cow;
+use std::io;
 use std::ops::Range;
 
-use super::run::bucket_of;
-use crate::collections::KeySet;
+use crate::checkpoint::{Decode, Encode, Reader, Writer, from_bytes, to_bytes};
+use crate::collections::{SortedKeys, bucket_of};
 use crate::engine::AnyJob;
 use crate::engine::moves::draft::Role;
 use crate::error::Error;
 use crate::runtime::cpu::{prefetch_far, tuned};
-use crate::runtime::memory;
-use crate::table::Entries;
+use crate::runtime::{Extent, Monitor, chunks, memory};
+use crate::table::{Entries, EntryParts, FinishedEntries, Stay};
 
 const AHEAD: usize = 64;
 const KEYS_PER_BUCKET: usize = 3;
@@ -33,16 +35,54 @@ const DIRECT: usize = 1 << 15;
 pub struct PerfectHash {
     part_bits: u32,
     /// The first cell of each part, and then the total.
-    firsts: Vec<u32>,
+    firsts: Vec<usize>,
+    /// The same for the ranks of its keys.
+    first_ranks: Vec<usize>,
     pilots: Vec<u16>,
-    parts: Vec<Part>,
+    parts: Vec<Kept>,
 }
 
+#[derive(Clone)]
 struct Part {
     /// For each cell, its key's rank within the part.
     ranks: Vec<u16>,
     /// An entry for each key, in order of rank. Until the layer is solved, only those of the ends are right.
     entries: Entries,
+}
+
+impl Encode for Part {
+    fn encode(&self, out: &mut Writer) -> io::Result<()> {
+        out.write_all(&[&self.ranks, &self.entries])
+    }
+}
+
+impl Decode for Part {
+    fn decode(from: &mut Reader<'_>) -> Result<Self, Error> {
+        from.read().map(|(ranks, entries)| Self { ranks, entries })
+    }
+}
+
+/// Parts are read only in order, so they can be on disk.
+enum Kept {
+    InMemory(Part),
+    OnDisk(Extent),
+}
+
+impl Kept {
+    fn new(part: Part, monitor: &Monitor) -> Result<Self, Error> {
+        if monitor.streams() {
+            monitor.write(&[&to_bytes(&part)?]).map(Self::OnDisk)
+        } else {
+            Ok(Self::InMemory(part))
+        }
+    }
+
+    fn load(&self, monitor: &Monitor) -> Result<Cow<'_, Part>, Error> {
+        match self {
+            Self::InMemory(part) => Ok(Cow::Borrowed(part)),
+            Self::OnDisk(extent) => from_bytes(&extent.read()?, monitor).map(Cow::Owned),
+        }
+    }
 }
 
 /// For some keys, entries that hold the payoffs, and what each key stands for.
@@ -70,22 +110,31 @@ fn cell(hash: u64, pilot: usize, cells: usize) -> usize {
 impl PerfectHash {
     /// `None` for a set so small that ranks are as quick, or in the rare case that no pilot is found.
     pub fn new(
-        set: &KeySet,
-        words: usize,
+        set: &SortedKeys,
         payoffs: &Payoffs<'_>,
         job: &AnyJob,
     ) -> Result<Option<Self>, Error> {
+        let Some(least) = (set.len() / KEYS_PER_PART).checked_ilog2() else { return Ok(None) };
         // Keys that differ only in their unscrambled bits share a part, so one may be too large at first.
-        let fits = |&bits: &u32| {
-            (0..1 << bits).all(|part| set.ranks(set.buckets_of(part, bits)).len() <= DIRECT)
-        };
-        let least_bits = (set.len() / KEYS_PER_PART).checked_ilog2();
-        let Some(part_bits) = least_bits.and_then(|least| (least..least + 3).find(fits)) else {
-            return Ok(None);
-        };
-        let placed = job.workers.map(0..1 << part_bits, &|part| {
+        for bits in least..least + 3 {
+            let first_ranks = set.first_ranks(bits, &job.workers)?;
+            if first_ranks.windows(2).all(|ends| ends[1] - ends[0] <= DIRECT) {
+                return Self::of_parts(set, first_ranks, payoffs, job);
+            }
+        }
+        Ok(None)
+    }
+
+    fn of_parts(
+        set: &SortedKeys,
+        first_ranks: Vec<usize>,
+        payoffs: &Payoffs<'_>,
+        job: &AnyJob,
+    ) -> Result<Option<Self>, Error> {
+        let (words, part_bits) = (set.scrambler().words, (first_ranks.len() - 1).ilog2());
+        let placed = job.workers.map(first_ranks.windows(2), &|ends| {
             let mut keys = Vec::new();
-            set.read(set.buckets_of(part, part_bits), &mut keys);
+            set.read_range(ends[0]..ends[1], &mut keys)?;
             let (entries, roles) = payoffs(&keys)?;
             let unfinished =
                 Vec::from_iter((0..roles.len()).filter(|&rank| roles[rank] == Role::Unfinished));
@@ -93,18 +142,18 @@ impl PerfectHash {
             let (mut pilots, mut ranks) =
                 (vec![0; hashes.len() / KEYS_PER_BUCKET + 1], vec![0; hashes.len()]);
             job.monitor.poll()?;
-            Ok(place(&hashes, &mut pilots, &mut ranks).then(|| {
-                ranks.iter_mut().for_each(|rank| *rank = unfinished[usize::from(*rank)] as u16);
-                (pilots, Part { ranks, entries })
-            }))
+            if !place(&hashes, &mut pilots, &mut ranks) {
+                return Ok(None);
+            }
+            ranks.iter_mut().for_each(|rank| *rank = unfinished[usize::from(*rank)] as u16);
+            Ok(Some((hashes.len(), pilots, Kept::new(Part { ranks, entries }, &job.monitor)?)))
         })?;
         let Some(placed) = placed.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let mut table = Self { part_bits, firsts: vec![0], pilots: Vec::new(), parts: Vec::new() };
-        placed
-            .iter()
-            .for_each(|(_, part)| table.firsts.push((table.len() + part.ranks.len()) as u32));
+        let mut table =
+            Self { part_bits, firsts: vec![0], first_ranks, pilots: Vec::new(), parts: Vec::new() };
+        placed.iter().for_each(|(cells, ..)| table.firsts.push(table.len() + cells));
         table.pilots = job.monitor.zeros(table.buckets(placed.len() - 1).end)?;
-        for (pilots, part) in placed {
+        for (_, pilots, part) in placed {
             let buckets = table.buckets(table.parts.len());
             table.pilots[buckets].copy_from_slice(&pilots);
             table.parts.push(part);
@@ -114,17 +163,20 @@ impl PerfectHash {
 
     /// The number of cells.
     pub fn len(&self) -> usize {
-        self.firsts[self.firsts.len() - 1] as usize
+        self.firsts[self.firsts.len() - 1]
     }
 
     pub fn bytes(&self) -> usize {
-        let entries: usize = self.parts.iter().map(|part| part.entries.bytes()).sum();
-        2 * (self.pilots.len() + self.len()) + entries
+        let bytes = |part: &Kept| match part {
+            Kept::InMemory(part) => 2 * part.ranks.len() + part.entries.bytes(),
+            Kept::OnDisk(_) => 0,
+        };
+        2 * self.pilots.len() + self.parts.iter().map(bytes).sum::<usize>()
     }
 
     #[inline(always)]
     fn cells(&self, part: usize) -> Range<usize> {
-        self.firsts[part] as usize..self.firsts[part + 1] as usize
+        self.firsts[part]..self.firsts[part + 1]
     }
 
     /// At least one.
@@ -141,36 +193,68 @@ impl PerfectHash {
     }
 
     /// Replaces `keys` with those of these cells, which rise.
-    pub fn keys_at(&self, set: &KeySet, cells: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
-        let mut cells = cells.peekable();
+    pub fn keys_at(
+        &self,
+        set: &SortedKeys,
+        cells: impl Iterator<Item = usize>,
+        keys: &mut Vec<u64>,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let (mut cells, mut wanted) = (cells.peekable(), Vec::new());
         keys.clear();
         while let Some(&next) = cells.peek() {
-            let part = self.firsts[1..].partition_point(|&end| end as usize <= next);
-            let (own, buckets) = (self.cells(part), set.buckets_of(part as u64, self.part_bits));
-            let (first, ranks) = (set.ranks(buckets.clone()).start, &self.parts[part].ranks);
-            while let Some(cell) = cells.next_if(|&cell| cell < own.end) {
-                set.push_key(first + usize::from(ranks[cell - own.start]), buckets.clone(), keys);
+            let number = self.firsts[1..].partition_point(|&end| end <= next);
+            let (own, part) = (self.cells(number), self.parts[number].load(monitor)?);
+            let rank =
+                |cell: usize| self.first_ranks[number] + usize::from(part.ranks[cell - own.start]);
+            let ranks = std::iter::from_fn(|| cells.next_if(|&cell| cell < own.end).map(rank));
+            if let SortedKeys::Set(set) = set {
+                let buckets = set.buckets_of(number as u64, self.part_bits);
+                ranks.for_each(|rank| set.push_key(rank, buckets.clone(), keys));
+            } else {
+                wanted.extend(ranks);
             }
         }
+        if wanted.is_empty() { Ok(()) } else { set.read_ranks(wanted.into_iter(), keys) }
     }
 
-    /// The entries of all keys by rank, given those of the cells.
-    pub fn into_entries(self, solved: Entries, job: &AnyJob) -> Result<Entries, Error> {
-        let (kind, monitor, is_large) =
-            (job.rules().info.kind, &*job.monitor, self.parts.len() > 256);
+    /// The entries of all keys by rank, given those of the cells. They are on disk if the solve streams.
+    pub fn into_entries(
+        self,
+        solved: FinishedEntries,
+        job: &AnyJob,
+    ) -> Result<FinishedEntries, Error> {
+        let (kind, monitor, workers) = (job.rules().info.kind, &*job.monitor, &*job.workers);
         drop(self.pilots);
-        let parts = self.parts.into_iter().zip(self.firsts);
-        let parts = job.workers.map(parts, &|(Part { ranks, mut entries }, first)| {
-            for (rank, cell) in ranks.into_iter().zip(first as usize..) {
-                entries.copy(kind, rank.into(), &solved, cell, monitor)?;
+        let (count, mut parts) = (self.parts.len(), self.parts.into_iter().zip(&self.firsts));
+        let (mut in_memory, mut on_disk) = (Vec::new(), EntryParts::default());
+        for batch in chunks(0..count, if monitor.streams() { 32 * workers.count() } else { count })
+        {
+            let cells = self.firsts[batch.start]..self.firsts[batch.end];
+            let solved = solved.read(cells.clone(), monitor, workers)?;
+            in_memory = workers.map(parts.by_ref().take(batch.len()), &|(part, first)| {
+                let Part { ranks, mut entries } = match part {
+                    Kept::InMemory(part) => part,
+                    on_disk => on_disk.load(monitor)?.into_owned(),
+                };
+                for (rank, cell) in ranks.into_iter().zip(first - cells.start..) {
+                    entries.copy(kind, rank.into(), &solved, cell, monitor)?;
+                }
+                monitor.poll().map(|()| entries)
+            })?;
+            if monitor.streams() {
+                let entries = Entries::concat(std::mem::take(&mut in_memory), monitor)?;
+                on_disk.append(EntryParts::write(&entries, Stay::ForGood, monitor, workers)?);
             }
-            monitor.poll().map(|()| entries)
-        })?;
+        }
         drop(solved);
-        if is_large {
+        if count > 256 {
             memory::trim();
         }
-        Entries::concat(parts, monitor)
+        Ok(match monitor.streams() {
+            true => FinishedEntries::OnDisk(on_disk),
+            false => FinishedEntries::Plain(Entries::concat(in_memory, monitor)?),
+        })
     }
 }
 

@@ -9,7 +9,7 @@
 use super::shard::{ABSENT, Shard};
 use crate::collections::BATCH;
 use crate::runtime::cpu::tuned;
-use crate::table::{mark, unzigzag, zigzag};
+use crate::table::{FinishedEntries, mark, unzigzag, zigzag};
 use crate::value::{Best, NO_PATH, Objective, PayoffKind, Valuation};
 
 /// The words of a probe that follow its key.
@@ -61,7 +61,7 @@ tuned! {
     /// The replies to records of `len` words, each of which begins with a key.
     pub fn reply(kind: PayoffKind, shard: Option<&Shard>, records: &[u64], len: usize) -> Vec<u64> {
         let count = records.len() / len * reply_len(kind);
-        let Some(shard @ Shard { entries, .. }) = shard else { return vec![0; count] };
+        let Some(shard @ Shard { entries: FinishedEntries::Plain(entries), .. }) = shard else { return vec![0; count] };
         let (mut replies, mut cells) = (Vec::with_capacity(count), Vec::new());
         for batch in records.chunks(BATCH * len) {
             shard.find(batch, len, &mut cells);

@@ -10,6 +10,7 @@ use super::perfect_hash::PerfectHash;
 use super::probes::{self, Miss, label_len};
 use super::setup::Setup;
 use super::shard::{ABSENT, Shard, Shards};
+use super::window::Window;
 use crate::engine::discover::ranking::{Ranking, Task, Visit, Want, Wanted};
 use crate::engine::exchange::{Exchange, Message, Outboxes};
 use crate::engine::moves::bits::{BLOCK, Bits};
@@ -34,6 +35,8 @@ struct View<'a> {
     setup: Setup<'a>,
     shard: &'a Shard,
     below: &'a Shards,
+    /// Exits that lead outside it are left out.
+    window: &'a Window,
     /// Gives the cells, where ranks do not.
     hash: Option<&'a PerfectHash>,
     first_blocks: Vec<usize>,
@@ -54,7 +57,7 @@ impl<'a> ShardRanking<'a> {
     pub fn new(
         setup: Setup<'a>,
         shard: &'a Shard,
-        below: &'a Shards,
+        (below, window): (&'a Shards, &'a Window),
         hash: Option<&'a PerfectHash>,
         exchange: &'a mut dyn Exchange,
     ) -> Result<Self, Error> {
@@ -62,7 +65,7 @@ impl<'a> ShardRanking<'a> {
         for blocks in exchange.all_gather(cells.div_ceil(BLOCK) as u64)? {
             first_blocks.push(first_blocks[first_blocks.len() - 1] + blocks as usize);
         }
-        Ok(Self { view: View { setup, shard, below, hash, first_blocks }, exchange })
+        Ok(Self { view: View { setup, shard, below, window, hash, first_blocks }, exchange })
     }
 
     fn expand_together(
@@ -144,8 +147,9 @@ impl Ranking for ShardRanking<'_> {
 
     fn state(&self, cell: usize) -> AnyState {
         let mut key = Vec::new();
-        self.view.keys_at([cell].into_iter(), &mut key);
-        self.view.state(&key, 0)
+        // This only names a state in an error, which a second fault must not hide.
+        let is_read = self.view.keys_at([cell].into_iter(), &mut key).is_ok();
+        if is_read { self.view.state(&key, 0) } else { self.view.setup.job.rules().start() }
     }
 }
 
@@ -154,10 +158,14 @@ impl View<'_> {
         self.setup.job.rules().info.kind
     }
 
-    fn keys_at(&self, cells: impl Iterator<Item = usize>, keys: &mut Vec<u64>) {
-        match (self.hash, self.shard.key_set()) {
-            (Some(hash), Some(set)) => hash.keys_at(set, cells, keys),
-            _ => self.shard.keys_at(cells, keys),
+    fn keys_at(
+        &self,
+        cells: impl Iterator<Item = usize>,
+        keys: &mut Vec<u64>,
+    ) -> Result<(), Error> {
+        match self.hash.zip(self.shard.keys.as_ref()) {
+            Some((hash, set)) => hash.keys_at(set, cells, keys, &self.setup.job.monitor),
+            None => self.shard.keys_at(cells, keys),
         }
     }
 
@@ -184,17 +192,18 @@ impl View<'_> {
         let mut keys = Vec::with_capacity(task.cells.count());
         match (&self.shard.keys, task.cells.count()) {
             (Some(set), count) if self.hash.is_none() && task.cells == Bits::first(count) => {
-                set.read_range(task.block * BLOCK..task.block * BLOCK + count, &mut keys);
+                set.read_range(task.block * BLOCK..task.block * BLOCK + count, &mut keys)?;
             }
-            _ => self.keys_at(task.cells(), &mut keys),
+            _ => self.keys_at(task.cells(), &mut keys)?,
         }
-        let (draft, exits) = match wanted {
+        let (draft, mut exits) = match wanted {
             Wanted::Predecessors => {
                 let children = kernels.predecessors(partition.keys, layer, &keys);
                 (Draft { children, ..Draft::default() }, ByLayer::new())
             }
             _ => self.setup.moves(layer, &keys, wanted)?,
         };
+        self.window.select(&mut exits, partition.keys.words() + label_len(self.kind()));
         let valuations = (wanted.has_exits() && self.setup.has_score_distances())
             .then(|| draft.valuations(job.rules().objective()));
         job.monitor.poll()?;

@@ -2,7 +2,7 @@
 
 use super::kernels::{Batch, Drafted, Kernels};
 use super::partition::Partition;
-use crate::checkpoint::Piece;
+use crate::checkpoint::EntriesKind;
 use crate::engine::discover::ranking::Wanted;
 use crate::engine::{AnyJob, Cycles};
 use crate::error::Error;
@@ -13,7 +13,7 @@ pub struct Setup<'a> {
     pub job: &'a AnyJob,
     pub kernels: &'a dyn Kernels,
     pub partition: Partition,
-    /// A cluster keeps every layer in memory, and saves only whole layers.
+    /// A cluster keeps every layer, and saves only whole layers.
     pub is_cluster: bool,
     /// Refused or assumed.
     pub cycles: Cycles,
@@ -28,7 +28,14 @@ impl Setup<'_> {
 
     /// See [`Kernels::moves`].
     pub fn moves(&self, layer: usize, keys: &[u64], wanted: Wanted) -> Result<Drafted, Error> {
-        self.kernels.moves(self.batch(layer, keys), wanted, self.cycles == Cycles::Assumed)
+        // A move that is skipped could not show a cycle, but layers by depth have none.
+        let skips_won = self.cycles == Cycles::Assumed || self.partition.keys.by_depth;
+        self.kernels.moves(self.batch(layer, keys), wanted, skips_won)
+    }
+
+    /// Whether the states are in layers, stated or by depth.
+    pub fn is_layered(&self) -> bool {
+        self.job.rules().info.facts.layered || self.partition.keys.by_depth
     }
 
     /// Whether scores carry distances, as they do in a game with cycles.
@@ -36,11 +43,8 @@ impl Setup<'_> {
         self.cycles == Cycles::Assumed && !self.job.rules().has_outcomes()
     }
 
-    /// The snapshot of a layer's entries, or else of those that are unfinished. One machine numbers them by the layer's
-    /// place, and a cluster by the layer.
-    pub fn entries_piece(&self) -> impl Fn(Option<usize>) -> Piece + Copy + use<> {
-        let (by_index, with_distances) =
-            (self.partition.keys.uses_index && !self.is_cluster, self.has_score_distances());
-        move |number| Piece::Entries { by_index, with_distances, number }
+    pub fn entries_kind(&self) -> EntriesKind {
+        let by_index = self.partition.keys.uses_index && !self.is_cluster;
+        EntriesKind { by_index, with_distances: self.has_score_distances() }
     }
 }

@@ -13,7 +13,7 @@ use std::io;
 
 use super::run::Run;
 use crate::checkpoint::{Decode, Encode, List, Reader, Writer};
-use crate::collections::{KeySet, Scrambler};
+use crate::collections::{KeyPart, KeySet, Prefixes, Scrambler};
 use crate::engine::AnyJob;
 use crate::error::Error;
 use crate::runtime::cpu::{prefetch_far, tuned};
@@ -94,6 +94,13 @@ impl Visited {
         Ok((self.len() - before) as u64)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.buckets
+            .iter()
+            .map(|own| 8 * (own.slots.len() + own.tails.len() + own.queue.capacity()))
+            .sum()
+    }
+
     fn slots(&self) -> usize {
         self.buckets.iter().map(|bucket| bucket.slots.len()).sum()
     }
@@ -110,7 +117,32 @@ impl Visited {
         let chunks = Vec::from_iter(sorted.into_iter().flatten());
         // A small set has fewer buckets than this one.
         let chunks = if len < MIN_TASK { vec![chunks.concat()] } else { chunks };
-        KeySet::new(scrambler, chunks, &job.monitor, &job.workers)
+        let parts = Vec::from_iter(chunks.into_iter().map(KeyPart::Plain));
+        KeySet::new(scrambler, Prefixes::all(parts.len()), parts, &job.monitor, &job.workers)
+    }
+
+    /// Moves to disk each bucket's keys in order, and apart from them those that are still to be expanded.
+    pub fn write(
+        self,
+        scrambler: Scrambler,
+        job: &AnyJob,
+    ) -> Result<(Vec<KeyPart>, Vec<KeyPart>), Error> {
+        let (words, monitor) = (scrambler.words, &*job.monitor);
+        let written =
+            job.workers.map(self.buckets.into_iter().enumerate(), &|(number, mut bucket)| {
+                let mut keys = Vec::new();
+                bucket.take(number, usize::MAX, words, &mut keys);
+                let write = |keys| KeyPart::write(keys, scrambler, monitor);
+                let unexpanded: Result<Vec<_>, _> =
+                    keys.chunks(monitor.part_len() * words).map(write).collect();
+                monitor.poll()?;
+                Ok((
+                    KeyPart::write_sorted(&bucket.into_sorted(number, words), scrambler, monitor)?,
+                    unexpanded?,
+                ))
+            })?;
+        let (all, unexpanded): (_, Vec<_>) = written.into_iter().unzip();
+        Ok((all, unexpanded.concat()))
     }
 }
 
