@@ -30,6 +30,19 @@ pub struct Schedule {
     pub due: u64,
     /// Whether the sizes of its abstractions are known.
     pub is_sized: bool,
+    /// Whether they are known to take about a millisecond.
+    pub is_tiny: bool,
+}
+
+impl Schedule {
+    /// Databases that are saved are due sooner, since loading is quick, and building serves later runs too.
+    pub fn due(self, is_saved: bool) -> u64 {
+        match self.due {
+            _ if is_saved && self.is_tiny => 0,
+            due if is_saved && due < u64::MAX => due / 8,
+            due => due,
+        }
+    }
 }
 
 /// Solves a game's abstractions, within the limits of the work that needs them.
@@ -53,14 +66,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Builds the sums that a search has earned with this much work, or all of them if they are to be saved.
+    /// Builds the sums that a search has earned with this much work.
     ///
     /// Where sizes are unknown, it tries with a limit on states that grows with the work.
     pub fn build_due(&self, databases: &mut dyn AnyDatabases, work: u64) -> Result<(), Error> {
         let is_saved = self.store.is_some();
-        while let Schedule { due, is_sized } = databases.schedule()
+        while let schedule @ Schedule { due, is_sized, .. } = databases.schedule()
             && due < u64::MAX
-            && (due <= work || is_saved)
+            && schedule.due(is_saved) <= work
         {
             let max_states = if is_sized || is_saved { u64::MAX } else { work / 4 };
             match databases.build_next(self, max_states) {

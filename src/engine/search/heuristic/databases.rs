@@ -54,12 +54,14 @@ impl<G: Abstracted> AnyDatabases for Databases<G> {
     fn plan(&mut self, work: u64) {
         let is_sized = Locator::<G::Abstraction>::IS_DENSE;
         let size = |abstraction: &Arc<_>| Rules::new(&**abstraction, true).size(0) as u64;
-        let due = match self.pending.last() {
+        let next = self.pending.last().map(|sum| sum.iter().map(size).fold(0, u64::saturating_add));
+        let due = match next {
             None => u64::MAX,
-            Some(sum) if is_sized => sum.iter().map(size).fold(work, u64::saturating_add),
+            Some(states) if is_sized => work.saturating_add(states),
             Some(_) => work.saturating_mul(4),
         };
-        self.schedule = Schedule { due: due.max(LEAST_WORK), is_sized };
+        let is_tiny = is_sized && next.is_some_and(|states| states <= 1 << 12);
+        self.schedule = Schedule { due: due.max(LEAST_WORK), is_sized, is_tiny };
     }
 
     fn sums(&self) -> &Sums {
