@@ -18,6 +18,7 @@ mod connect_four {
     mod threats;
     pub use rules::*;
 }
+mod grid;
 #[path = "../../examples/kalah"]
 mod kalah {
     mod board;
@@ -51,6 +52,7 @@ fn main() {
             ("proofs", proofs),
             ("puzzles", puzzle::with_databases),
             ("manhattan", puzzle::with_manhattan),
+            ("grid", grid::paths),
         ],
         &[("kalah", kalah)],
     );

@@ -133,6 +133,7 @@ impl<S: Eq + Hash + Send + Sync> Interner<S> {
         if self.states.len() + states.len() > self.touched {
             self.touch_ahead(workers)?;
         }
+        hashes.iter().take(AHEAD).for_each(|&hash| self.slots.prefetch(hash));
         for (at, state) in states.into_iter().enumerate() {
             hashes.get(at + AHEAD).into_iter().for_each(|&hash| self.slots.prefetch(hash));
             hashes[at] = self.insert(hashes[at], state).into();

@@ -8,9 +8,10 @@
 
 use super::cost::{Cost, Reached, Rest, Seen, is_dead};
 use super::databases::Guide;
+use super::links::Links;
 use super::open_list::OpenList;
 use crate::collections::{BATCH, Interner};
-use crate::engine::Halt;
+use crate::engine::{AnyJob, Halt};
 use crate::game::Game;
 use crate::runtime::cpu::{prefetch, tuned};
 
@@ -18,6 +19,7 @@ pub(super) struct Graph<G: Game> {
     /// They are canonical.
     pub states: Interner<G::State>,
     pub list: OpenList,
+    pub links: Links,
     pub seen: Seen,
     /// How many moves have been made.
     pub moves: u64,
@@ -37,7 +39,10 @@ pub(super) struct Graph<G: Game> {
 struct Children<G: Game> {
     states: Vec<G::State>,
     hashes: Vec<u64>,
-    costs: Vec<(Cost, Rest)>,
+    /// With the parent.
+    costs: Vec<(Cost, Rest, u32)>,
+    /// Each is a parent, and a known child that it reaches at the same cost.
+    ties: Vec<[u32; 2]>,
     seen: Seen,
     moves: u64,
     transpositions: u64,
@@ -45,6 +50,8 @@ struct Children<G: Game> {
 
 /// States for one thread at a time. Waking a thread for fewer would cost more than it saves.
 const TASK: usize = 512;
+/// Fewer states are expanded one by one, since they have too few cache misses to overlap.
+const MIN_BATCH: usize = 8;
 
 impl<G: Game> Graph<G> {
     pub fn new(guide: &Guide<'_, G>, root: &G::State, max_bytes: u64) -> Result<Self, Halt> {
@@ -55,6 +62,7 @@ impl<G: Game> Graph<G> {
         let mut graph = Self {
             states: Interner::new(),
             list: OpenList::new(),
+            links: Links::new(),
             seen: Seen::NOTHING,
             moves: 0,
             recent: [0; 2],
@@ -97,21 +105,21 @@ impl<G: Game> Graph<G> {
 
     pub fn expand(&mut self, guide: &Guide<'_, G>, batch: &[u32]) -> Result<(), Halt> {
         let job = guide.job;
-        let parts = job.workers.map(batch.chunks(TASK), &|part| Ok(children(guide, self, part)))?;
-        for part in parts {
-            let Children { states, hashes: mut numbers, costs, seen, moves, mut transpositions } =
-                part?;
-            self.states.intern_all(states, &mut numbers, &job.monitor, &job.workers)?;
-            for (number, (g, rest)) in numbers.into_iter().zip(costs) {
-                transpositions += u64::from((number as usize) < self.list.nodes.len());
-                self.list.relax(number as usize, g, rest, &job.monitor)?;
+        if batch.len() < MIN_BATCH {
+            batch.iter().try_for_each(|&number| expand_one(guide, self, number))?;
+        } else {
+            for part in
+                job.workers.map(batch.chunks(TASK), &|part| Ok(children(guide, self, part)))?
+            {
+                self.add(part?, job)?;
             }
-            self.seen.join(seen);
-            self.moves += moves;
-            self.recent = [self.recent[0] + moves, self.recent[1] + transpositions];
         }
         if self.list.nodes.len() >= self.next_check {
             self.next_check = self.list.nodes.len() / 8 * 9;
+            // Lines then tie so often that links would rule few states out.
+            if self.seen.is_uniform() {
+                self.links.forget();
+            }
             self.recent = self.recent.map(|count| count - count / 4);
             let spare = job.monitor.spare_memory();
             if spare < self.reserve {
@@ -123,6 +131,73 @@ impl<G: Game> Graph<G> {
         self.is_full |= self.list.nodes.len() >= self.max_states;
         Ok(job.monitor.found(batch.len() as u64)?)
     }
+
+    fn add(&mut self, children: Children<G>, job: &AnyJob) -> Result<(), Halt> {
+        let Children { states, hashes: mut numbers, costs, ties, seen, moves, mut transpositions } =
+            children;
+        self.states.intern_all(states, &mut numbers, &job.monitor, &job.workers)?;
+        let len = self.states.states().len();
+        for (number, (g, rest, parent)) in numbers.into_iter().zip(costs) {
+            transpositions += u64::from((number as usize) < self.list.nodes.len());
+            self.list.relax(number as usize, g, rest, &job.monitor)?;
+            if self.list.nodes[number as usize].g() == g {
+                self.links.add(parent, number as u32, len, &job.monitor)?;
+            }
+        }
+        ties.into_iter()
+            .try_for_each(|[parent, child]| self.links.add(parent, child, len, &job.monitor))?;
+        self.seen.join(seen);
+        self.count(moves, transpositions);
+        Ok(())
+    }
+
+    fn count(&mut self, moves: u64, transpositions: u64) {
+        self.moves += moves;
+        self.recent = [self.recent[0] + moves, self.recent[1] + transpositions];
+    }
+}
+
+fn expand_one<G: Game>(
+    guide: &Guide<'_, G>,
+    graph: &mut Graph<G>,
+    parent: u32,
+) -> Result<(), Halt> {
+    let (rules, monitor) = (guide.rules, &*guide.job.monitor);
+    let (state, before) =
+        (graph.states.states()[parent as usize].clone(), graph.list.nodes[parent as usize].g());
+    let (mut moves, mut transpositions, mut goes_back, mut cells) = (0, 0, false, Vec::new());
+    for mv in rules.game.moves(&state) {
+        let (child, g) = rules.play_at_cost(&state, &mv, before, &mut graph.seen)?;
+        let child = rules.canonical(child);
+        let known =
+            graph.states.find(&child).map(|number| (number, graph.list.nodes[number as usize].g()));
+        (moves, transpositions) = (moves + 1, transpositions + u64::from(known.is_some()));
+        let number = match known {
+            Some((_, old)) if old < g => {
+                goes_back |= old.moves + 2 == g.moves;
+                continue;
+            }
+            Some((number, old)) if old == g => number,
+            _ => {
+                let mut reached = [Reached {
+                    rest: rules.rest(&child, &mut graph.seen)?,
+                    state: child,
+                    g,
+                    place: 0,
+                }];
+                guide.raise(&mut reached, &mut cells);
+                let [Reached { state: child, rest, .. }] = reached;
+                if is_dead(rest.h) {
+                    continue;
+                }
+                let number = graph.states.intern(child, monitor)?;
+                graph.list.relax(number as usize, g, rest, monitor).map(|()| number)?
+            }
+        };
+        graph.links.add(parent, number, graph.list.nodes.len(), monitor)?;
+    }
+    graph.count(moves, transpositions - u64::from(goes_back));
+    Ok(())
 }
 
 tuned! {
@@ -137,11 +212,11 @@ tuned! {
             for mv in guide.rules.game.moves(state) {
                 let (child, g) = guide.rules.play_at_cost(state, &mv, nodes[number as usize].g(), &mut seen)?;
                 states.push(guide.rules.canonical(child));
-                lines.push(g);
+                lines.push((g, number));
             }
         }
         let (moves, mut backwards) = (states.len() as u64, 0);
-        let mut kept = Children { states: Vec::new(), hashes: Vec::new(), costs: Vec::new(), seen, moves, transpositions: 0 };
+        let mut kept = Children { states: Vec::new(), hashes: Vec::new(), costs: Vec::new(), ties: Vec::new(), seen, moves, transpositions: 0 };
         let (mut hashes, mut numbers, mut cells) = ([0; BATCH], [0; BATCH], Vec::new());
         for (states, lines) in states.chunks(BATCH).zip(lines.chunks(BATCH)) {
             graph.states.find_all(states, &mut hashes, &mut numbers[..states.len()]);
@@ -149,10 +224,11 @@ tuned! {
                 prefetch(nodes, number as usize);
             }
             let mut better = Vec::new();
-            for (place, (state, &g)) in (0..).zip(states.iter().zip(lines)) {
+            for (place, (state, &(g, parent))) in (0..).zip(states.iter().zip(lines)) {
                 match nodes.get(numbers[place as usize] as usize) {
                     Some(node) if node.g() <= g => {
                         kept.transpositions += 1;
+                        kept.ties.extend((node.g() == g).then_some([parent, numbers[place as usize] as u32]));
                         backwards += u64::from(node.g().moves + 2 == g.moves);
                     }
                     _ => better.push(Reached { state: state.clone(), g, rest: guide.rules.rest(state, &mut kept.seen)?, place }),
@@ -163,7 +239,7 @@ tuned! {
                 if !is_dead(rest.h) {
                     kept.states.push(state);
                     kept.hashes.push(hashes[place as usize]);
-                    kept.costs.push((g, rest));
+                    kept.costs.push((g, rest, lines[place as usize].1));
                 }
             }
         }

@@ -40,10 +40,19 @@ pub(super) struct Frontier<'a, G: Game> {
 
 impl<'a, G: Game> Frontier<'a, G> {
     pub fn new(graph: &'a mut Graph<G>, root: &G::State, limit: Cost, extends: bool) -> Self {
-        graph.list.nodes.iter_mut().for_each(|node| node.is_visited = false);
+        let (nodes, mut next_f) = (&mut graph.list.nodes, DEAD);
+        let mut is_wanted = Vec::with_capacity(nodes.len());
+        for node in nodes.iter() {
+            let f = node.g().plus(node.rest());
+            is_wanted.push(!node.is_closed && f <= limit);
+            // The walk may skip the way to this state.
+            next_f = next_f.min(if !node.is_closed && f > limit { f.points } else { DEAD });
+        }
+        graph.links.mark_ancestors(&mut is_wanted);
+        nodes.iter_mut().zip(is_wanted).for_each(|(node, is_wanted)| node.is_visited = !is_wanted);
         let waiting = vec![(root.clone(), Cost::ZERO, Visit { node: 0, parent: 0, place: 0 })];
         let (children, visits) = Default::default();
-        Self { graph, limit, extends, waiting, children, visits, next_f: DEAD }
+        Self { graph, limit, extends, waiting, children, visits, next_f }
     }
 
     /// The next open state or end whose `f` is within the limit.
@@ -51,10 +60,12 @@ impl<'a, G: Game> Frontier<'a, G> {
         while let Some((state, g, visit @ Visit { node: at, parent, place })) = self.waiting.pop() {
             let node = &mut self.graph.list.nodes[at as usize];
             let (rest, number) = (node.rest(), self.visits.len() as u32);
-            if node.g() != g || node.is_visited {
+            if node.g() != g {
                 continue;
             } else if g.plus(rest) > self.limit {
                 self.next_f = self.next_f.min(g.plus(rest).points);
+                continue;
+            } else if node.is_visited {
                 continue;
             }
             node.is_visited = true;

@@ -11,6 +11,7 @@ mod cost;
 mod databases;
 mod frontier;
 mod ida_star;
+mod links;
 mod open_list;
 mod search;
 mod sums;

@@ -15,7 +15,7 @@ pub(super) struct Node {
     is_end: bool,
     /// Whether its moves have been made since its cost last fell.
     pub is_closed: bool,
-    /// Whether the walk to the frontier has been here since then.
+    /// Whether the walk to the frontier has been here since then, or has no need to come.
     pub is_visited: bool,
 }
 

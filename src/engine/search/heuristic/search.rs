@@ -109,7 +109,9 @@ impl<G: Game> LineSearch for Search<G> {
                 proven,
                 seen: &mut self.seen,
                 work: &mut self.work,
-                due: databases.map_or(u64::MAX, |all| all.schedule().due).min(max_work),
+                due: databases
+                    .map_or(u64::MAX, |all| all.schedule().due(job.databases.is_some()))
+                    .min(max_work),
                 graph: Graph::new(guide, root, self.max_bytes)?,
                 thresholds: Thresholds::new(),
                 moves: 0,
