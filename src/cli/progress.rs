@@ -35,19 +35,20 @@ impl Bar {
         if let Ok(style) = ProgressStyle::with_template(template) {
             self.bar.set_style(style.progress_chars("=> "));
         }
-        let left = progress.time_left().map(|left| format!(", {:#} left", HumanDuration(left)));
+        let left = progress.time_left().map(|left| format!("{:#} left, ", HumanDuration(left)));
         let disk = (progress.disk > 0).then(|| format!(", {} on disk", Bytes(progress.disk)));
         let layer = progress.layer.map(|layer| format!(" layer {layer}"));
         self.bar.set_prefix(format!("{}{}", progress.stage, layer.unwrap_or_default()));
         self.bar.set_length(progress.total.unwrap_or(0));
         self.bar.set_position(progress.done);
+        // A narrow terminal cuts off the end, so what matters most comes first.
         self.bar.set_message(format!(
-            "{} states, {:.1}M/s, {}{}{}",
-            Count(progress.done),
-            progress.rate() / 1e6,
+            "{}{}{}, {} states, {:.1}M/s",
+            left.unwrap_or_default(),
             Bytes(progress.memory),
             disk.unwrap_or_default(),
-            left.unwrap_or_default()
+            Count(progress.done),
+            progress.rate() / 1e6,
         ));
         if self.bar.is_hidden() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
